@@ -11,11 +11,16 @@ mod invariants;
 mod cli;
 
 mod output;
+
+mod workspace;
+
 mod project;
 
 mod check;
 
 mod rules;
+
+mod suggest;
 
 mod card;
 

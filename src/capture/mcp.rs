@@ -10,7 +10,7 @@ const OTHER_RESULT_MEMBERS: [&str; 5] = ["content", "_meta", "meta", "resultType
 /// What is known of a body before it is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Context {
-    /// It came in JSON-RPC, or the plugin has only MCP runtimes.
+    /// It came in JSON-RPC, or from a tool of an MCP runtime.
     Mcp,
     Unknown,
 }
@@ -53,6 +53,11 @@ impl<'a> ToolResult<'a> {
             || body.elements().any(has_foreign_block_member);
         Ok((is_expected || !looks_like_a_record || result.texts_with_json().next().is_some())
             .then_some(result))
+    }
+
+    /// The list of blocks, or the whole result where it has none.
+    pub fn content(&self) -> Node<'a> {
+        self.node.get("content").unwrap_or(self.node)
     }
 
     pub fn is_error(&self) -> bool {

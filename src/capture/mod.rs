@@ -5,6 +5,7 @@ mod http;
 mod lines;
 mod mcp;
 mod reply;
+mod response;
 mod rpc;
 
 use std::rc::Rc;
@@ -12,7 +13,8 @@ use std::rc::Rc;
 pub use http::{Status, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use reply::{Body, Layer, Reply};
-pub use rpc::Bystander;
+pub use response::Response;
+pub use rpc::OtherMessage;
 
 use crate::json::{Document, Node, ParseError, SyntaxError};
 use crate::source::{Limit, Refusal, Source, Span};
@@ -58,6 +60,20 @@ impl Capture {
 
     pub fn syntax_error(&self) -> Option<&SyntaxError> {
         self.transfers.iter().find_map(|transfer| transfer.messages.error.as_ref())
+    }
+
+    /// Whether it parses, or else has a transport around it that no manifest has.
+    pub fn is_sound_or_wrapped(&self) -> bool {
+        let is_wrapped =
+            |transfer: &Transfer| transfer.status.is_some() || transfer.is_event_stream;
+        self.syntax_error().is_none()
+            || self.transfers.iter().any(is_wrapped)
+            || self.messages().any(rpc::is_message)
+    }
+
+    pub fn is_only_a_tool_list(&self) -> bool {
+        let Ok((replies, _)) = self.replies(Context::Unknown) else { return false };
+        matches!(replies[..], [Reply { body: Body::NoResult(OtherMessage::ToolList, _), .. }])
     }
 
     pub fn messages(&self) -> impl Iterator<Item = Node<'_>> {

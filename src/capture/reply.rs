@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::rpc::{self, Bystander, Pending, Request};
+use super::rpc::{self, OtherMessage, Pending, Request};
 use super::{Capture, Context, Status, ToolResult, Transfer};
 use crate::json::{Node, SyntaxError};
 use crate::source::{Refusal, Source, Span};
@@ -39,11 +39,11 @@ pub enum Body<'a> {
     /// The payloads of a response that is no MCP result.
     Plain(Vec<Node<'a>>),
     Mcp(ToolResult<'a>),
-    /// With the body, and its first JSON value.
+    /// It holds the status, the body, and the body's first JSON value.
     HttpError(&'a Status, &'a Span, Option<Node<'a>>),
     RpcError(Node<'a>),
     Unparsed(&'a SyntaxError),
-    NoResult(Bystander, Option<Node<'a>>),
+    NoResult(OtherMessage, Option<Node<'a>>),
 }
 
 pub struct Reply<'a> {
@@ -72,26 +72,26 @@ impl Reply<'_> {
 }
 
 impl Capture {
-    /// Never empty: a capture without a result has a reply that says so.
-    pub fn replies(&self, context: Context) -> Result<Vec<Reply<'_>>, Refusal> {
+    /// The replies, and whether one of them would read otherwise as MCP.
+    pub(super) fn replies(&self, context: Context) -> Result<(Vec<Reply<'_>>, bool), Refusal> {
         let mut reader = Reader {
             source: &self.source,
             context,
             pending: Pending::default(),
             replies: Vec::new(),
-            bystander: (Bystander::Nothing, None),
+            other: (OtherMessage::Nothing, None),
             unrelated_error: None,
+            is_ambiguous: false,
         };
         for transfer in &self.transfers {
             reader.read(transfer)?;
         }
         if reader.replies.is_empty() {
-            let (bystander, node) = reader.bystander;
-            let body =
-                reader.unrelated_error.map_or(Body::NoResult(bystander, node), Body::RpcError);
+            let (other, node) = reader.other;
+            let body = reader.unrelated_error.map_or(Body::NoResult(other, node), Body::RpcError);
             reader.push(Vec::new(), None, body);
         }
-        Ok(reader.replies)
+        Ok((reader.replies, reader.is_ambiguous))
     }
 }
 
@@ -100,9 +100,10 @@ struct Reader<'a> {
     context: Context,
     pending: Pending<'a>,
     replies: Vec<Reply<'a>>,
-    bystander: (Bystander, Option<Node<'a>>),
+    other: (OtherMessage, Option<Node<'a>>),
     /// The refusal of some other method, which matters only if no tool answered.
     unrelated_error: Option<Node<'a>>,
+    is_ambiguous: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -117,9 +118,9 @@ impl<'a> Reader<'a> {
         self.replies.push(Reply { source: self.source, layers, tool, body });
     }
 
-    fn pass_over(&mut self, bystander: Bystander, node: Node<'a>) {
-        if bystander > self.bystander.0 {
-            self.bystander = (bystander, Some(node));
+    fn pass_over(&mut self, other: OtherMessage, node: Node<'a>) {
+        if other > self.other.0 {
+            self.other = (other, Some(node));
         }
     }
 
@@ -164,7 +165,7 @@ impl<'a> Reader<'a> {
         if message.filled(&["method"]).is_some() {
             self.pending.note_request(message);
             self.pass_over(
-                if message.has("id") { Bystander::Request } else { Bystander::Notification },
+                if message.has("id") { OtherMessage::Request } else { OtherMessage::Notification },
                 message,
             );
             return Ok(());
@@ -177,7 +178,7 @@ impl<'a> Reader<'a> {
         match (message.filled(&["error"]), message.filled(&["result"])) {
             (Some(error), _) if is_related => self.push(layers, tool, Body::RpcError(error)),
             (Some(error), _) => self.unrelated_error = Some(error),
-            (None, None) => self.pass_over(Bystander::OtherReply, message),
+            (None, None) => self.pass_over(OtherMessage::Reply, message),
             (None, Some(result)) => {
                 // A sampling reply has `content` too.
                 let answer = if result.has("role") {
@@ -185,16 +186,14 @@ impl<'a> Reader<'a> {
                 } else {
                     ToolResult::recognise(result, Context::Mcp)?
                 };
-                match (answer, Bystander::of_enveloped_result(result)) {
-                    (Some(answer), None | Some(Bystander::OtherReply)) => {
+                match (answer, OtherMessage::of_enveloped_result(result)) {
+                    (Some(answer), None | Some(OtherMessage::Reply)) => {
                         self.push(layers, tool, Body::Mcp(answer))
                     }
                     (None, None) if is_related => {
                         self.push(layers, tool, Body::Plain(vec![result]))
                     }
-                    (_, bystander) => {
-                        self.pass_over(bystander.unwrap_or(Bystander::OtherReply), result)
-                    }
+                    (_, other) => self.pass_over(other.unwrap_or(OtherMessage::Reply), result),
                 }
             }
         }
@@ -213,12 +212,13 @@ impl<'a> Reader<'a> {
         };
         let inspected = message.get("result").filter(is_inspected);
         let body = inspected.unwrap_or(message);
-        if let Some(bystander) = Bystander::of_result(body) {
-            self.pass_over(bystander, body);
+        if let Some(other) = OtherMessage::of_result(body) {
+            self.pass_over(other, body);
         } else if let Some(result) = ToolResult::recognise(body, self.context)? {
             let layers = layers.iter().copied().chain(inspected.map(|_| Layer::Inspector));
             self.push(layers.collect(), None, Body::Mcp(result));
         } else {
+            self.is_ambiguous |= ToolResult::recognise(body, Context::Mcp)?.is_some();
             return Ok(Some(message));
         }
         Ok(None)

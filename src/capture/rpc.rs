@@ -20,11 +20,11 @@ pub fn unbatch<'a>(document: &'a Document<'a>) -> Vec<Node<'a>> {
 
 /// What a capture holds in place of a tool result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bystander {
+pub enum OtherMessage {
     // From the least telling to the most: a capture is described by the greatest it holds.
     Nothing,
     Notification,
-    OtherReply,
+    Reply,
     Handshake,
     Request,
     ToolList,
@@ -32,7 +32,7 @@ pub enum Bystander {
     InputRequired,
 }
 
-impl Bystander {
+impl OtherMessage {
     /// Recognises a result by its members, as clients print results without their envelope.
     pub fn of_result(result: Node) -> Option<Self> {
         let has = |spellings: &[&str]| result.filled(spellings).is_some();
@@ -73,7 +73,7 @@ impl Bystander {
         let is_acknowledgement = result.value.is_object()
             && result.keys().all(|key| matches!(key, "_meta" | "resultType"));
         let is_other = is_acknowledgement || OTHER_REPLIES.iter().any(|key| result.has(key));
-        Self::of_result(result).or(is_other.then_some(Self::OtherReply))
+        Self::of_result(result).or(is_other.then_some(Self::Reply))
     }
 }
 

@@ -299,8 +299,10 @@ impl<'v> Application<'v> {
             return Err(self.rejects(0, "a date"));
         }
         let pattern = self.get(1).map_or(Ok(date::DEFAULT_PATTERN), |_| self.text(1))?;
-        let is_english = self.locale(2)? == "en-US";
-        date::format(date, pattern).filter(|_| is_english).ok_or(Failure::NotChecked)
+        if self.locale(2)? != "en-US" {
+            return Err(Failure::NotChecked);
+        }
+        date::format(date, pattern).ok_or(Failure::NotChecked)
     }
 }
 

@@ -11,21 +11,23 @@ use crate::json::Node;
 use crate::schema::Shape;
 
 /// A binding that the schema contradicts, and that nothing guards.
-pub struct Absent<'a> {
-    pub string: Node<'a>,
+pub struct Absent<'t, 'a> {
+    pub string: Node<'t>,
     pub range: Range<usize>,
     /// The name that `parent` lacks.
     pub name: String,
     pub parent: Shape<'a>,
 }
 
-/// `citation_fields` are the names that the item need not have.
-pub fn absent<'a>(
-    template: &Template<'a>,
+/// The first binding of each absent name, up to `most` names. The item need not have the
+/// `citation_fields`.
+pub fn absent<'t, 'a>(
+    template: &Template<'t>,
     item: &Shape<'a>,
     citation_fields: &[&str],
-) -> Vec<Absent<'a>> {
-    let mut checker = Checker { item, citation_fields, absent: Vec::new() };
+    most: usize,
+) -> Vec<Absent<'t, 'a>> {
+    let mut checker = Checker { item, citation_fields, most, absent: Vec::new() };
     checker.piece(&template.root, &Scope::Item);
     checker.absent
 }
@@ -36,14 +38,18 @@ enum Scope<'a> {
     Other(Shape<'a>),
 }
 
-struct Checker<'c, 'a> {
+struct Checker<'c, 't, 'a> {
     item: &'c Shape<'a>,
     citation_fields: &'c [&'c str],
-    absent: Vec<Absent<'a>>,
+    most: usize,
+    absent: Vec<Absent<'t, 'a>>,
 }
 
-impl<'a> Checker<'_, 'a> {
-    fn piece(&mut self, piece: &Piece<'a>, scope: &Scope<'a>) {
+impl<'t, 'a> Checker<'_, 't, 'a> {
+    fn piece(&mut self, piece: &Piece<'t>, scope: &Scope<'a>) {
+        if self.absent.len() >= self.most {
+            return;
+        }
         let object = match piece {
             Piece::Literal(_) => return,
             Piece::List(pieces) => return pieces.iter().for_each(|piece| self.piece(piece, scope)),
@@ -59,11 +65,11 @@ impl<'a> Checker<'_, 'a> {
             None => scope.clone(),
             Some(Some((_, Expression::Access(access), _))) => match self.follow(access, scope) {
                 Ok(Scope::Other(shape)) => Scope::Other(shape.items()),
-                followed => followed.unwrap_or(Scope::Other(Shape::UNKNOWN)),
+                followed => followed.unwrap_or(Scope::Other(Shape::unknown())),
             },
-            Some(_) => Scope::Other(Shape::UNKNOWN),
+            Some(_) => Scope::Other(Shape::unknown()),
         };
-        if let Some(data) = object.data.as_ref().filter(|_| object.condition.is_none()) {
+        if let (Some(data), None) = (&object.data, &object.condition) {
             self.piece(data, scope);
         }
         let condition = object.condition.as_ref().and_then(Piece::sole_binding);
@@ -73,10 +79,13 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    fn expression(&mut self, string: Node<'a>, expression: &Expression, scope: &Scope<'a>) {
+    fn expression(&mut self, string: Node<'t>, expression: &Expression, scope: &Scope<'a>) {
         let shown = match expression {
             Expression::Access(access) if access.base.is_none() => {
-                if let Err((name, parent)) = self.follow(access, scope) {
+                if let Err((name, parent)) = self.follow(access, scope)
+                    && self.absent.len() < self.most
+                    && self.absent.iter().all(|earlier| earlier.name != name)
+                {
                     self.absent.push(Absent { string, range: access.range.clone(), name, parent });
                 }
                 return;
@@ -110,7 +119,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// What a path leads to, or else the name that is absent and what it is absent from.
     fn follow(&self, access: &Access, scope: &Scope<'a>) -> Result<Scope<'a>, (String, Shape<'a>)> {
-        let unknown = Scope::Other(Shape::UNKNOWN);
+        let unknown = Scope::Other(Shape::unknown());
         let mut current = if access.base.is_some() { unknown.clone() } else { scope.clone() };
         for (position, step) in access.steps.iter().enumerate() {
             let parent = match &current {

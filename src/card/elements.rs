@@ -57,9 +57,8 @@ fn collect<'a>(parent: Node<'a>, slots: &mut Vec<Slot<'a>>) {
             _ => continue,
         };
         for node in member.elements().chain([member]).filter(|node| node.value.is_object()) {
-            let kind = kind.or((key == "images")
-                .then_some(("image", &["Image"][..]))
-                .filter(|_| node.has("type")));
+            let is_typed_image = key == "images" && node.has("type");
+            let kind = if is_typed_image { Some(("image", &["Image"][..])) } else { kind };
             slots.extend(kind.map(|(noun, types)| Slot { node, noun, types }));
             collect(node, slots);
         }

@@ -1,37 +1,19 @@
 //! The value of an expression, and the fields that it missed on the way.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
 use super::application::{Application, Failure};
 use super::expression::{Access, Call, Expression, Step};
-use super::functions;
+use super::lookup::Lookup;
 use super::value::{self, Datum, is_true};
-use crate::diagnostic::wording::nearest;
-use crate::json::{Node, kind_of};
+use super::{FaultKind, functions};
+use crate::diagnostic::spelling::nearest;
+use crate::json::kind_of;
 use crate::source::Limit;
-
-/// What went wrong at a place in one of a template's strings.
-pub struct Problem<'a> {
-    pub string: Node<'a>,
-    pub range: Range<usize>,
-    /// The whole `${…}`.
-    pub binding: Range<usize>,
-    pub trouble: Trouble,
-}
-
-pub enum Trouble {
-    /// A field is not there. With a name that is, and is much like it.
-    Unbound(Option<String>),
-    Throws(String),
-    /// `$when` gave this kind of value.
-    NotBoolean(&'static str),
-    /// The template calls a function that does not exist, which is a flaw of its own.
-    UnknownFunction,
-    NotChecked,
-}
 
 #[derive(Clone, Copy)]
 pub struct Scope<'d> {
@@ -40,6 +22,7 @@ pub struct Scope<'d> {
     pub index: Option<usize>,
     /// The citation's fields, for names that the item lacks.
     pub fallback: &'d Value,
+    pub lookup: &'d Lookup,
 }
 
 /// What becomes of a field that is not there.
@@ -51,11 +34,16 @@ pub enum Absence {
     Tested,
 }
 
-/// What the expansion of one card has used.
+/// What the cards of one response have used.
 #[derive(Default)]
 pub struct Usage {
-    bytes: usize,
+    /// The work on the present card, in bytes built or keys read.
+    pub bytes: usize,
     pub has_used_fallback: bool,
+    /// Each path that led to a value on some item, as in `owner.name`.
+    pub bound: HashSet<String>,
+    /// The nearest name is searched once for each path, however many items miss it.
+    similar_names: HashMap<String, Option<String>>,
 }
 
 impl Usage {
@@ -70,7 +58,7 @@ pub struct Evaluator<'d, 'u> {
     usage: &'u mut Usage,
     /// The element names of `select` and `where`, innermost last.
     locals: Vec<(String, Cow<'d, Value>)>,
-    pub unbound: Vec<(Range<usize>, Trouble)>,
+    pub unbound: Vec<(Range<usize>, FaultKind)>,
     /// Whether a tested field was missing or null, which excuses what follows from it.
     pub has_met_absence: bool,
 }
@@ -280,11 +268,11 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         for (position, step) in steps.iter().enumerate() {
             let key = self.key(step, &mut path)?;
             let Some(holder) = datum.take() else { continue };
-            datum = self.child(&holder, &key);
+            datum = self.child(&holder, &key)?;
             match (&datum, key.as_str()) {
                 (Some(_), _) => {}
                 (None, Some(name)) if absence == Absence::Shown => {
-                    similar = similar_name(&holder, name)
+                    similar = self.similar_name(&holder, name, &path)
                 }
                 (None, None) if position + 1 == steps.len() && !holder.is_null() => {
                     return Err(Failure::Throws(format!(
@@ -296,10 +284,14 @@ impl<'d, 'u> Evaluator<'d, 'u> {
             }
         }
         if datum.is_none() && absence == Absence::Shown {
-            self.unbound.push((access.range.clone(), Trouble::Unbound(similar)));
+            self.unbound.push((access.range.clone(), FaultKind::Unbound(similar)));
             return Ok(Some(Cow::Owned(format!("${{{}}}", path.trim_start_matches('.')).into())));
         }
-        self.has_met_absence |= value::is_nullish(datum.as_deref());
+        if value::is_nullish(datum.as_deref()) {
+            self.has_met_absence = true;
+        } else {
+            self.usage.bound.insert(path);
+        }
         Ok(datum)
     }
 
@@ -338,31 +330,37 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         })
     }
 
-    fn child(&mut self, holder: &Cow<'d, Value>, key: &Value) -> Datum<'d> {
-        fn select<'v>(holder: &'v Value, key: &Value) -> Option<&'v Value> {
-            key.as_str().map_or_else(
-                || holder.get(usize::try_from(key.as_u64()?).ok()?),
-                |name| value::member(holder, name),
-            )
-        }
-        match holder {
-            Cow::Owned(holder) => select(holder, key).cloned().map(Cow::Owned),
-            Cow::Borrowed(holder) => select(holder, key).map(Cow::Borrowed).or_else(|| {
-                let field = select(self.scope.fallback, key)
-                    .filter(|_| std::ptr::eq(*holder, self.scope.root))?;
-                self.usage.has_used_fallback = true;
-                Some(Cow::Borrowed(field))
-            }),
-        }
+    fn child(&mut self, holder: &Cow<'d, Value>, key: &Value) -> Result<Datum<'d>, Failure> {
+        Ok(match holder {
+            Cow::Owned(holder) => self.select(holder, key)?.cloned().map(Cow::Owned),
+            Cow::Borrowed(holder) => {
+                let mut child = self.select(holder, key)?;
+                if child.is_none() && std::ptr::eq(*holder, self.scope.root) {
+                    child = self.select(self.scope.fallback, key)?;
+                    self.usage.has_used_fallback |= child.is_some();
+                }
+                child.map(Cow::Borrowed)
+            }
+        })
+    }
+
+    fn select<'h>(&mut self, holder: &'h Value, key: &Value) -> Result<Option<&'h Value>, Failure> {
+        let Some(name) = key.as_str() else {
+            return Ok(key.as_u64().and_then(|index| holder.get(usize::try_from(index).ok()?)));
+        };
+        let (member, keys_read) = self.scope.lookup.member(self.scope.root, holder, name);
+        self.usage.charge(keys_read)?;
+        Ok(member)
+    }
+
+    fn similar_name(&mut self, holder: &Value, name: &str, path: &str) -> Option<String> {
+        const MOST_COMPARED: usize = 100;
+        let keys = holder.as_object()?.keys().take(MOST_COMPARED).map(String::as_str);
+        let similar = self.usage.similar_names.entry(path.to_owned());
+        similar.or_insert_with(|| nearest(name, keys).map(str::to_owned)).clone()
     }
 }
 
 fn boolean<'d>(value: bool) -> Datum<'d> {
     Some(Cow::Owned(value.into()))
-}
-
-fn similar_name(holder: &Value, name: &str) -> Option<String> {
-    const MOST_COMPARED: usize = 100;
-    nearest(name, holder.as_object()?.keys().take(MOST_COMPARED).map(String::as_str))
-        .map(str::to_owned)
 }

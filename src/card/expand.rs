@@ -6,10 +6,12 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 
 use super::application::Failure;
-use super::evaluate::{Absence, Evaluator, Problem, Scope, Trouble, Usage};
+use super::evaluate::{Absence, Evaluator, Scope, Usage};
 use super::expression::{Expression, Part};
+use super::lookup::Lookup;
 use super::template::{Object, Piece, Template};
 use super::value::{self, Datum};
+use super::{Fault, FaultKind};
 use crate::json::{Node, kind_of};
 use crate::source::{Limit, Refusal};
 
@@ -22,32 +24,35 @@ pub struct Address<'a> {
 
 #[derive(Default)]
 pub struct Expansion<'a> {
-    /// Absent when the engine would throw.
+    /// It is absent when the engine would throw.
     pub card: Option<Value>,
-    pub problems: Vec<Problem<'a>>,
+    pub faults: Vec<Fault<'a>>,
     pub addresses: Vec<Address<'a>>,
-    pub has_used_fallback: bool,
 }
 
 impl<'a> Template<'a> {
-    pub fn expand(&self, item: &Value, fallback: &Value) -> Result<Expansion<'a>, Refusal> {
-        let mut expander = Expander::default();
-        let card =
-            expander.piece(&self.root, Scope { root: item, data: item, index: None, fallback });
+    pub(super) fn expand(
+        &self,
+        item: &Value,
+        fallback: &Value,
+        usage: &mut Usage,
+    ) -> Result<Expansion<'a>, Refusal> {
+        let mut expander =
+            Expander { expansion: Expansion::default(), usage, objects: 0, has_thrown: false };
+        let lookup = &Lookup::default();
+        let scope = Scope { root: item, data: item, index: None, fallback, lookup };
+        let card = expander.piece(&self.root, scope);
         let card = card.map_err(|limit| limit.passed_at(self.node.span()))?;
-        let Expander { expansion, usage, has_thrown, .. } = expander;
-        Ok(Expansion {
-            card: card.filter(|_| !has_thrown),
-            has_used_fallback: usage.has_used_fallback,
-            ..expansion
-        })
+        if !expander.has_thrown {
+            expander.expansion.card = card;
+        }
+        Ok(expander.expansion)
     }
 }
 
-#[derive(Default)]
-struct Expander<'a> {
+struct Expander<'a, 'u> {
     expansion: Expansion<'a>,
-    usage: Usage,
+    usage: &'u mut Usage,
     objects: usize,
     has_thrown: bool,
 }
@@ -59,18 +64,13 @@ enum Evaluated<'d> {
     NotChecked,
 }
 
-impl<'a> Expander<'a> {
+impl<'a> Expander<'a, '_> {
     fn charge(&mut self, bytes: usize) -> Result<(), Limit> {
         self.usage.charge(bytes).map_err(|_| Limit::CardWork)
     }
 
-    fn note(&mut self, string: Node<'a>, range: &Range<usize>, trouble: Trouble) {
-        self.expansion.problems.push(Problem {
-            string,
-            range: range.clone(),
-            binding: range.clone(),
-            trouble,
-        });
+    fn note(&mut self, string: Node<'a>, range: &Range<usize>, kind: FaultKind) {
+        self.expansion.faults.push(Fault::new(string, range.clone(), kind));
     }
 
     fn piece(&mut self, piece: &Piece<'a>, scope: Scope) -> Result<Option<Value>, Limit> {
@@ -95,13 +95,13 @@ impl<'a> Expander<'a> {
 
     /// An object once for each element of its `$data`: `null` for none, an array for several.
     fn repeat(&mut self, object: &Object<'a>, scope: Scope) -> Result<Value, Limit> {
-        let problems_before = self.expansion.problems.len();
+        let faults_before = self.expansion.faults.len();
         let data = match &object.data {
             None => None,
             Some(Piece::Text(string, parts)) => self.text(*string, parts, scope)?,
             Some(piece) => self.piece(piece, scope)?.map(Cow::Owned),
         };
-        let problems_with_data = self.expansion.problems.len();
+        let faults_with_data = self.expansion.faults.len();
         let mut copies = Vec::new();
         match data.as_deref() {
             Some(Value::Array(elements)) => {
@@ -113,13 +113,13 @@ impl<'a> Expander<'a> {
             data => copies
                 .extend(self.object(object, Scope { data: data.unwrap_or(scope.data), ..scope })?),
         }
-        if problems_with_data > problems_before {
+        if faults_with_data > faults_before {
             // What lacks its data fails throughout, unless `$when` guards it.
             let is_guarded = copies.is_empty() && !self.has_thrown;
-            self.expansion.problems.truncate(if is_guarded {
-                problems_before
+            self.expansion.faults.truncate(if is_guarded {
+                faults_before
             } else {
-                problems_with_data
+                faults_with_data
             });
         }
         Ok(if copies.len() > 1 { copies.into() } else { copies.pop().unwrap_or_default() })
@@ -140,13 +140,11 @@ impl<'a> Expander<'a> {
             self.charge(key.len())?;
             members.extend(self.piece(piece, scope)?.map(|value| ((*key).to_owned(), value)));
         }
-        let url = members
-            .get("url")
-            .and_then(Value::as_str)
-            .filter(|_| super::elements::has_address(object.node));
-        self.expansion
-            .addresses
-            .extend(url.map(|url| Address { element: object.node, url: url.to_owned() }));
+        if super::elements::has_address(object.node)
+            && let Some(url) = members.get("url").and_then(Value::as_str)
+        {
+            self.expansion.addresses.push(Address { element: object.node, url: url.to_owned() });
+        }
         Ok(Some(members.into()))
     }
 
@@ -156,23 +154,23 @@ impl<'a> Expander<'a> {
             let is_falsy = |value| !value::is_true(Some(value)) || *value == "" || *value == 0;
             return Ok(matches!(condition, Piece::Literal(node) if is_falsy(node.value)));
         };
-        let mut evaluator = Evaluator::new(scope, &mut self.usage);
-        let trouble = match evaluator.evaluate(expression, Absence::Tested) {
+        let mut evaluator = Evaluator::new(scope, self.usage);
+        let kind = match evaluator.evaluate(expression, Absence::Tested) {
             Ok(datum) => match datum.as_deref() {
                 Some(Value::Bool(holds)) => return Ok(*holds),
                 None | Some(Value::Null) => return Ok(false),
-                Some(other) => Trouble::NotBoolean(kind_of(other)),
+                Some(other) => FaultKind::NotBoolean(kind_of(other)),
             },
             Err(Failure::Throws(_)) if evaluator.has_met_absence => return Ok(false),
-            Err(Failure::Throws(message)) => Trouble::Throws(message),
-            Err(Failure::UnknownFunction) => Trouble::UnknownFunction,
+            Err(Failure::Throws(message)) => FaultKind::Throws(message),
+            Err(Failure::UnknownFunction) => FaultKind::UnknownFunction(None),
             Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
             Err(Failure::NotChecked) => {
-                self.note(string, range, Trouble::NotChecked);
+                self.note(string, range, FaultKind::NotEvaluated);
                 return Ok(true);
             }
         };
-        self.note(string, range, trouble);
+        self.note(string, range, kind);
         Ok(false)
     }
 
@@ -212,7 +210,7 @@ impl<'a> Expander<'a> {
                         self.note(
                             string,
                             range,
-                            Trouble::Throws("a null inside text throws".to_owned()),
+                            FaultKind::Throws("a null inside text throws".to_owned()),
                         );
                         self.has_thrown = true;
                     }
@@ -234,25 +232,25 @@ impl<'a> Expander<'a> {
         range: &Range<usize>,
         scope: Scope<'d>,
     ) -> Result<Evaluated<'d>, Limit> {
-        let mut evaluator = Evaluator::new(scope, &mut self.usage);
+        let mut evaluator = Evaluator::new(scope, self.usage);
         let result = evaluator.evaluate(expression, Absence::Shown);
         let unbound = evaluator.unbound;
         let is_explained = !unbound.is_empty();
-        self.expansion.problems.extend(unbound.into_iter().map(|(name, trouble)| Problem {
+        self.expansion.faults.extend(unbound.into_iter().map(|(name, kind)| Fault {
             string,
             range: name,
             binding: range.clone(),
-            trouble,
+            kind,
         }));
-        let (evaluated, trouble) = match result {
+        let (evaluated, kind) = match result {
             Ok(datum) => return Ok(Evaluated::Value(datum)),
             Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
-            Err(Failure::Throws(message)) => (Evaluated::Thrown, Trouble::Throws(message)),
-            Err(Failure::UnknownFunction) => (Evaluated::Thrown, Trouble::UnknownFunction),
-            Err(Failure::NotChecked) => (Evaluated::NotChecked, Trouble::NotChecked),
+            Err(Failure::Throws(message)) => (Evaluated::Thrown, FaultKind::Throws(message)),
+            Err(Failure::UnknownFunction) => (Evaluated::Thrown, FaultKind::UnknownFunction(None)),
+            Err(Failure::NotChecked) => (Evaluated::NotChecked, FaultKind::NotEvaluated),
         };
         if !is_explained {
-            self.note(string, range, trouble);
+            self.note(string, range, kind);
         }
         Ok(evaluated)
     }

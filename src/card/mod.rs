@@ -8,12 +8,14 @@ pub mod elements;
 mod evaluate;
 mod expand;
 mod expression;
+mod fault;
 mod functions;
+mod lookup;
 mod number;
 mod parser;
 mod template;
 mod value;
 
-pub use choice::{Cards, ItemCard};
-pub use evaluate::{Problem, Trouble};
-pub use template::{Flaw, Template};
+pub use choice::{Budget, Cards, ItemCard};
+pub use fault::{Fault, FaultKind};
+pub use template::Template;

@@ -3,27 +3,17 @@
 use std::ops::Range;
 
 use super::expression::{Expression, Part};
-use super::{functions, parser};
-use crate::diagnostic::wording::nearest;
+use super::{Fault, FaultKind, functions, parser};
+use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
 use crate::source::{Limit, Refusal, placeholder};
 
 pub struct Template<'a> {
     pub node: Node<'a>,
     pub(super) root: Piece<'a>,
-    /// What is wrong whatever the data, each with its place in a string.
-    pub flaws: Vec<(Node<'a>, Range<usize>, Flaw)>,
-}
-
-pub enum Flaw {
-    Syntax(String),
-    /// With the nearest name.
-    UnknownFunction(Option<&'static str>),
-    NotEvaluated,
-    /// A `${` that is empty or never closed.
-    Stray,
-    /// A `$when` that is not one `${…}`.
-    ConstantCondition,
+    /// What is wrong whatever the data.
+    pub faults: Vec<Fault<'a>>,
+    has_syntax_fault: bool,
 }
 
 pub(super) enum Piece<'a> {
@@ -42,15 +32,15 @@ pub(super) struct Object<'a> {
 
 impl<'a> Template<'a> {
     pub fn compile(node: Node<'a>) -> Result<Self, Refusal> {
-        let mut template = Self { node, root: Piece::Literal(node), flaws: Vec::new() };
+        let mut template =
+            Self { node, root: Piece::Literal(node), faults: Vec::new(), has_syntax_fault: false };
         template.root = template.piece(node)?;
         Ok(template)
     }
 
     /// Whether the engine would take it at all.
     pub fn is_valid(&self) -> bool {
-        super::elements::is_card(self.node)
-            && !self.flaws.iter().any(|(.., flaw)| matches!(flaw, Flaw::Syntax(_)))
+        super::elements::is_card(self.node) && !self.has_syntax_fault
     }
 
     fn piece(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
@@ -71,7 +61,7 @@ impl<'a> Template<'a> {
     fn object(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
         let mut object = Object { node, data: None, condition: None, members: Vec::new() };
         for (key, member) in node.members() {
-            let flaws_before = self.flaws.len();
+            let faults_before = self.faults.len();
             let piece = self.piece(member)?;
             match key {
                 "$data" => object.data = Some(piece),
@@ -79,13 +69,10 @@ impl<'a> Template<'a> {
                     let is_unknown = member.as_str().is_some_and(placeholder::is_in);
                     if piece.sole_binding().is_none()
                         && !is_unknown
-                        && self.flaws.len() == flaws_before
+                        && self.faults.len() == faults_before
                     {
-                        self.flaws.push((
-                            member,
-                            0..member.as_str().map_or(0, str::len),
-                            Flaw::ConstantCondition,
-                        ));
+                        let whole = 0..member.as_str().map_or(0, str::len);
+                        self.faults.push(Fault::new(member, whole, FaultKind::ConstantCondition));
                     }
                     object.condition = (!is_unknown).then_some(piece);
                 }
@@ -99,19 +86,21 @@ impl<'a> Template<'a> {
         match parser::parse(text) {
             Ok(parsed) => {
                 // A placeholder inside `${…}` is filled in first, and what that leaves is unknown.
-                let strays = parsed.strays.into_iter().take(usize::from(!placeholder::is_in(text)));
-                self.flaws.extend(strays.map(|range| (node, range, Flaw::Stray)));
-                parsed
-                    .parts
-                    .iter()
-                    .filter_map(Part::expression)
-                    .for_each(|expression| self.check_calls(node, expression));
+                if let Some(range) = parsed.strays.first()
+                    && !placeholder::is_in(text)
+                {
+                    self.faults.push(Fault::new(node, range.clone(), FaultKind::Stray));
+                }
+                for expression in parsed.parts.iter().filter_map(Part::expression) {
+                    self.check_calls(node, expression);
+                }
                 Ok(Piece::Text(node, parsed.parts))
             }
             Err(parser::Error::Syntax(range, message)) => {
                 // If a placeholder is its only `${`, the engine never takes it for a template.
                 if placeholder::fill(text, |_| "").contains("${") {
-                    self.flaws.push((node, range, Flaw::Syntax(message)));
+                    self.faults.push(Fault::new(node, range, FaultKind::Syntax(message)));
+                    self.has_syntax_fault = true;
                 }
                 Ok(Piece::Literal(node))
             }
@@ -126,12 +115,12 @@ impl<'a> Template<'a> {
             && !functions::is_evaluated(&call.name)
         {
             let is_real = functions::all_names().any(|name| name == call.name);
-            let flaw = if is_real {
-                Flaw::NotEvaluated
+            let kind = if is_real {
+                FaultKind::NotEvaluated
             } else {
-                Flaw::UnknownFunction(nearest(&call.name, functions::all_names()))
+                FaultKind::UnknownFunction(nearest(&call.name, functions::all_names()))
             };
-            self.flaws.push((node, call.range.clone(), flaw));
+            self.faults.push(Fault::new(node, call.range.clone(), kind));
         }
         expression.children().into_iter().for_each(|child| self.check_calls(node, child));
     }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::capture::ToolList;
 use crate::json::{Document, ParseError, References, Text};
 use crate::manifest::{Description, Files, Plugin, Runtime};
-use crate::schema::{Catalog, Entry, Shape};
+use crate::rules::Described;
+use crate::schema::Catalog;
 
 /// The OpenAPI texts that manifests hold in `api_description`.
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct InlineDescriptions<'a> {
 impl<'a> InlineDescriptions<'a> {
     pub fn parse(plugins: &[Plugin<'a>]) -> Self {
         let mut inline = Self::default();
-        for runtime in plugins.iter().flat_map(|plugin| &plugin.runtimes) {
+        for runtime in plugins.iter().flat_map(|plugin| &plugin.runtimes.all) {
             let Description::InlineOpenApi(string) = runtime.description else { continue };
             match Document::json_or_yaml(Text::Quoted(string)) {
                 Ok(document) => drop(inline.documents.insert(string.identity(), document)),
@@ -31,7 +32,7 @@ impl<'a> InlineDescriptions<'a> {
 
 pub struct Catalogs<'a> {
     by_description: HashMap<usize, Option<Catalog<'a>>>,
-    /// `--tools`.
+    /// This is the server's own list of its tools.
     captured: Option<Catalog<'a>>,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Catalogs<'a> {
         references: &'a References,
     ) -> Self {
         let mut by_description = HashMap::new();
-        let runtimes = || plugins.iter().flat_map(|plugin| &plugin.runtimes);
+        let runtimes = || plugins.iter().flat_map(|plugin| &plugin.runtimes.all);
         for (key, runtime) in runtimes().filter_map(|runtime| Some((key(runtime)?, runtime))) {
             by_description.entry(key).or_insert_with(|| match runtime.description {
                 Description::OpenApi(root) => Some(Catalog::of_openapi(root, references)),
@@ -72,41 +73,45 @@ impl<'a> Catalogs<'a> {
         Self { by_description, captured }
     }
 
-    /// A runtime's own catalog, then the captured one.
-    fn of(&self, runtime: &Runtime) -> Vec<&Catalog<'a>> {
-        let own = key(runtime).and_then(|key| self.by_description.get(&key)?.as_ref());
-        own.into_iter().chain(self.captured.as_ref().filter(|_| runtime.is_mcp)).collect()
+    fn own(&self, runtime: &Runtime) -> Option<&Catalog<'a>> {
+        self.by_description.get(&key(runtime)?)?.as_ref()
     }
 
-    /// What a function returns, and the catalog that lacks it if it is sure that none has it.
-    pub fn describe(&self, plugin: &Plugin, name: &str) -> (Shape<'a>, Option<&Catalog<'a>>) {
-        let by_runtime: Vec<_> = plugin
-            .runtimes
-            .iter()
-            .filter(|runtime| runtime.runs(name))
-            .map(|runtime| self.of(runtime))
-            .collect();
-        let response = by_runtime
-            .iter()
-            .flatten()
-            .filter_map(|catalog| catalog.get(name))
-            .map(Entry::response)
-            .find(Shape::is_present);
+    /// The server's own list comes first, since what is pinned may be stale.
+    fn of(&self, runtime: &Runtime) -> impl Iterator<Item = &Catalog<'a>> {
+        let captured = if runtime.is_mcp { self.captured.as_ref() } else { None };
+        captured.into_iter().chain(self.own(runtime))
+    }
+
+    pub fn describe(&self, plugin: Option<&Plugin>, name: Option<&str>) -> Described<'_, 'a> {
+        let Some(name) = name else { return Described::new(None, None) };
+        let Some(plugin) = plugin else {
+            return Described::new(self.captured.as_ref().and_then(|tools| tools.get(name)), None);
+        };
+        let runtimes = plugin.runtimes.of(name);
+        let entry =
+            runtimes.iter().flat_map(|runtime| self.of(runtime)).find_map(|it| it.get(name));
         let lacks_it = |catalog: &&Catalog| catalog.is_complete && catalog.get(name).is_none();
         let lacking: Option<Vec<_>> =
-            by_runtime.iter().map(|catalogs| catalogs.first().copied().filter(lacks_it)).collect();
-        (response.unwrap_or(Shape::UNKNOWN), lacking.and_then(|lacking| lacking.first().copied()))
+            runtimes.iter().map(|runtime| self.of(runtime).find(lacks_it)).collect();
+        Described::new(entry, lacking.and_then(|lacking| lacking.first().copied()))
     }
 
-    /// What a plugin gets from its runtimes without declaring it.
-    pub fn discovered(&self, plugin: &Plugin) -> impl Iterator<Item = &Entry<'a>> {
-        let mut seen: HashSet<_> = plugin.functions.iter().map(|function| function.name).collect();
-        let mut entries = Vec::new();
-        for runtime in plugin.runtimes.iter().filter(|_| plugin.discovers_tools()) {
-            let listed = self.of(runtime).into_iter().flat_map(|catalog| &catalog.entries);
-            entries
-                .extend(listed.filter(|entry| runtime.runs(entry.name) && seen.insert(entry.name)));
+    pub fn captured_names(&self) -> impl Iterator<Item = &str> {
+        self.captured.iter().flat_map(|tools| &tools.entries).map(|entry| entry.name)
+    }
+
+    /// The tools that a plugin gets from its runtimes without declaring them.
+    pub fn discovered(&self, plugin: &Plugin) -> Vec<&str> {
+        let mut names = Vec::new();
+        if !plugin.discovers_tools() {
+            return names;
         }
-        entries.into_iter()
+        let mut seen: HashSet<_> = plugin.functions.iter().map(|function| function.name).collect();
+        for runtime in &plugin.runtimes.all {
+            let listed = self.of(runtime).flat_map(Catalog::names);
+            names.extend(listed.filter(|name| runtime.runs(name) && seen.insert(name)));
+        }
+        names
     }
 }

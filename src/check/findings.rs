@@ -3,114 +3,111 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::policy::Coverage;
+use super::policy::{Coverage, Ignoring};
+use super::roster::Member;
 use super::{Diagnostic, Policy};
-use crate::diagnostic::Finding;
+use crate::diagnostic::{Finding, Fix, Level};
 use crate::manifest::Plugin;
-use crate::rules::{self, Check, Rule};
+use crate::rules::{Outcome, Rule, Stage};
 use crate::source::Source;
+use crate::suggest::Doubt;
 
 /// What a finding is about.
-#[derive(Clone, Copy, Default)]
-pub struct Subject<'a> {
-    manifest: Option<&'a Rc<Source>>,
-    function: Option<&'a str>,
+#[derive(Clone, Default)]
+pub struct Subject {
+    manifest: Option<Rc<Source>>,
+    function: Option<String>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn of(plugin: &Plugin<'a>, function: Option<&'a str>) -> Self {
-        Self { manifest: Some(plugin.root.document.source()), function }
+impl Subject {
+    pub fn plugin(plugin: &Plugin) -> Self {
+        Self { manifest: Some(plugin.root.document.source().clone()), ..Self::default() }
     }
+
+    pub fn tool(member: &Member) -> Self {
+        let plugin = member.plugin.map(Self::plugin).unwrap_or_default();
+        Self { function: member.name.map(str::to_owned), ..plugin }
+    }
+}
+
+/// What one rule has found in one stage. A card that functions share has several subjects.
+struct Batch {
+    rule: &'static Rule,
+    findings: Vec<Finding>,
+    subjects: Vec<Subject>,
 }
 
 #[derive(Default)]
-pub struct Findings(Vec<Diagnostic>);
-
-fn checks() -> impl Iterator<Item = (&'static Rule, &'static Check)> {
-    rules::ALL.iter().flat_map(|rule| rule.checks.iter().map(move |check| (*rule, check)))
-}
+pub struct Findings(Vec<Batch>);
 
 impl Findings {
-    /// Offers every check to `apply`, which runs those of its stage.
-    pub fn run<F: IntoIterator<Item = Finding>>(
-        &mut self,
-        subject: Subject,
-        apply: impl Fn(&Check) -> F,
-    ) {
-        for (rule, check) in checks() {
-            apply(check).into_iter().for_each(|finding| self.add(rule, subject, finding));
+    pub fn add(&mut self, stage: Stage, subjects: &[Subject]) {
+        for (rule, findings) in stage.run() {
+            self.0.push(Batch { rule, findings, subjects: subjects.to_vec() });
         }
-    }
-
-    pub fn run_until_one_fires(
-        &mut self,
-        subject: Subject,
-        apply: impl Fn(&Check) -> Option<Finding>,
-    ) -> bool {
-        let first = checks().find_map(|(rule, check)| Some((rule, apply(check)?)));
-        first.map(|(rule, finding)| self.add(rule, subject, finding)).is_some()
-    }
-
-    fn add(&mut self, rule: &'static Rule, subject: Subject, finding: Finding) {
-        let (function, manifest) = (subject.function.map(str::to_owned), subject.manifest.cloned());
-        self.0.push(Diagnostic { rule, level: rule.level, function, manifest, finding });
     }
 
     pub fn judge(mut self, policy: &Policy, coverage: &Coverage) -> Vec<Diagnostic> {
-        let mut is_used = vec![false; policy.ignores.len()];
-        self.0.retain(|diagnostic| {
-            let covering = policy
-                .ignores
-                .iter()
-                .zip(&mut is_used)
-                .filter(|(ignore, _)| ignore.covers(diagnostic));
-            covering.map(|(_, is_used)| *is_used = true).count() == 0
-        });
-        for (ignore, _) in policy.ignores.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
+        let mut ignoring = Ignoring::new(policy);
+        let mut diagnostics = self.apply(policy, &mut ignoring);
+        for ignore in policy.ignores.iter().filter(|ignore| !ignoring.is_used(ignore)) {
             if coverage.can_judge(ignore, policy) {
-                self.run(Subject::default(), |check| {
-                    if let Check::UnusedIgnore(check) = check {
-                        Some(check(&ignore.span))
-                    } else {
-                        None
-                    }
-                });
+                self.add(
+                    Stage::Outcome(&Outcome::UnusedIgnore(&ignore.span)),
+                    &[Subject::default()],
+                );
             }
         }
-        let mut diagnostics = self.0;
-        diagnostics.retain_mut(|diagnostic| {
-            policy.level_of(diagnostic.rule).map(|level| diagnostic.level = level).is_some()
-        });
-        withdraw_rival_fixes(&mut diagnostics);
+        diagnostics.extend(self.apply(policy, &mut ignoring));
+        doubt_rival_fixes(&mut diagnostics);
         diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
-        // Functions that share a card, and results that share a fault, say the same thing.
+        // Results that share a fault say the same thing.
         diagnostics.dedup_by(|later, earlier| {
             let is_repeat = later.identity() == earlier.identity();
-            if is_repeat && earlier.finding.fix.is_none() && later.finding.fix.is_some() {
+            if is_repeat && earlier.finding.cures.fix.is_none() && later.finding.cures.fix.is_some()
+            {
                 std::mem::swap(later, earlier);
             }
             is_repeat
         });
         diagnostics
     }
+
+    /// Takes the batches, and gives those of their findings that count.
+    fn apply(&mut self, policy: &Policy, ignoring: &mut Ignoring) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for Batch { rule, findings, mut subjects } in self.0.drain(..) {
+            subjects.retain(|subject| !ignoring.silences(rule, subject.function.as_deref()));
+            let level = policy.level_of(rule);
+            let Some(Subject { manifest, function }) = subjects.first() else { continue };
+            if level == Level::Off {
+                continue;
+            }
+            diagnostics.extend(findings.into_iter().map(|finding| {
+                let (function, manifest) = (function.clone(), manifest.clone());
+                Diagnostic { rule, level, function, manifest, finding }
+            }));
+        }
+        diagnostics
+    }
 }
 
 /// Where two responses each prove a different value for one place, neither is the one cure.
-fn withdraw_rival_fixes(diagnostics: &mut [Diagnostic]) {
-    let place = |diagnostic: &Diagnostic| {
-        let fix = diagnostic.finding.fix.as_ref()?;
-        Some((
-            (diagnostic.rule.name, Rc::as_ptr(&fix.source), fix.edits.first()?.range.start),
-            fix.title.clone(),
-        ))
+fn doubt_rival_fixes(diagnostics: &mut [Diagnostic]) {
+    let place = |rule: &'static Rule, fix: &Fix| {
+        (rule.name, Rc::as_ptr(&fix.source), fix.edits.first().map(|edit| edit.range.start))
     };
     let mut titles_by_place: HashMap<_, HashSet<_>> = HashMap::new();
-    for (place, title) in diagnostics.iter().filter_map(place) {
-        titles_by_place.entry(place).or_default().insert(title);
+    for Diagnostic { rule, finding, .. } in diagnostics.iter() {
+        if let Some(fix) = finding.cures.best() {
+            titles_by_place.entry(place(rule, fix)).or_default().insert(fix.title.clone());
+        }
     }
-    for diagnostic in diagnostics {
-        if place(diagnostic).is_some_and(|(place, _)| titles_by_place[&place].len() > 1) {
-            diagnostic.finding.fix = None;
+    for Diagnostic { rule, finding, .. } in diagnostics {
+        let cures = &mut finding.cures;
+        if cures.best().is_some_and(|fix| titles_by_place[&place(rule, fix)].len() > 1) {
+            cures.doubt(&Doubt::Tied.to_string());
+            cures.suggestions.iter_mut().for_each(|suggestion| suggestion.is_sole_best = false);
         }
     }
 }

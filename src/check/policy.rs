@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Diagnostic;
+use super::roster::Member;
 use crate::diagnostic::Level;
 use crate::rules::Rule;
 use crate::source::Span;
 
 #[derive(Default)]
 pub struct Policy {
-    /// By rule name; none turns the rule off.
-    pub levels: HashMap<&'static str, Option<Level>>,
+    /// The keys are names of rules.
+    pub levels: HashMap<&'static str, Level>,
     pub ignores: Vec<Ignore>,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
@@ -18,31 +18,62 @@ pub struct Policy {
 
 pub struct Ignore {
     pub rule: &'static Rule,
-    /// Absent for every function.
+    /// Without one, the entry is for every function.
     pub function: Option<String>,
     pub span: Span,
 }
 
+impl Policy {
+    pub fn level_of(&self, rule: &Rule) -> Level {
+        self.levels.get(rule.name).copied().unwrap_or(rule.level)
+    }
+}
+
+/// Whether each entry of `ignore` has silenced something, by its rule and function.
+pub struct Ignoring(HashMap<(&'static str, Option<String>), bool>);
+
+impl Ignoring {
+    pub fn new(policy: &Policy) -> Self {
+        let keys = policy.ignores.iter().map(|ignore| (ignore.rule.name, ignore.function.clone()));
+        Self(keys.map(|key| (key, false)).collect())
+    }
+
+    pub fn silences(&mut self, rule: &'static Rule, function: Option<&str>) -> bool {
+        let mut is_silenced = false;
+        for function in [None, function.map(str::to_owned)] {
+            if let Some(is_used) = self.0.get_mut(&(rule.name, function)) {
+                (*is_used, is_silenced) = (true, true);
+            }
+        }
+        is_silenced
+    }
+
+    pub fn is_used(&self, ignore: &Ignore) -> bool {
+        self.0[&(ignore.rule.name, ignore.function.clone())]
+    }
+}
+
 /// The functions that a run has seen, by name.
 pub struct Coverage<'a> {
-    pub declared: HashSet<&'a str>,
-    pub answered: HashSet<&'a str>,
+    declared: HashSet<&'a str>,
+    answered: HashSet<&'a str>,
 }
 
-impl Policy {
-    pub fn level_of(&self, rule: &Rule) -> Option<Level> {
-        self.levels.get(rule.name).copied().unwrap_or(Some(rule.level))
+impl<'a> Coverage<'a> {
+    pub fn of(roster: &[Member<'a, '_>]) -> Self {
+        let names = |is_wanted: fn(&Member) -> bool| {
+            roster
+                .iter()
+                .filter(|member| is_wanted(member))
+                .filter_map(|member| member.name)
+                .collect()
+        };
+        Self {
+            declared: names(|member| member.function.is_some()),
+            answered: names(|member| !member.pairings.is_empty()),
+        }
     }
-}
 
-impl Ignore {
-    pub fn covers(&self, diagnostic: &Diagnostic) -> bool {
-        self.rule.name == diagnostic.rule.name
-            && (self.function.is_none() || self.function == diagnostic.function)
-    }
-}
-
-impl Coverage<'_> {
     /// An entry may be for another part of the project, or for a response that was left out.
     pub fn can_judge(&self, ignore: &Ignore, policy: &Policy) -> bool {
         match ignore.function.as_deref() {

@@ -1,18 +1,22 @@
 //! The citations of one reply, and how they came about.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::pairing::Pairing;
 use crate::capture::{Block, Layer, ToolResult};
 use crate::card::Cards;
 use crate::diagnostic::wording::count;
-use crate::manifest::{Field, Function, Mapping, Mode, Path, Plugin};
+use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::link::Link;
 use crate::resolve::{Assumption, Assumptions, Citation, Outcome, Resolution, Status};
-use crate::rules::Choice;
+use crate::rules::{Choice, Tool};
 
 pub struct Preview<'r> {
-    pub manifest: String,
+    /// The index of the response, and that of the reply in it.
+    pub position: (usize, usize),
+    pub manifest: Option<String>,
     pub response: String,
     pub function: Option<String>,
     /// How the function was chosen.
@@ -25,21 +29,23 @@ pub struct Preview<'r> {
     selection: String,
     pub assumptions: Assumptions,
     pub citations: Vec<Citation<'r>>,
-    /// Empty if the function has no cards.
+    /// It is empty if the function has no cards.
     cards: Vec<Option<Value>>,
+    /// Each path of the cards that led to a value on some item.
+    pub bound: HashSet<String>,
 }
 
 impl<'r> Preview<'r> {
     pub(super) fn new(
-        plugin: &Plugin,
-        function: Option<&Function>,
+        tool: &Tool,
         pairing: &Pairing,
         resolution: Resolution<'r>,
         cards: Cards,
     ) -> Self {
-        let mapping = function.map(|function| function.mapping.clone()).unwrap_or_default();
+        let mapping = tool.mapping.clone();
         Self {
-            manifest: plugin.name().to_owned(),
+            position: pairing.position,
+            manifest: tool.plugin.map(|plugin| plugin.name().to_owned()),
             response: pairing.reply.source.name.clone(),
             function: pairing.name.clone(),
             choice: match pairing.choice {
@@ -56,9 +62,10 @@ impl<'r> Preview<'r> {
             mode: resolution.mode,
             selection: selection(&mapping, pairing, &resolution),
             mapping,
-            assumptions: assumptions(function, pairing, &resolution, &cards),
+            assumptions: assumptions(tool, pairing, &resolution, &cards),
             citations: resolution.citations,
             cards: cards.by_item.into_iter().map(|card| card.expansion.card).collect(),
+            bound: cards.bound,
         }
     }
 
@@ -76,8 +83,8 @@ impl<'r> Preview<'r> {
         format!("{}{layers} · {}", self.response, self.selection)
     }
 
-    pub fn has_clickable(&self) -> bool {
-        self.citations.iter().any(|citation| citation.status == Status::Clickable)
+    pub fn clickable(&self) -> usize {
+        self.citations.iter().filter(|citation| citation.status == Status::Clickable).count()
     }
 
     /// "$.url is null": how a field of one of these citations came about.
@@ -124,7 +131,7 @@ fn selection(mapping: &Mapping, pairing: &Pairing, resolution: &Resolution) -> S
 }
 
 fn assumptions(
-    function: Option<&Function>,
+    tool: &Tool,
     pairing: &Pairing,
     resolution: &Resolution,
     cards: &Cards,
@@ -142,9 +149,7 @@ fn assumptions(
                 .iter()
                 .any(|block| matches!(block, Block::Resource(_) | Block::ResourceLink(_)))
     });
-    let has_properties = function.is_some_and(|function| {
-        function.semantics.is_some_and(|semantics| semantics.properties().is_some())
-    });
+    let has_properties = tool.value_of(Key::Properties).is_some();
     assumptions.add_if(has_prose && !pairing.payloads.is_empty(), Assumption::ProseIsPassedOver);
     assumptions
         .add_if(has_other_data && resolution.clickable() == 0, Assumption::OnlyTextBlocksCount);
@@ -152,9 +157,6 @@ fn assumptions(
         has_properties && resolution.mode == Mode::Inferred,
         Assumption::EmptyPropertiesInfer,
     );
-    assumptions.add_if(
-        cards.by_item.iter().any(|card| card.expansion.has_used_fallback),
-        Assumption::CardSeesCitationFields,
-    );
+    assumptions.add_if(cards.has_used_fallback, Assumption::CardSeesCitationFields);
     assumptions
 }

@@ -6,17 +6,19 @@ use super::Preview;
 use crate::diagnostic::{Finding, Fix, Level};
 use crate::resolve::Status;
 use crate::rules::Rule;
-use crate::source::{Origin, Refusal, Source};
+use crate::source::{Refusal, Source};
 
 #[derive(Default)]
 pub struct Report<'r> {
     pub previews: Vec<Preview<'r>>,
-    /// In the order of their files and places.
+    /// They come in the order of their files and places.
     pub diagnostics: Vec<Diagnostic>,
     /// What could not be decided, a sentence each.
     pub unchecked: Vec<String>,
     /// Limits that one file passed, while the rest was checked.
     pub refusals: Vec<Refusal>,
+    /// How many cards came after the budget for all cards was spent.
+    pub cards_past_budget: usize,
     /// What `--fix` has done.
     pub mended: Vec<Diagnostic>,
     pub manifests: usize,
@@ -40,7 +42,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// The fix, unless its file lies in a zip.
     pub fn applicable_fix(&self) -> Option<&Fix> {
-        self.finding.fix.as_ref().filter(|fix| matches!(fix.source.origin, Origin::File(_)))
+        self.finding.cures.fix.as_ref().filter(|fix| fix.can_be_written())
     }
 
     pub(super) fn identity(&self) -> (&str, usize, &str, &str) {
@@ -74,7 +76,7 @@ impl Report<'_> {
             *match diagnostic.level {
                 Level::Error => &mut totals.errors,
                 Level::Warning => &mut totals.warnings,
-                Level::Note => &mut totals.notes,
+                Level::Note | Level::Off => &mut totals.notes,
             } += 1;
             totals.fixable += usize::from(diagnostic.applicable_fix().is_some());
         }

@@ -1,83 +1,80 @@
 //! What cannot be decided. It is no finding, and `-v` lists it.
 
-use crate::card::{Cards, Flaw, Template, Trouble};
-use crate::diagnostic::wording::quote;
-use crate::json::path::{JsonPath, PathError};
+use super::pairing::Pairing;
+use super::roster::Member;
+use crate::card::{Cards, Fault, FaultKind, Template};
+use crate::diagnostic::wording::{count, quote};
 use crate::manifest::structure::Version;
-use crate::manifest::{Description, Function, Plugin};
-use crate::schema::Shape;
+use crate::manifest::{Description, Path, Plugin};
+use crate::rules::{Described, Tool};
+use crate::source::Limit;
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
-    let remote = plugin.runtimes.iter().filter_map(|runtime| match runtime.description {
-        Description::Remote(url) => Some(format!("the remote OpenAPI file {}", quote(url))),
-        _ => None,
-    });
-    let version = match Version::of(plugin.root) {
-        Version::Older => Some("its structure, since its version is older than v2.1"),
-        Version::Newer => Some("its unknown keys, since its version is newer than v2.4"),
-        _ => None,
-    };
-    let has_cards = plugin.functions.iter().any(|function| function.card.is_some());
-    let domains = (has_cards && plugin.domains.is_none())
-        .then_some("the hosts in its cards, since no app manifest was found");
-    remote
-        .chain(version.into_iter().chain(domains).map(str::to_owned))
-        .map(|what| format!("{}: {what}", plugin.name()))
-        .collect()
+    let mut notes = Vec::new();
+    for runtime in &plugin.runtimes.all {
+        if let Description::Remote(url) = runtime.description {
+            notes.push(format!("the remote OpenAPI file {}", quote(url)));
+        }
+    }
+    match Version::of(plugin.root) {
+        Version::Older => notes.push("its structure, since its version is older than v2.1".into()),
+        Version::Newer => {
+            notes.push("its unknown keys, since its version is newer than v2.4".into())
+        }
+        _ => {}
+    }
+    if plugin.domains.is_none() && plugin.functions.iter().any(|function| function.card.is_some()) {
+        notes.push("the hosts in its cards, since no app manifest was found".into());
+    }
+    about(plugin, notes)
 }
 
-pub fn in_function(
-    plugin: &Plugin,
-    function: &Function,
-    response: &Shape,
-    template: Option<&Template>,
-) -> Vec<String> {
+pub fn in_tool(tool: &Tool, described: &Described) -> Vec<String> {
+    let (Some(plugin), Some(function)) = (tool.plugin, tool.function) else { return Vec::new() };
+    let Some(semantics) = function.semantics else { return Vec::new() };
     let name = quote(function.name);
-    let paths = function.semantics.into_iter().flat_map(|semantics| semantics.paths());
-    let placeholders = paths
-        .filter(|(_, node)| {
-            matches!(node.as_str().map(JsonPath::parse), Some(Err(PathError::Unknown)))
-        })
-        .map(|(key, _)| format!("`{key}` of {name}, which holds a placeholder"));
-    let schema = (function.semantics.is_some() && !response.is_present()).then(|| {
-        let is_run = plugin.runtimes.iter().any(|runtime| runtime.runs(function.name));
-        let reason = if is_run || plugin.runtimes.is_empty() {
-            "none describes its response"
-        } else {
-            "no `run_for_functions` names it"
-        };
-        format!("the paths of {name} against a schema, since {reason}")
-    });
-    let calls = template
-        .into_iter()
-        .flat_map(|template| &template.flaws)
-        .filter(|(.., flaw)| matches!(flaw, Flaw::NotEvaluated));
-    let calls = calls.filter_map(|(string, range, _)| {
-        Some(format!(
-            "the function {} in the card of {name}",
-            quote(&string.as_str()?[range.clone()])
-        ))
-    });
-    placeholders
-        .chain(schema)
-        .chain(calls)
-        .map(|what| format!("{}: {what}", plugin.name()))
-        .collect()
+    let mut notes = Vec::new();
+    for (key, _) in semantics.paths().filter(|(key, _)| *function.path(*key) == Path::Unknown) {
+        notes.push(format!("`{key}` of {name}, which holds a placeholder"));
+    }
+    if !described.response.is_present() {
+        let is_run =
+            plugin.runtimes.all.is_empty() || !plugin.runtimes.of(function.name).is_empty();
+        let reason =
+            if is_run { "none describes its response" } else { "no `run_for_functions` names it" };
+        notes.push(format!("the paths of {name} against a schema, since {reason}"));
+    }
+    about(plugin, notes)
 }
 
-pub fn in_cards(cards: &Cards) -> Vec<String> {
-    let first_with_any =
-        cards.by_item.iter().map(|card| &card.expansion.problems).find(|problems| {
-            problems.iter().any(|problem| matches!(problem.trouble, Trouble::NotChecked))
-        });
-    let problems = first_with_any
-        .into_iter()
-        .flatten()
-        .filter(|problem| matches!(problem.trouble, Trouble::NotChecked));
-    problems
-        .filter_map(|problem| {
-            let expression = quote(&problem.string.as_str()?[problem.range.clone()]);
-            Some(format!("{}: the value of {expression}", problem.string.document.source().name))
-        })
-        .collect()
+pub fn in_template(member: &Member, template: &Template) -> Vec<String> {
+    let (Some(plugin), Some(name)) = (member.plugin, member.name) else { return Vec::new() };
+    let calls = template.faults.iter().filter(|fault| is_not_evaluated(fault));
+    let notes = calls.map(|call| {
+        format!("the function {} in the card of {}", quote(call.written()), quote(name))
+    });
+    about(plugin, notes.collect())
+}
+
+pub fn in_cards(cards: &Cards, pairing: &Pairing) -> Vec<String> {
+    let mut by_item = cards.by_item.iter().map(|card| &card.expansion.faults);
+    let first_with_any = by_item.find(|faults| faults.iter().any(is_not_evaluated));
+    let mut notes = Vec::new();
+    for fault in first_with_any.into_iter().flatten().filter(|fault| is_not_evaluated(fault)) {
+        let file = &fault.string.document.source().name;
+        notes.push(format!("{file}: the value of {}", quote(fault.written())));
+    }
+    if cards.past_budget > 0 {
+        let (file, rest) = (&pairing.reply.source.name, count(cards.past_budget, "card"));
+        notes.push(format!("{file}: the last {rest}, since {}", Limit::AllCards.excess()));
+    }
+    notes
+}
+
+fn is_not_evaluated(fault: &Fault) -> bool {
+    matches!(fault.kind, FaultKind::NotEvaluated)
+}
+
+fn about(plugin: &Plugin, notes: Vec<String>) -> Vec<String> {
+    notes.into_iter().map(|note| format!("{}: {note}", plugin.name())).collect()
 }

@@ -7,6 +7,7 @@ use clap_complete::Shell;
 
 use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
+use crate::workspace::Reach;
 
 const EXAMPLES: &str = "\
 Exit status:
@@ -26,11 +27,11 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
-    /// A plugin, agent or app manifest, a built .zip, or a folder
+    /// A plugin, agent or app manifest, a built .zip, a folder, or a response by itself
     #[arg(default_value = ".")]
     pub path: PathBuf,
 
-    /// What the tool returned; - is standard input
+    /// What the tool returned (- is standard input), or more folders and manifests
     #[arg(value_name = "RESPONSE")]
     pub response_files: Vec<PathBuf>,
 
@@ -80,6 +81,10 @@ pub struct Arguments {
     /// Print what --fix would change, and write nothing
     #[arg(long, help_heading = "Fixes")]
     pub diff: bool,
+
+    /// Let --fix and --diff also apply the suggestions, which are in doubt
+    #[arg(long, help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
 
     /// The form of the report
     #[arg(long, default_value = "text", help_heading = "Output")]
@@ -144,12 +149,21 @@ impl FailOn {
 }
 
 impl Arguments {
+    /// PATH, and what follows it.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.response_files)
+    }
+
+    pub fn reach(&self) -> Reach {
+        if self.unsafe_fixes { Reach::Suggestions } else { Reach::Safe }
+    }
+
     /// `-A`, `-W` and `-D` in the order in which they were given, so that the last wins.
-    pub fn levels(&self, matches: &ArgMatches) -> Vec<(&'static str, Option<Level>)> {
+    pub fn levels(&self, matches: &ArgMatches) -> Vec<(&'static str, Level)> {
         let flags = [
-            ("allow", &self.allow, None),
-            ("warn", &self.warn, Some(Level::Warning)),
-            ("deny", &self.deny, Some(Level::Error)),
+            ("allow", &self.allow, Level::Off),
+            ("warn", &self.warn, Level::Warning),
+            ("deny", &self.deny, Level::Error),
         ];
         let mut levels = Vec::new();
         for (flag, rules, level) in flags {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod fixing;
+mod operand;
 mod plan;
 mod publish;
 mod streams;
@@ -9,16 +10,14 @@ mod streams;
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use crate::capture::{Capture, Context};
-use crate::check::{self, Diagnostic, Inputs, Report, Response};
-use crate::diagnostic::wording::count;
-use crate::manifest::Files;
-use crate::output::{diff, manual};
+use crate::check::{Diagnostic, Report};
+use crate::diagnostic::Failure;
+use crate::output::manual;
+use crate::workspace::Workspace;
 use arguments::{Arguments, Format};
-use plan::Plan;
 use streams::Streams;
 
 #[derive(Clone, Copy)]
@@ -56,61 +55,36 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
         Streams::plain(|output| output.write_all(&script))?;
     } else {
         publish::ensure_nothing_is_overwritten(arguments)?;
-        return lint(arguments, Plan::new(arguments, arguments.levels(matches))?, streams);
+        return lint(arguments, plan::workspace(arguments, arguments.levels(matches))?, streams);
     }
     Ok(Status::Passed)
 }
 
-fn lint(arguments: &Arguments, plan: Plan, streams: Streams) -> Result<Status> {
-    let Plan { mut project, policy, given, recorded, tools } = plan;
-    // Freeing a large response takes a fifth of the run, and the process is about to end.
-    let (given, recorded) = (&*given.leak(), &*recorded.leak());
-    let files = project.files();
-    ensure_something_to_check(&files, arguments)?;
-    let responses = &*responses(given, recorded, check::context(&files))?.leak();
-    let tools = tools.as_ref().map(Capture::tool_list).unwrap_or_default();
-    let check = |files: &Files| {
-        Ok(check::check(
-            &Inputs { files, responses, function: arguments.function.as_deref(), tools: &tools },
-            &policy,
-        )?)
-    };
-    let mut report = check(&files)?;
-    let mut failures = files.unreadable.clone();
-    let settled = if arguments.fix || arguments.diff {
-        fixing::settle(&mut project, &report, check)?
-    } else {
-        None
-    };
+fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Result<Status> {
+    let mut failures = workspace.files().unreadable;
+    let mut mended = Vec::new();
     if arguments.diff {
-        let (changes, mended) = settled
-            .map_or((Vec::new(), 0), |settled| (settled.changes, settled.report.mended.len()));
-        streams.styled(|output| {
-            changes
-                .iter()
-                .try_for_each(|change| diff::write(output, &change.original, &change.mended.text))
-        })?;
-        streams.aside(format_args!(
-            "--fix would make {} in {}",
-            count(mended, "change"),
-            count(changes.len(), "file")
-        ));
-    } else {
-        if let Some(settled) = settled {
-            report = settled.write(&mut project, check, &mut failures)?;
-        }
+        fixing::print_diff(&workspace.fix(arguments.reach())?, streams)?;
+    } else if arguments.fix {
+        let mending = workspace.fix(arguments.reach())?;
+        mended = fixing::write(mending, &mut workspace, &mut failures);
+    }
+    let report = Report { mended, ..workspace.check()? };
+    if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }
     publish::to_files(&report, arguments)?;
     idle_flags(&report, arguments).for_each(|remark| streams.aside(remark));
-    failures.extend(report.refusals.iter().map(ToString::to_string));
+    failures.extend(report.refusals.iter().cloned().map(Failure::from));
     failures.dedup();
     failures.iter().for_each(|failure| streams.error(failure));
     let has_findings = report
         .diagnostics
         .iter()
         .any(|diagnostic| arguments.fail_on.is_reached_by(diagnostic.level));
+    // Freeing a large response takes a fifth of the run, and the process is about to end.
     std::mem::forget(report);
+    std::mem::forget(workspace);
     Ok(match (failures.is_empty(), has_findings) {
         (false, _) => Status::CouldNotCheck,
         (true, true) => Status::Findings,
@@ -121,18 +95,22 @@ fn lint(arguments: &Arguments, plan: Plan, streams: Streams) -> Result<Status> {
 /// Says why a flag did nothing.
 fn idle_flags(report: &Report, arguments: &Arguments) -> impl Iterator<Item = &'static str> {
     let is_sealed =
-        |found: &Diagnostic| found.finding.fix.is_some() && found.applicable_fix().is_none();
+        |found: &Diagnostic| found.finding.cures.fix.is_some() && found.applicable_fix().is_none();
     let remarks = [
         (
             (arguments.fix || arguments.diff) && report.diagnostics.iter().any(is_sealed),
             "a zip is never edited; run --fix on the folder that it was built from",
         ),
         (
+            arguments.unsafe_fixes && !arguments.fix && !arguments.diff,
+            "--unsafe-fixes was not used, as it needs --fix or --diff",
+        ),
+        (
             arguments.diff && arguments.format != Format::Text,
             "--format was not used, as --diff prints only a diff",
         ),
         (
-            arguments.tools.is_some() && !report.has_mcp_runtime,
+            arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime,
             "--tools was not used, as no plugin has a `RemoteMCPServer` runtime",
         ),
         (
@@ -141,41 +119,4 @@ fn idle_flags(report: &Report, arguments: &Arguments) -> impl Iterator<Item = &'
         ),
     ];
     remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark))
-}
-
-fn ensure_something_to_check(files: &Files, arguments: &Arguments) -> Result<()> {
-    let is_empty =
-        files.plugins.is_empty() && files.unparsed.is_empty() && files.broken_references.is_empty();
-    let obstacle = files
-        .refusals
-        .iter()
-        .map(ToString::to_string)
-        .chain(files.unreadable.iter().cloned())
-        .next();
-    let passed_over =
-        files.passed_over.first().map(|note| format!(" (not checked: {note})")).unwrap_or_default();
-    ensure!(
-        !is_empty,
-        obstacle.unwrap_or_else(|| format!(
-            "no plugin manifest found in {}{passed_over}",
-            arguments.path.display()
-        ))
-    );
-    Ok(())
-}
-
-fn responses<'c>(
-    given: &'c [Capture],
-    recorded: &'c [Capture],
-    context: Context,
-) -> Result<Vec<Response<'c>>> {
-    let captures = given
-        .iter()
-        .map(|capture| (capture, false))
-        .chain(recorded.iter().map(|capture| (capture, true)));
-    captures
-        .map(|(capture, is_recorded)| {
-            Ok(Response { replies: capture.replies(context)?, is_recorded })
-        })
-        .collect()
 }

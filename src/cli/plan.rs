@@ -1,96 +1,151 @@
-//! From the arguments to everything that a check reads.
+//! From the arguments to a workspace.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
+use ignore::gitignore::Gitignore;
 
 use super::arguments::Arguments;
+use super::operand::{self, Operand, Role, is_standard_input};
 use crate::capture::Capture;
-use crate::check::Policy;
 use crate::diagnostic::Level;
-use crate::json::{Document, Text};
-use crate::manifest::Kind;
+use crate::manifest::Files;
 use crate::project::config::Config;
-use crate::project::{GivenFile, Project, read};
+use crate::project::{self, Project, read};
 use crate::source::Source;
+use crate::workspace::Workspace;
 
-const STANDARD_INPUT: &str = "-";
-
-pub struct Plan {
-    pub project: Project,
-    pub policy: Policy,
-    pub given: Vec<Capture>,
-    pub recorded: Vec<Capture>,
-    pub tools: Option<Capture>,
+/// The paths of the command line, sorted by what they hold.
+#[derive(Default)]
+struct Operands {
+    project: Project,
+    responses: Vec<Rc<Source>>,
+    tools: Option<Rc<Source>>,
+    has_a_project: bool,
+    /// PATH is one manifest, whose response may come from a pipe.
+    takes_a_pipe: bool,
 }
 
-impl Plan {
-    pub fn new(arguments: &Arguments, levels: Vec<(&'static str, Option<Level>)>) -> Result<Self> {
-        let Arguments { path, response_files, .. } = arguments;
-        ensure!(
-            path != Path::new(STANDARD_INPUT),
-            "the manifest must be a file, and comes first: citecheck ai-plugin.json -"
-        );
-        let from_standard_input = response_files
-            .iter()
-            .chain(&arguments.tools)
-            .filter(|file| *file == Path::new(STANDARD_INPUT))
-            .count();
-        ensure!(from_standard_input <= 1, "standard input can be read only once");
-        let Config { mut policy, responses: configured, exclude } =
-            Config::load(arguments.config.as_deref(), path)?;
-        policy.levels.extend(levels);
-        let mut project = Project::open(path, exclude)?;
-        let mut given =
-            response_files.iter().map(|file| source(file)).collect::<Result<Vec<_>>>()?;
-        let given_file = project.given_file();
-        check_order(arguments, given_file, &given)?;
-        let is_response_named = !given.is_empty() || arguments.responses.is_some();
-        if given_file.is_some()
-            && !is_response_named
-            && from_standard_input == 0
-            && !arguments.no_stdin
-            && !io::stdin().is_terminal()
-        {
-            given.extend(Some(read::standard_input()?).filter(|source| !is_blank(source)));
+pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> Result<Workspace> {
+    let pipes = arguments.paths().chain(&arguments.tools).filter(|path| is_standard_input(path));
+    let pipes = pipes.count();
+    ensure!(pipes <= 1, "standard input can be read only once");
+    let start = if is_standard_input(&arguments.path) { Path::new(".") } else { &arguments.path };
+    let Config { mut policy, responses: configured, exclude } =
+        Config::load(arguments.config.as_deref(), start)?;
+    policy.levels.extend(levels);
+    let Operands { project, mut responses, tools, has_a_project, takes_a_pipe } =
+        sort(arguments, &exclude)?;
+    let may_be_piped = pipes == 0 && !arguments.no_stdin && !io::stdin().is_terminal();
+    let is_response_named = !responses.is_empty() || arguments.responses.is_some();
+    if may_be_piped && !is_response_named && takes_a_pipe {
+        responses.extend(Some(read::standard_input()?).filter(|source| !operand::is_blank(source)));
+    }
+    let mut folder = arguments.responses.clone();
+    if folder.is_none() && responses.is_empty() {
+        folder.clone_from(&configured);
+    }
+    // The config's entries may be about the plugins or the responses that this run leaves out.
+    policy.is_partial |= !has_a_project || configured.is_some() && folder.is_none();
+
+    let mut workspace = Workspace::new(project, policy);
+    workspace.set_function(arguments.function.clone());
+    for source in responses {
+        workspace.add_response(source, false)?;
+    }
+    for file in folder.as_deref().map(read::recorded_responses).transpose()?.unwrap_or_default() {
+        workspace.add_response(read::file(&file)?, true)?;
+    }
+    let tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
+    if has_a_project {
+        ensure_something_to_check(&workspace.files(), arguments, tools.is_some())?;
+    }
+    if let Some(tools) = tools {
+        workspace.set_tools(tool_list(tools)?);
+    }
+    Ok(workspace)
+}
+
+fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {
+    let mut operands = Operands::default();
+    let mut is_first_a_package = false;
+    for (index, path) in arguments.paths().enumerate() {
+        let operand = Operand::read(path)?;
+        let is_package = !matches!(operand, Operand::Text(..));
+        if index == 0 {
+            is_first_a_package = is_package;
         }
-        let folder =
-            arguments.responses.clone().or(configured.clone().filter(|_| given.is_empty()));
-        // The config's entries may be about the responses that this run leaves out.
-        policy.is_partial |= configured.is_some() && folder.is_none();
-        let recorded =
-            folder.as_deref().map(read::recorded_responses).transpose()?.unwrap_or_default();
-        Ok(Self {
-            project,
-            policy,
-            given: given.into_iter().map(Capture::read).collect::<Result<_, _>>()?,
-            recorded: recorded.iter().map(|file| capture(file)).collect::<Result<_>>()?,
-            tools: arguments.tools.as_deref().map(tools).transpose()?,
-        })
+        if is_package && !is_first_a_package && !path.is_dir() {
+            bail!(
+                "the arguments are swapped, as the manifest comes first: {}",
+                swapped(arguments, index)
+            );
+        }
+        match operand {
+            Operand::Folder if index > 0 && !arguments.path.is_dir() => {
+                // Reading it as a file says how to give a folder of responses.
+                operands.responses.push(read::file(path)?);
+            }
+            Operand::Folder => operands.project.add_folder(path, exclude.clone())?,
+            Operand::Package(content) => {
+                ensure!(
+                    index == 0 || *path != arguments.path,
+                    "{} is a manifest, not a response",
+                    path.display()
+                );
+                operands.takes_a_pipe |= index == 0 && !project::is_zip(&content);
+                operands.project.add_file(path, content)?;
+            }
+            Operand::Text(source, content) if index == 0 => {
+                operands.add_first_text(path, source, content)?;
+            }
+            Operand::Text(source, _) => operands.responses.push(source),
+        }
+        operands.has_a_project |= is_package;
+    }
+    Ok(operands)
+}
+
+impl Operands {
+    fn add_first_text(
+        &mut self,
+        path: &Path,
+        source: Rc<Source>,
+        content: Option<Vec<u8>>,
+    ) -> Result<()> {
+        let may_be_other = content.is_some() || source.text.contains("nputSchema");
+        match (if may_be_other { Role::of(&source) } else { Role::Response }, content) {
+            (Role::DoubtfulManifest, Some(content)) => {
+                (self.has_a_project, self.takes_a_pipe) = (true, true);
+                self.project.add_file(path, content)?;
+            }
+            (Role::ToolList, _) => self.tools = Some(source),
+            (Role::Part(kind), _) => bail!(
+                "{} is no plugin manifest and no response; name the manifest that refers to this {}",
+                source.name,
+                kind.name()
+            ),
+            _ => self.responses.push(source),
+        }
+        Ok(())
     }
 }
 
-fn is_blank(source: &Source) -> bool {
-    source.text.trim_start().is_empty()
+/// The command with the manifest at `index` put first.
+fn swapped(arguments: &Arguments, index: usize) -> String {
+    let shell_word = |file: &PathBuf| {
+        let name = file.display().to_string();
+        if name.contains(' ') { format!("\"{name}\"") } else { name }
+    };
+    let mut words: Vec<_> = arguments.paths().map(shell_word).collect();
+    words.swap(0, index);
+    format!("citecheck {}", words.join(" "))
 }
 
-fn source(file: &Path) -> Result<Rc<Source>> {
-    if file != Path::new(STANDARD_INPUT) {
-        return read::file(file);
-    }
-    let source = read::standard_input()?;
-    ensure!(!is_blank(&source), "standard input is empty; did the command before the pipe fail?");
-    Ok(source)
-}
-
-fn capture(file: &Path) -> Result<Capture> {
-    Ok(Capture::read(source(file)?)?)
-}
-
-fn tools(file: &Path) -> Result<Capture> {
-    let capture = capture(file)?;
+fn tool_list(source: Rc<Source>) -> Result<Capture> {
+    let capture = Capture::read(source)?;
     match capture.syntax_error() {
         _ if !capture.tool_list().pages.is_empty() => Ok(capture),
         Some(error) => {
@@ -103,47 +158,22 @@ fn tools(file: &Path) -> Result<Capture> {
     }
 }
 
-/// Refuses a manifest that stands among the responses, with the command that was meant.
-fn check_order(
-    arguments: &Arguments,
-    given_file: Option<GivenFile>,
-    responses: &[Rc<Source>],
-) -> Result<()> {
-    let path = arguments.path.display();
-    match (responses.iter().position(is_manifest), given_file) {
-        (Some(index), Some(GivenFile::Doubtful | GivenFile::Other)) => {
-            let mut files: Vec<_> =
-                [&arguments.path].into_iter().chain(&arguments.response_files).collect();
-            files.swap(0, index + 1);
-            let command =
-                files.into_iter().map(|file| shell_word(file)).collect::<Vec<_>>().join(" ");
-            bail!("the arguments are swapped, as the manifest comes first: citecheck {command}")
-        }
-        (Some(index), _) => bail!(
-            "{} is a manifest, not a response; to check several manifests, give their folder",
-            responses[index].name
-        ),
-        (None, Some(GivenFile::Other)) => {
-            bail!(
-                "{path} is no plugin manifest, agent manifest or app manifest; if it is a response, \
-                run: citecheck ai-plugin.json {path}"
-            )
-        }
-        (None, _) => Ok(()),
+/// A list of tools can be checked by itself, where no plugin is found.
+fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bool) -> Result<()> {
+    if !files.plugins.is_empty()
+        || !files.unparsed.is_empty()
+        || !files.broken_references.is_empty()
+    {
+        return Ok(());
     }
-}
-
-fn is_manifest(source: &Rc<Source>) -> bool {
-    /// No manifest is this large, and a response that is should not be parsed twice.
-    const LARGEST: usize = 4 << 20;
-    let text = &source.text;
-    text.len() <= LARGEST
-        && Kind::of_words(text).is_some()
-        && Document::project_file(Text::Slice(source.whole()))
-            .is_ok_and(|document| Kind::of_found(document.root()).is_some())
-}
-
-fn shell_word(file: &Path) -> String {
-    let name = file.display().to_string();
-    if name.contains(' ') { format!("\"{name}\"") } else { name }
+    if let Some(refusal) = files.refusals.first() {
+        bail!("{refusal}");
+    }
+    if let Some(failure) = files.unreadable.first() {
+        bail!("{failure}");
+    }
+    let note = files.passed_over.first().map(|note| format!(" (not checked: {note})"));
+    let (path, note) = (arguments.path.display(), note.unwrap_or_default());
+    ensure!(has_tools, "no plugin manifest found in {path}{note}");
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::source::Source;
+use crate::source::{Origin, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -33,8 +33,53 @@ impl Edit {
 
 #[derive(Clone)]
 pub struct Fix {
-    /// An order: "rename `dataPath` to `data_path`".
+    /// It reads as an order: "rename `dataPath` to `data_path`".
     pub title: String,
+    /// The function whose mapping it changes, where its finding is about the whole plugin.
+    pub function: Option<String>,
     pub source: Rc<Source>,
     pub edits: Vec<Edit>,
+}
+
+impl Fix {
+    /// A zip is never edited.
+    pub fn can_be_written(&self) -> bool {
+        matches!(self.source.origin, Origin::File(_))
+    }
+}
+
+/// A fix that is in doubt.
+#[derive(Clone)]
+pub struct Suggestion {
+    pub fix: Fix,
+    pub reason: String,
+    /// No other mapping is as good, the present one included.
+    pub is_sole_best: bool,
+}
+
+/// The edits that may mend a finding.
+#[derive(Clone, Default)]
+pub struct Cures {
+    /// This one is safe.
+    pub fix: Option<Fix>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+impl Cures {
+    /// The fix, or else the suggestion that has no equal.
+    pub fn best(&self) -> Option<&Fix> {
+        let sole_best = self.suggestions.iter().find(|suggestion| suggestion.is_sole_best);
+        self.fix.as_ref().or(sole_best.map(|suggestion| &suggestion.fix))
+    }
+
+    /// Makes a suggestion of the fix.
+    pub fn doubt(&mut self, reason: &str) {
+        if let Some(fix) = self.fix.take() {
+            self.suggestions.push(Suggestion {
+                fix,
+                reason: reason.to_owned(),
+                is_sole_best: true,
+            });
+        }
+    }
 }

@@ -1,14 +1,18 @@
 //! What a rule says: a finding, its level, and the edit that mends it.
 
+mod failure;
 mod fix;
+pub mod spelling;
 pub mod wording;
 
-pub use fix::{Edit, Fix};
+pub use failure::Failure;
+pub use fix::{Cures, Edit, Fix, Suggestion};
 
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
+    Off,
     Note,
     Warning,
     Error,
@@ -17,6 +21,7 @@ pub enum Level {
 impl Level {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Off => "off",
             Self::Note => "note",
             Self::Warning => "warning",
             Self::Error => "error",
@@ -37,7 +42,7 @@ pub struct Finding {
     pub secondary: Vec<Label>,
     /// What to write instead.
     pub help: String,
-    pub fix: Option<Fix>,
+    pub cures: Cures,
     /// False where the line may hold a token.
     pub shows_snippet: bool,
 }
@@ -49,7 +54,7 @@ impl Finding {
             primary: Label { span, text: String::new() },
             secondary: Vec::new(),
             help: help.into(),
-            fix: None,
+            cures: Cures::default(),
             shows_snippet: true,
         }
     }
@@ -65,8 +70,14 @@ impl Finding {
         self
     }
 
+    /// Adds a fix that needs no evidence, such as the spelling of a key.
     pub fn fixed_by(mut self, fix: impl Into<Option<Fix>>) -> Self {
-        self.fix = fix.into();
+        self.cures.fix = fix.into();
+        self
+    }
+
+    pub fn cured_by(mut self, cures: Cures) -> Self {
+        self.cures = cures;
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::spelling::nearest;
 use crate::source::password;
 
 /// "1 item", "2 items".
@@ -31,12 +32,26 @@ pub fn quote(text: impl Display) -> String {
     format!("`{}`", shorten(&text.to_string(), 100))
 }
 
-/// "a, b and c", with the tail of a long list counted.
+/// A longer list is cut, and its tail is counted.
+pub const LONGEST_LIST: usize = 12;
+
+/// "a, b and c".
 pub fn list(phrases: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    const MOST: usize = 12;
-    let mut phrases = phrases.into_iter();
-    let mut shown: Vec<_> = phrases.by_ref().take(MOST).collect();
-    if let more @ 1.. = phrases.count() {
+    list_of(phrases, conjunction, |phrase| phrase)
+}
+
+pub fn quote_all(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    list_of(names, conjunction, quote)
+}
+
+fn list_of<T>(
+    things: impl IntoIterator<Item = T>,
+    conjunction: &str,
+    phrase: impl Fn(T) -> String,
+) -> String {
+    let mut things = things.into_iter();
+    let mut shown: Vec<_> = things.by_ref().take(LONGEST_LIST).map(phrase).collect();
+    if let more @ 1.. = things.count() {
         shown.push(format!("{more} more"));
     }
     match shown.split_last() {
@@ -47,35 +62,8 @@ pub fn list(phrases: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     }
 }
 
-pub fn quote_all(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
-    list(names.into_iter().map(quote), conjunction)
-}
-
-/// The one name that `written` is a slip for.
-pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
-    let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
-    let written = letters(written);
-    let mut close: Vec<_> = names
-        .into_iter()
-        .filter_map(|name| {
-            let wanted = letters(name);
-            let tolerance = (wanted.len() / 4).clamp(1, 3);
-            let comparable =
-                wanted.len().abs_diff(written.len()) <= tolerance && wanted.len() < 200;
-            let distance = comparable.then(|| strsim::osa_distance(&written, &wanted))?;
-            (distance <= tolerance).then_some((distance, name))
-        })
-        .collect();
-    close.sort_unstable();
-    close.dedup();
-    match close[..] {
-        [(best, _), (next, _), ..] if best == next => None,
-        _ => close.first().map(|(_, name)| *name),
-    }
-}
-
 /// "did you mean `a`?", or all the names there are.
-pub fn suggest<'n>(written: &str, names: impl IntoIterator<Item = &'n str> + Clone) -> String {
+pub fn hint<'n>(written: &str, names: impl IntoIterator<Item = &'n str> + Clone) -> String {
     match nearest(written, names.clone()) {
         Some(name) => format!("did you mean {}?", quote(name)),
         None => format!("use {}", quote_all(names, "or")),
@@ -85,15 +73,6 @@ pub fn suggest<'n>(written: &str, names: impl IntoIterator<Item = &'n str> + Clo
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn nearest_needs_one_close_name() {
-        let names = ["data_path", "title", "subtitle", "url"];
-        assert_eq!(nearest("DataPath", names), Some("data_path"));
-        assert_eq!(nearest("titel", names), Some("title"));
-        assert_eq!(nearest("author", names), None);
-        assert_eq!(nearest("cat", ["car", "cap"]), None);
-    }
 
     #[test]
     fn a_password_is_masked_before_the_text_is_cut() {

@@ -5,17 +5,17 @@ mod properties;
 
 use std::io;
 use std::path::Path;
-use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::capture::{Capture, ToolList};
-use crate::check::{self, Inputs, Policy, Report, Response, Round};
+use crate::check::{Policy, Report};
+use crate::diagnostic::Failure;
 use crate::json::path::{JsonPath, PathError, Reading};
 use crate::json::{Document, Node, ParseError, Text};
-use crate::manifest::{Files, PluginFile};
 use crate::output::{self, text::Verbosity};
+use crate::project::Project;
 use crate::source::{Origin, Source};
+use crate::workspace::{Reach, Workspace};
 
 const RESPONSE: &str = r#"{"hits": [
     {"name": "Bees", "link": "https://example.com/1", "tags": ["a"], "price": 1.5, "note": null},
@@ -31,24 +31,28 @@ fn parse(text: &str) -> Result<Document<'static>, ParseError> {
     Document::json(Text::Slice(Source::named("text", text).whole()))
 }
 
-/// None if the manifest does not parse, or a limit is passed.
+/// The manifest stands in memory for a file that does not exist.
+fn workspace(manifest: &str, responses: &[&[u8]]) -> Result<Workspace, Failure> {
+    let mut project = Project::default();
+    project.add_file(Path::new("unsaved-plugin.json"), manifest.into())?;
+    let mut workspace = Workspace::new(project, Policy::default());
+    for response in responses {
+        let source = Source::decode("response".to_owned(), Origin::StandardInput, response);
+        workspace.add_response(source, false)?;
+    }
+    Ok(workspace)
+}
+
+/// A check may fail only by passing a limit, and then there is no report.
 fn with_report<T>(manifest: &str, response: &[u8], read: impl FnOnce(&Report) -> T) -> Option<T> {
-    let manifest = Source::named("manifest", manifest);
-    let manifest = Rc::new(Document::project_file(Text::Slice(manifest.whole())).ok()?);
-    let plugins = vec![PluginFile { manifest: manifest.clone(), app: None }];
-    let files = Files { plugins, authored: vec![manifest], ..Files::default() };
-    let capture =
-        Capture::read(Source::decode("response".to_owned(), Origin::StandardInput, response))
-            .ok()?;
-    let responses =
-        [Response { replies: capture.replies(check::context(&files)).ok()?, is_recorded: false }];
-    let inputs = Inputs {
-        files: &files,
-        responses: &responses,
-        function: None,
-        tools: &ToolList::default(),
-    };
-    check::check(&inputs, &Policy::default()).ok().as_ref().map(read)
+    let checked = workspace(manifest, &[response])
+        .and_then(|mut workspace| workspace.check().map(|report| read(&report)));
+    checked.inspect_err(|failure| assert!(is_excused(failure), "{failure}")).ok()
+}
+
+/// A request in a capture may name a tool that the manifest lacks.
+fn is_excused(failure: &Failure) -> bool {
+    ["the limit of", "which is no function"].iter().any(|words| failure.to_string().contains(words))
 }
 
 /// Every format can be written, and none lets a command or a control character through.
@@ -85,7 +89,7 @@ pub fn capture(bytes: &[u8]) {
         with_report(&manifest, bytes, |report| {
             let totals = report.totals();
             let is_sound = totals.unlinked + totals.skipped == 0
-                && report.previews.iter().all(|preview| preview.has_clickable());
+                && report.previews.iter().all(|preview| preview.clickable() > 0);
             let is_empty =
                 report.diagnostics.iter().any(|found| found.rule.name == "empty-results");
             assert!(is_sound || is_empty || totals.errors > 0);
@@ -108,7 +112,10 @@ pub fn positions(text: &str) {
             serde_json::from_str(&format!("\"{escaped}\"")).unwrap()
         }),
         Err(ParseError::Syntax(error)) => {
-            assert!(error.span.text().len() <= outer.source().text.len())
+            let Err(ParseError::Syntax(plain)) = parse(text) else { panic!("{text}") };
+            let marked: String =
+                serde_json::from_str(&format!("\"{}\"", error.span.text())).unwrap();
+            assert_eq!(marked, plain.span.text());
         }
         Err(ParseError::Refused(_)) => {}
     }
@@ -117,7 +124,7 @@ pub fn positions(text: &str) {
     }
 }
 
-/// A path is understood as the library understands it, and what is offered for a slip is a path.
+/// A path is understood as the library understands it, and the fix of a slip keeps its names.
 pub fn path(text: &str) {
     match JsonPath::parse(text) {
         Ok(path) => {
@@ -131,14 +138,21 @@ pub fn path(text: &str) {
         Err(PathError::Invalid(slip)) => {
             assert!(text.get(slip.range).is_some());
             if let Reading::Certain(meant) = slip.reading {
-                assert!(JsonPath::new(meant.as_str()).is_some());
+                let names = |path: &str| {
+                    path.replace(|character: char| !character.is_ascii_alphabetic(), "")
+                };
+                assert_ne!(meant.as_str(), text);
+                assert!(
+                    text.contains(char::is_control) || names(meant.as_str()) == names(text),
+                    "{meant}"
+                );
             }
         }
         Err(PathError::TooComplex(range, _)) => assert!(text.get(range).is_some()),
         Err(PathError::Unknown) => {}
     }
     let manifest = manifest_with(&json!({"data_path": text, "properties": {"url": text}}));
-    with_report(&manifest, RESPONSE.as_bytes(), render);
+    with_report(&manifest, RESPONSE.as_bytes(), render).expect("a path passes no limit of a run");
 }
 
 /// An expression gives a card within the limits, a finding, or a refusal.
@@ -154,25 +168,25 @@ pub fn expression(text: &str) {
         let is_noticed = !report.refusals.is_empty()
             || report.diagnostics.iter().any(|found| found.rule.name.contains("card"));
         let is_within_limit = |card: &Value| card["body"].as_array().unwrap().len() <= 10_000;
+        assert_eq!(report.previews[0].citations.len(), 2);
         let mut cards = report.previews[0].with_cards().map(|(_, card)| card);
         assert!(cards.all(|card| card.map_or(is_noticed, is_within_limit)));
         render(report);
     });
 }
 
-/// Fixes leave valid JSON, and settle.
+/// Fixes leave valid JSON, and settle in one run.
 pub fn fixes(manifest: &str) {
-    let mut manifest = manifest.to_owned();
-    for round in 0..100 {
-        let mended = with_report(&manifest, RESPONSE.as_bytes(), |report| {
-            render(report);
-            Round::of(report).sources.pop()
-        });
-        match mended {
-            None => return assert_eq!(round, 0, "{manifest}"),
-            Some(None) => return,
-            Some(Some((_, mended))) => manifest.clone_from(&mended.text),
+    for reach in [Reach::Safe, Reach::Suggestions] {
+        let Ok(mut workspace) = workspace(manifest, &[RESPONSE.as_bytes()]) else { return };
+        let mending = match workspace.fix(reach) {
+            Ok(mending) => mending,
+            Err(failure) => return assert!(is_excused(&failure), "{failure}: {manifest}"),
+        };
+        for change in mending.changes {
+            workspace.set_text(&change.file, &change.text);
         }
+        render(&workspace.check().unwrap());
+        assert_eq!(workspace.fix(reach).unwrap().mended.len(), 0, "{manifest}");
     }
-    panic!("the fixes do not settle: {manifest}");
 }

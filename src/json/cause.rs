@@ -1,7 +1,7 @@
 //! Why a text is not JSON, in its author's terms.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum SyntaxCause {
     Empty,
     Encoding,
     NulCharacter,
@@ -32,7 +32,7 @@ pub enum Cause {
     Yaml(String),
 }
 
-impl Cause {
+impl SyntaxCause {
     pub fn problem(&self) -> String {
         match self {
             Self::Empty => "it is empty",

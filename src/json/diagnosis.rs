@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::Cause;
+use super::SyntaxCause;
 use crate::source::character_at;
 
-type Diagnosis = (Range<usize>, Cause);
+type Diagnosis = (Range<usize>, SyntaxCause);
 
 /// Names the cause of `error`, which serde_json met at `offset`, and the characters at fault.
 pub fn diagnose(text: &str, offset: usize, error: &serde_json::Error) -> Diagnosis {
@@ -15,23 +15,23 @@ pub fn diagnose(text: &str, offset: usize, error: &serde_json::Error) -> Diagnos
     let message = error.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
     if text.trim().is_empty() {
-        return (0..0, Cause::Empty);
+        return (0..0, SyntaxCause::Empty);
     }
     if error.is_eof() {
-        return (character_at(text, text.trim_end().len() - 1), Cause::CutShort);
+        return (character_at(text, text.trim_end().len() - 1), SyntaxCause::CutShort);
     }
     in_a_string(text, character.clone(), message)
         .or_else(|| another_format(text, character.start))
         .or_else(|| stray_word(text, character.start))
         .or_else(|| punctuation(text, character.clone(), message))
         .or_else(|| prose(text, character.start))
-        .unwrap_or_else(|| (character, Cause::Other(message.to_owned())))
+        .unwrap_or_else(|| (character, SyntaxCause::Other(message.to_owned())))
 }
 
 fn in_a_string(text: &str, character: Range<usize>, message: &str) -> Option<Diagnosis> {
     let read = &text[..character.end];
     if text[character.clone()] == *"\0" {
-        Some((character, Cause::NulCharacter))
+        Some((character, SyntaxCause::NulCharacter))
     } else if message.contains("surrogate") || message.contains("end of hex escape") {
         let is_surrogate = |start: &usize| {
             let unit = text
@@ -40,14 +40,14 @@ fn in_a_string(text: &str, character: Range<usize>, message: &str) -> Option<Dia
             unit.is_some_and(|unit| char::from_u32(unit).is_none())
         };
         let start = read.rmatch_indices("\\u").map(|(start, _)| start).find(is_surrogate)?;
-        Some((start..start + 6, Cause::HalfSurrogate))
+        Some((start..start + 6, SyntaxCause::HalfSurrogate))
     } else if message.contains("invalid escape") {
-        Some((read.rfind('\\')?..character.end, Cause::BadEscape))
+        Some((read.rfind('\\')?..character.end, SyntaxCause::BadEscape))
     } else if message.contains("control character") {
         let string_start = read.rfind('"')?;
         Some(match read[string_start..].rfind('”') {
-            Some(curly) => (character_at(text, string_start + curly), Cause::CurlyQuotes),
-            None => (character, Cause::ControlCharacter),
+            Some(curly) => (character_at(text, string_start + curly), SyntaxCause::CurlyQuotes),
+            None => (character, SyntaxCause::ControlCharacter),
         })
     } else {
         None
@@ -68,18 +68,18 @@ fn another_format(text: &str, offset: usize) -> Option<Diagnosis> {
             .iter()
             .any(|tag| head.contains(tag));
         if is_html {
-            Cause::Html
+            SyntaxCause::Html
         } else if head.starts_with("<?xml") || text.contains("</") {
-            Cause::Xml
+            SyntaxCause::Xml
         } else {
             return None;
         }
     } else if opening.starts_with("@{") {
-        Cause::PowerShellObject
+        SyntaxCause::PowerShellObject
     } else if is_python(&word, '=') || is_python(&name_in_list, '(') {
-        Cause::PythonRepr
+        SyntaxCause::PythonRepr
     } else if opening.starts_with('"') && text[offset..].starts_with(':') {
-        return Some((start..offset, Cause::Fragment));
+        return Some((start..offset, SyntaxCause::Fragment));
     } else {
         return None;
     };
@@ -92,15 +92,16 @@ fn stray_word(text: &str, offset: usize) -> Option<Diagnosis> {
     let word = word_at(text, offset);
     let is_first = text[..word.start].trim().is_empty();
     if let Some(start) = text.find(OBJECT).filter(|start| is_first || start + 1 == word.start) {
-        return Some((start..start + OBJECT.len(), Cause::ObjectObject));
+        return Some((start..start + OBJECT.len(), SyntaxCause::ObjectObject));
     }
     if is_first && !text[word.end..].trim().is_empty() {
         return None;
     }
     let written = &text[word.clone()];
     let keyword = ["NaN", "Infinity", "undefined"].into_iter().find(|keyword| *keyword == written);
-    let python = matches!(written, "True" | "False" | "None" | "nan").then_some(Cause::PythonRepr);
-    Some((word, keyword.map(Cause::Keyword).or(python)?))
+    let python =
+        matches!(written, "True" | "False" | "None" | "nan").then_some(SyntaxCause::PythonRepr);
+    Some((word, keyword.map(SyntaxCause::Keyword).or(python)?))
 }
 
 fn punctuation(text: &str, character: Range<usize>, message: &str) -> Option<Diagnosis> {
@@ -110,24 +111,24 @@ fn punctuation(text: &str, character: Range<usize>, message: &str) -> Option<Dia
         '/' if rest.starts_with("//") || rest.starts_with("/*") => {
             return Some((
                 character.start..character.start + rest.lines().next()?.len(),
-                Cause::Comment,
+                SyntaxCause::Comment,
             ));
         }
-        '#' if !before.trim().is_empty() => Cause::Comment,
+        '#' if !before.trim().is_empty() => SyntaxCause::Comment,
         '}' | ']' if comma.is_some() => {
-            return Some((character_at(text, comma?), Cause::TrailingComma));
+            return Some((character_at(text, comma?), SyntaxCause::TrailingComma));
         }
-        ',' if rest.trim_end() == "," && message.contains("trailing") => Cause::TrailingComma,
+        ',' if rest.trim_end() == "," && message.contains("trailing") => SyntaxCause::TrailingComma,
         '\'' if [": None", ": True", ": False"].iter().any(|word| text.contains(word)) => {
-            Cause::PythonRepr
+            SyntaxCause::PythonRepr
         }
-        '\'' => Cause::SingleQuotes,
-        '“' | '”' | '„' | '‘' | '’' => Cause::CurlyQuotes,
-        '\u{a0}' | '\u{200b}' | '\u{feff}' | '\u{3000}' => Cause::OddSpace,
+        '\'' => SyntaxCause::SingleQuotes,
+        '“' | '”' | '„' | '‘' | '’' => SyntaxCause::CurlyQuotes,
+        '\u{a0}' | '\u{200b}' | '\u{feff}' | '\u{3000}' => SyntaxCause::OddSpace,
         letter if letter.is_alphabetic() && message.contains("key must be") => {
-            return Some((word_at(text, character.start), Cause::UnquotedKey));
+            return Some((word_at(text, character.start), SyntaxCause::UnquotedKey));
         }
-        '"' | '{' | '[' if message.contains("expected `,`") => Cause::MissingComma,
+        '"' | '{' | '[' if message.contains("expected `,`") => SyntaxCause::MissingComma,
         _ => return None,
     };
     Some((character, cause))
@@ -140,7 +141,7 @@ fn prose(text: &str, offset: usize) -> Option<Diagnosis> {
     if starts_like_json(text) {
         let is_complete = serde_json::from_str::<IgnoredAny>(&text[..offset]).is_ok();
         let is_prose = text[offset..].starts_with(char::is_alphabetic);
-        return (is_complete && is_prose).then(|| (line(offset), Cause::ProseAround));
+        return (is_complete && is_prose).then(|| (line(offset), SyntaxCause::ProseAround));
     }
     let holds_json = text.match_indices(['{', '[']).take(16).any(|(index, _)| {
         let mut values =
@@ -148,9 +149,9 @@ fn prose(text: &str, offset: usize) -> Option<Diagnosis> {
         starts_like_json(&text[index..]) && matches!(values.next(), Some(Ok(_)))
     });
     Some(match text.find("```") {
-        Some(fence) if holds_json || fence == start => (fence..fence + 3, Cause::CodeFence),
-        _ if holds_json => (line(start), Cause::ProseAround),
-        _ => (line(start), Cause::Prose),
+        Some(fence) if holds_json || fence == start => (fence..fence + 3, SyntaxCause::CodeFence),
+        _ if holds_json => (line(start), SyntaxCause::ProseAround),
+        _ => (line(start), SyntaxCause::Prose),
     })
 }
 
@@ -168,45 +169,45 @@ fn word_at(text: &str, offset: usize) -> Range<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::Cause;
+    use super::SyntaxCause;
     use crate::json::parse::{self, Fault};
 
     #[test]
     fn names_the_cause_and_marks_its_characters() {
         for (text, marked, cause) in [
-            (" \n", "", Cause::Empty),
-            ("{\0\"\0a\0", "\0", Cause::NulCharacter),
-            ("{\n  // why\n  \"a\": 1}", "// why", Cause::Comment),
-            ("{\"a\": [1,\n]}", ",", Cause::TrailingComma),
-            ("{\"a\": 1\n\"b\": 2}", "\"", Cause::MissingComma),
-            ("{'a': 1}", "'", Cause::SingleQuotes),
-            ("{“a”: 1}", "“", Cause::CurlyQuotes),
-            ("{\"a\": \"b”,\n\"c\": 1}", "”", Cause::CurlyQuotes),
-            ("{ title: 'x' }", "title", Cause::UnquotedKey),
-            ("{'a': None}", "'", Cause::PythonRepr),
-            ("{\"a\": True}", "True", Cause::PythonRepr),
-            ("meta=None content=[]", "meta", Cause::PythonRepr),
-            ("[Note(title='x')]", "[", Cause::PythonRepr),
-            ("@{title=x}", "@", Cause::PowerShellObject),
-            ("Found: [object Object]", "[object Object]", Cause::ObjectObject),
-            ("[object Object],[object Object]", "[object Object]", Cause::ObjectObject),
-            ("{\"é\": NaN}", "NaN", Cause::Keyword("NaN")),
-            ("{\"a\": -Infinity}", "Infinity", Cause::Keyword("Infinity")),
-            (r#"{"a": "x\ud83d"}"#, r"\ud83d", Cause::HalfSurrogate),
-            (r#"{"a": "\ud83d\u2026"}"#, r"\ud83d", Cause::HalfSurrogate),
-            (r#"{"a": "\udc1d"}"#, r"\udc1d", Cause::HalfSurrogate),
-            (r#"{"a": "cards\one"}"#, r"\o", Cause::BadEscape),
-            ("{\"a\": \"x\ty\"}", "\t", Cause::ControlCharacter),
-            ("{\u{a0}\"a\": 1}", "\u{a0}", Cause::OddSpace),
-            ("{\"a\": [1, 2\n", "2", Cause::CutShort),
-            ("\n<!DOCTYPE html><html>", "<", Cause::Html),
-            ("<?xml version='1.0'?>", "<", Cause::Xml),
-            ("\"results\": []", "\"results\"", Cause::Fragment),
-            ("```json\n{\"a\": 1}\n```", "```", Cause::CodeFence),
-            ("Found 3:\n{\"a\": 1}", "Found 3:", Cause::ProseAround),
-            ("{\"a\": 1}\nThat is all.", "That is all.", Cause::ProseAround),
-            ("None of them match.", "None of them match.", Cause::Prose),
-            ("[Bees](https://example.com)", "[Bees](https://example.com)", Cause::Prose),
+            (" \n", "", SyntaxCause::Empty),
+            ("{\0\"\0a\0", "\0", SyntaxCause::NulCharacter),
+            ("{\n  // why\n  \"a\": 1}", "// why", SyntaxCause::Comment),
+            ("{\"a\": [1,\n]}", ",", SyntaxCause::TrailingComma),
+            ("{\"a\": 1\n\"b\": 2}", "\"", SyntaxCause::MissingComma),
+            ("{'a': 1}", "'", SyntaxCause::SingleQuotes),
+            ("{“a”: 1}", "“", SyntaxCause::CurlyQuotes),
+            ("{\"a\": \"b”,\n\"c\": 1}", "”", SyntaxCause::CurlyQuotes),
+            ("{ title: 'x' }", "title", SyntaxCause::UnquotedKey),
+            ("{'a': None}", "'", SyntaxCause::PythonRepr),
+            ("{\"a\": True}", "True", SyntaxCause::PythonRepr),
+            ("meta=None content=[]", "meta", SyntaxCause::PythonRepr),
+            ("[Note(title='x')]", "[", SyntaxCause::PythonRepr),
+            ("@{title=x}", "@", SyntaxCause::PowerShellObject),
+            ("Found: [object Object]", "[object Object]", SyntaxCause::ObjectObject),
+            ("[object Object],[object Object]", "[object Object]", SyntaxCause::ObjectObject),
+            ("{\"é\": NaN}", "NaN", SyntaxCause::Keyword("NaN")),
+            ("{\"a\": -Infinity}", "Infinity", SyntaxCause::Keyword("Infinity")),
+            (r#"{"a": "x\ud83d"}"#, r"\ud83d", SyntaxCause::HalfSurrogate),
+            (r#"{"a": "\ud83d\u2026"}"#, r"\ud83d", SyntaxCause::HalfSurrogate),
+            (r#"{"a": "\udc1d"}"#, r"\udc1d", SyntaxCause::HalfSurrogate),
+            (r#"{"a": "cards\one"}"#, r"\o", SyntaxCause::BadEscape),
+            ("{\"a\": \"x\ty\"}", "\t", SyntaxCause::ControlCharacter),
+            ("{\u{a0}\"a\": 1}", "\u{a0}", SyntaxCause::OddSpace),
+            ("{\"a\": [1, 2\n", "2", SyntaxCause::CutShort),
+            ("\n<!DOCTYPE html><html>", "<", SyntaxCause::Html),
+            ("<?xml version='1.0'?>", "<", SyntaxCause::Xml),
+            ("\"results\": []", "\"results\"", SyntaxCause::Fragment),
+            ("```json\n{\"a\": 1}\n```", "```", SyntaxCause::CodeFence),
+            ("Found 3:\n{\"a\": 1}", "Found 3:", SyntaxCause::ProseAround),
+            ("{\"a\": 1}\nThat is all.", "That is all.", SyntaxCause::ProseAround),
+            ("None of them match.", "None of them match.", SyntaxCause::Prose),
+            ("[Bees](https://example.com)", "[Bees](https://example.com)", SyntaxCause::Prose),
         ] {
             let Err(Fault::Syntax(range, found)) = parse::value(text) else {
                 panic!("{text} parsed")

@@ -97,6 +97,11 @@ impl<'a> Document<'a> {
         Node { document: self, value: &self.root }
     }
 
+    /// The length of its text, in bytes.
+    pub fn length(&self) -> usize {
+        self.text.as_str().len()
+    }
+
     pub fn source(&self) -> &Rc<Source> {
         self.text.source()
     }

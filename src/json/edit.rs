@@ -23,7 +23,7 @@ pub enum Content<'a> {
 
 /// A fix in the file that holds `node`.
 pub fn fix(title: String, node: Node, edits: Vec<Edit>) -> Fix {
-    Fix { title, source: node.document.source().clone(), edits }
+    Fix { title, function: None, source: node.document.source().clone(), edits }
 }
 
 pub fn replace(node: Node, text: &str) -> Edit {
@@ -53,8 +53,9 @@ pub fn without_trailing_commas(source: &Rc<Source>) -> Option<Fix> {
     let mut edits = Vec::new();
     let (mut follows_a_value, mut comma) = (false, None);
     for (token, range) in tokens(&source.text) {
-        let trailing = comma.take().filter(|_| token == Token::Close);
-        edits.extend(trailing.map(|range| Edit { range, text: String::new() }));
+        if let (Some(range), Token::Close) = (comma, token) {
+            edits.push(Edit { range, text: String::new() });
+        }
         comma = (token == Token::Comma && follows_a_value).then_some(range);
         follows_a_value = !matches!(token, Token::Open | Token::Comma | Token::Colon);
     }
@@ -62,7 +63,7 @@ pub fn without_trailing_commas(source: &Rc<Source>) -> Option<Fix> {
         && !source.is_malformed
         && parse::value_with_placeholders(&Edit::apply_all(&source.text, &edits)).is_ok();
     let title = format!("remove {}", count(edits.len(), "trailing comma"));
-    is_cure.then(|| Fix { title, source: source.clone(), edits })
+    is_cure.then(|| Fix { title, function: None, source: source.clone(), edits })
 }
 
 /// Adds members at the end of an object.

@@ -25,7 +25,7 @@ pub struct Place {
 pub struct Layout(Vec<Entry>);
 
 impl Layout {
-    /// Of each array, the first `most_elements`.
+    /// Places only the first `most_elements` of each array.
     pub fn of_json(text: &str, root: &Value, most_elements: usize) -> Self {
         let mut builder = Builder { most_elements, ..Builder::new(root) };
         for (token, range) in tokens(text) {
@@ -117,8 +117,10 @@ impl<'v> Builder<'v> {
         self.announced.take().unwrap_or_else(|| {
             let value = self.containers.last_mut().and_then(|array| {
                 array.elements_read += 1;
-                let is_wanted = array.elements_read <= self.most_elements;
-                array.slot.value.filter(|_| is_wanted)?.get(array.elements_read - 1)
+                if array.elements_read > self.most_elements {
+                    return None;
+                }
+                array.slot.value?.get(array.elements_read - 1)
             });
             Slot { value, key: 0..0 }
         })

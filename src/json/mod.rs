@@ -14,7 +14,7 @@ mod token;
 mod tree;
 mod yaml;
 
-pub use cause::Cause;
+pub use cause::SyntaxCause;
 pub use diagnosis::starts_like_json;
 pub use document::Document;
 pub use node::{Node, kind_of};

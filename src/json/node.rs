@@ -121,18 +121,20 @@ impl<'a> Node<'a> {
         path
     }
 
+    /// The nodes from `ancestor` down to this one, both included; none if it lies elsewhere.
+    pub fn lineage(self, ancestor: Self) -> Vec<Self> {
+        lineage(ancestor, self)
+    }
+
     pub(super) fn place(self) -> Place {
-        // What a YAML alias or merge brought in is not written here: its nearest ancestor is.
-        let inherited = || {
-            lineage(self.document.root(), self)
-                .iter()
-                .rev()
-                .find_map(|node| self.document.place(node.value))
-        };
-        self.document
-            .place(self.value)
-            .or_else(inherited)
-            .unwrap_or(Place { key: None, value: 0..0 })
+        if let Some(place) = self.document.place(self.value) {
+            return place;
+        }
+        let lineage = self.lineage(self.document.root());
+        assert!(!lineage.is_empty(), "a node was paired with another document than its own");
+        // What a YAML alias or merge brought in is not written here, but its nearest ancestor is.
+        let inherited = lineage.iter().rev().find_map(|node| self.document.place(node.value));
+        inherited.unwrap_or(Place { key: None, value: 0..self.document.text.as_str().len() })
     }
 }
 
@@ -185,6 +187,13 @@ mod tests {
         assert_eq!(null.span().text(), "null");
         assert_eq!(list.key_span().text(), r#"\"my key\""#);
         assert_eq!(null.path_from(inner.root()), "$['my key'][0]");
+    }
+
+    #[test]
+    #[should_panic = "another document"]
+    fn a_value_of_another_document_gets_no_place() {
+        let (one, other) = (Document::of(r#"{"a": 1}"#), Document::of(r#"{"a": 1}"#));
+        one.root().at(other.root().value).span();
     }
 
     #[test]

@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::diagnosis::diagnose;
 use super::token::{Token, tokens};
 use super::tree::Tree;
-use super::{Cause, Text};
+use super::{SyntaxCause, Text};
 use crate::diagnostic::Edit;
 use crate::source::{Limit, Refusal, Span, character_at};
 
 #[derive(Clone)]
 pub struct SyntaxError {
     pub span: Span,
-    pub cause: Cause,
+    pub cause: SyntaxCause,
 }
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub enum ParseError {
 
 /// A parse error whose place is not looked up yet, because most text blocks that fail are prose.
 pub enum Fault {
-    Syntax(Range<usize>, Cause),
+    Syntax(Range<usize>, SyntaxCause),
     Limit(usize, Limit),
 }
 
@@ -48,7 +48,7 @@ impl Fault {
 pub fn check_encoding(text: &Text) -> Result<(), Fault> {
     let offset = text.source().is_malformed.then(|| text.as_str().find('\u{fffd}')).flatten();
     offset.map_or(Ok(()), |offset| {
-        Err(Fault::Syntax(character_at(text.as_str(), offset), Cause::Encoding))
+        Err(Fault::Syntax(character_at(text.as_str(), offset), SyntaxCause::Encoding))
     })
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::{Event, Parser};
 
-use super::Cause;
+use super::SyntaxCause;
 use super::layout::{Builder, Layout};
 use super::parse::Fault;
 use crate::source::{Limit, character_at, placeholder};
@@ -51,7 +51,7 @@ pub fn value(text: &str) -> Result<Value, Fault> {
             Some(_) => "its aliases multiply past the limit",
             None => message.split(" at line ").next().unwrap_or_default(),
         };
-        Fault::Syntax(range, Cause::Yaml(message.to_owned()))
+        Fault::Syntax(range, SyntaxCause::Yaml(message.to_owned()))
     })
 }
 

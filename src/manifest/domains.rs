@@ -7,7 +7,7 @@ use crate::source::{Span, placeholder};
 
 pub struct Domains<'a> {
     app: Node<'a>,
-    /// Each with whether a placeholder is part of it.
+    /// The flag says that a placeholder is part of the pattern.
     patterns: Vec<(WildMatch, bool)>,
 }
 
@@ -37,6 +37,11 @@ impl<'a> Domains<'a> {
         let listings = matching
             .map(|(_, is_unknown)| if *is_unknown { Listing::Unknown } else { Listing::Listed });
         listings.max().unwrap_or(Listing::NotListed)
+    }
+
+    /// Equal for the plugins of one app.
+    pub fn identity(&self) -> usize {
+        self.app.identity()
     }
 
     pub fn file_name(&self) -> &str {

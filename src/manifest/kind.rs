@@ -1,6 +1,6 @@
 //! Telling files apart by their content, and the files that each kind names.
 
-use super::{Function, Runtime, misplaced};
+use super::{Function, Key, Runtime, misplaced};
 use crate::json::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,10 +66,7 @@ impl Kind {
 
     /// What a text seems to be, going by its words alone.
     pub fn of_words(text: &str) -> Option<Self> {
-        let has = |word: &str| {
-            let mut uses = text.match_indices(word).map(|(start, _)| &text[start + word.len()..]);
-            uses.any(|rest| rest.trim_start_matches(['"', '\'', '”', ' ']).starts_with(':'))
-        };
+        let has = |key| has_key(text, key);
         if has("schema_version") && PLUGIN_COMPANIONS.into_iter().any(has) {
             Some(Self::Plugin)
         } else if has("manifestVersion") && (has("copilotAgents") || has("copilotExtensions")) {
@@ -80,6 +77,14 @@ impl Kind {
                 && (has("instructions") || text.contains("/declarative-agent/")))
             .then_some(Self::Agent)
         }
+    }
+
+    /// Whether a text is worth parsing to see if it is a manifest.
+    pub fn may_be_in(text: &str) -> bool {
+        let has = |key| has_key(text, key);
+        has("schema_version") && PLUGIN_COMPANIONS.into_iter().any(has)
+            || has("manifestVersion")
+            || has("actions") && has("file")
     }
 
     /// The local files that a file of this kind names.
@@ -106,8 +111,9 @@ impl Kind {
                 root.elements_of("actions").map(|action| (action.get("file"), Self::Plugin)),
             ),
             Self::Plugin => {
-                let card =
-                    |function| Function::semantics_of(function)?.static_template()?.get("file");
+                let card = |function| {
+                    Function::semantics_of(function)?.get(Key::StaticTemplate)?.get("file")
+                };
                 named.extend(
                     root.elements_of("functions").map(|function| (card(function), Self::Card)),
                 );
@@ -133,6 +139,15 @@ impl Kind {
         };
         named.into_iter().filter_map(reference).collect()
     }
+}
+
+/// Whether `key` stands as a whole word before a colon, in any kind of quotes or none.
+fn has_key(text: &str, key: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), key).any(|start| {
+        let after = text[start + key.len()..].trim_start_matches(['"', '\'', '”']);
+        !text[..start].ends_with(|last: char| last.is_alphanumeric() || last == '_')
+            && after.trim_start().starts_with(':')
+    })
 }
 
 fn collect_schema_files<'a>(node: Node<'a>, named: &mut Vec<(Option<Node<'a>>, Kind)>) {

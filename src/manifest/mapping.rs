@@ -1,6 +1,6 @@
 //! The paths that turn a payload into citations, apart from where they are written.
 
-use super::{Field, PerField};
+use super::{Field, Key, PerField};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError};
 
@@ -62,9 +62,10 @@ impl Mapping {
     }
 
     /// The keys whose path is not the one in `old`, `data_path` first.
-    pub fn changes_from(&self, old: &Self) -> Vec<(&'static str, &JsonPath)> {
-        let fields = Field::ALL.map(|field| (field.key(), &self.fields[field], &old.fields[field]));
-        let all = [("data_path", &self.data_path, &old.data_path)].into_iter().chain(fields);
+    pub fn changes_from(&self, old: &Self) -> Vec<(Key, &JsonPath)> {
+        let fields =
+            Field::ALL.map(|field| (Key::Field(field), &self.fields[field], &old.fields[field]));
+        let all = [(Key::DataPath, &self.data_path, &old.data_path)].into_iter().chain(fields);
         all.filter(|(_, new, old)| new != old)
             .filter_map(|(key, new, _)| Some((key, new.valid()?)))
             .collect()

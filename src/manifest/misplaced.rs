@@ -1,7 +1,7 @@
 //! `response_semantics` where Copilot does not look for it.
 
 use super::Semantics;
-use crate::diagnostic::wording::nearest;
+use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
 
 /// What these hold is named by the author, so any key is at home in it.
@@ -18,13 +18,16 @@ pub struct Misplaced<'a> {
 impl<'a> Misplaced<'a> {
     /// The member of `root` around it that was meant to be `functions`.
     pub fn misspelt_functions(&self, root: Node<'a>) -> Option<(&'a str, Node<'a>)> {
-        let key = *self.route.first().filter(|_| !root.has("functions"))?;
-        nearest(key, ["functions"]).and(Some(key).zip(root.get(key)))
+        let key = *self.route.first()?;
+        if root.has("functions") || nearest(key, ["functions"]).is_none() {
+            return None;
+        }
+        Some((key, root.get(key)?))
     }
 }
 
 pub fn is_semantics_key(key: &str) -> bool {
-    key.len() > 12 && nearest(key, [Semantics::KEY]).is_some()
+    key.len() > 12 && nearest(key, [Semantics::NAME]).is_some()
 }
 
 pub fn find(root: Node<'_>) -> Vec<Misplaced<'_>> {
@@ -45,11 +48,9 @@ fn search<'a>(
     let is_home = function.is_some() && *route == ["functions", "capabilities"];
     for (key, member) in node.members() {
         if is_semantics_key(key) {
-            found.extend((!is_home).then(|| Misplaced {
-                node: member,
-                route: route.clone(),
-                function,
-            }));
+            if !is_home {
+                found.push(Misplaced { node: member, route: route.clone(), function });
+            }
         } else if !OPAQUE.contains(&key) && !key.starts_with("x-") {
             route.push(key);
             search(member, route, function, found);

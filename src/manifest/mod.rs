@@ -2,6 +2,8 @@
 
 mod domains;
 mod field;
+mod function;
+mod key;
 mod kind;
 mod mapping;
 mod misplaced;
@@ -14,32 +16,45 @@ use std::rc::Rc;
 
 pub use domains::{Domains, Listing};
 pub use field::{Field, PerField};
+pub use function::Function;
+pub use key::Key;
 pub use kind::{Kind, Reference};
 pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
-pub use plugin::{Function, Plugin};
-pub use runtime::{Description, Runtime};
+pub use plugin::Plugin;
+pub use runtime::{Description, Runtime, Runtimes};
 pub use semantics::{Semantics, UnknownKey};
 
+use crate::diagnostic::Failure;
 use crate::json::{Document, References, SyntaxError};
-use crate::source::{Refusal, Span};
+use crate::source::{Refusal, Source, Span};
 
 /// All that was read of a project.
 #[derive(Default)]
 pub struct Files {
     pub plugins: Vec<PluginFile>,
-    /// Plugin manifests that are among `unparsed`.
-    pub unparsed_plugins: usize,
+    /// The plugin manifests that are among `unparsed`.
+    pub unparsed_plugins: Vec<Rc<Source>>,
     /// Manifests of every kind, and cards.
     pub authored: Vec<Rc<Document<'static>>>,
     pub references: References,
     pub unparsed: Vec<SyntaxError>,
     pub broken_references: Vec<BrokenReference>,
     pub refusals: Vec<Refusal>,
-    /// Files that were found and could not be opened, a sentence each.
-    pub unreadable: Vec<String>,
+    /// These files were found and could not be opened.
+    pub unreadable: Vec<Failure>,
     /// What was not read on purpose, a sentence each.
     pub passed_over: Vec<String>,
+}
+
+impl Files {
+    /// Whether nothing was found that is a plugin, or might have led to one.
+    pub fn has_no_manifest(&self) -> bool {
+        self.plugins.is_empty()
+            && self.unparsed.is_empty()
+            && self.broken_references.is_empty()
+            && self.refusals.is_empty()
+    }
 }
 
 pub struct PluginFile {
@@ -55,9 +70,9 @@ pub struct BrokenReference {
 }
 
 pub enum Breakage {
-    /// With the reference to a file of a similar name.
+    /// It holds the reference to a file of a similar name, if there is one.
     NotThere(Option<String>),
-    /// With the reference as the file spells it.
+    /// It holds the reference as the file spells it.
     LetterCase(String),
     OutsidePackage,
     Unreadable(String),

@@ -1,6 +1,6 @@
 //! A runtime: which functions it runs, and what describes them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use wildmatch::WildMatch;
 
@@ -23,30 +23,77 @@ pub enum Description<'a> {
 }
 
 pub struct Runtime<'a> {
+    pub node: Node<'a>,
     pub is_mcp: bool,
     pub description: Description<'a>,
-    /// Absent when `run_for_functions` is, and the runtime runs all that it describes.
+    /// The file of its description is missing or does not parse.
+    pub has_broken_file: bool,
+    /// Without `run_for_functions` there are none, and the runtime runs all that it describes.
     names: Option<HashSet<&'a str>>,
     patterns: Vec<WildMatch>,
 }
 
+/// The runtimes of a plugin, with an index by the functions that they run.
+pub struct Runtimes<'a> {
+    pub all: Vec<Runtime<'a>>,
+    by_name: HashMap<&'a str, Vec<usize>>,
+    /// These have a pattern, or no `run_for_functions`.
+    open: Vec<usize>,
+}
+
+impl<'a> Runtimes<'a> {
+    pub fn read(manifest: Node<'a>, references: &'a References) -> Self {
+        let mut runtimes = Self { all: Vec::new(), by_name: HashMap::new(), open: Vec::new() };
+        for (index, node) in manifest.elements_of("runtimes").enumerate() {
+            let runtime = Runtime::read(node, references);
+            match &runtime.names {
+                Some(names) if runtime.patterns.is_empty() => {
+                    for name in names {
+                        runtimes.by_name.entry(name).or_default().push(index);
+                    }
+                }
+                _ => runtimes.open.push(index),
+            }
+            runtimes.all.push(runtime);
+        }
+        runtimes
+    }
+
+    /// The runtimes that run a function, in the manifest's order.
+    pub fn of(&self, function: &str) -> Vec<&Runtime<'a>> {
+        /// A second one is already a fault, so more than a few tell nothing new.
+        const MOST: usize = 32;
+        let named = self.by_name.get(function).into_iter().flatten();
+        let open = self.open.iter().filter(|index| self.all[**index].runs(function));
+        let mut indexes: Vec<_> = named.chain(open).take(MOST).collect();
+        indexes.sort_unstable();
+        indexes.into_iter().map(|index| &self.all[*index]).collect()
+    }
+
+    pub fn are_all_mcp(&self) -> bool {
+        !self.all.is_empty() && self.all.iter().all(|runtime| runtime.is_mcp)
+    }
+}
+
 impl<'a> Runtime<'a> {
-    pub fn read(node: Node<'a>, references: &'a References) -> Self {
+    fn read(node: Node<'a>, references: &'a References) -> Self {
         let listed = || node.elements_of("run_for_functions").filter_map(Node::as_str);
         let patterns =
             listed().filter(|name| name.contains(['*', '?']) || placeholder::is_in(name));
+        let tools_file = Self::tool_description(node).and_then(|pinned| pinned.get("file"));
+        let file = tools_file.or(Self::openapi_url(node));
+        // A string in place of the list can only be a placeholder.
+        let has_list = node.get("run_for_functions").is_some_and(|list| list.value.is_array());
         Self {
-            is_mcp: Self::is_mcp(node),
+            node,
+            is_mcp: node.text_of("type") == Some("RemoteMCPServer"),
             description: Self::description(node, references),
-            names: node.has("run_for_functions").then(|| listed().collect()),
+            has_broken_file: file.is_some_and(|file| references.is_broken(file)),
+            names: has_list.then(|| listed().collect()),
             patterns: patterns
                 .map(|name| WildMatch::new(&placeholder::fill(name, |_| "*")))
                 .collect(),
         }
-    }
-
-    pub fn is_mcp(runtime: Node) -> bool {
-        runtime.text_of("type") == Some("RemoteMCPServer")
     }
 
     pub fn runs(&self, function: &str) -> bool {
@@ -60,8 +107,11 @@ impl<'a> Runtime<'a> {
 
     /// `spec.url`, unless `api_description` takes its place.
     pub fn openapi_url(runtime: Node<'a>) -> Option<Node<'a>> {
-        let spec = runtime.get("spec").filter(|spec| !spec.has("api_description"))?;
-        spec.get("url").filter(|_| runtime.text_of("type") == Some("OpenApi"))
+        let spec = runtime.get("spec")?;
+        if runtime.text_of("type") != Some("OpenApi") || spec.has("api_description") {
+            return None;
+        }
+        spec.get("url")
     }
 
     pub fn tool_description(runtime: Node<'a>) -> Option<Node<'a>> {

@@ -1,7 +1,7 @@
 //! A function's `response_semantics`.
 
-use super::{Field, Mapping, Path, PerField};
-use crate::diagnostic::wording::nearest;
+use super::{Field, Key, Mapping, Path, PerField};
+use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
 
 #[derive(Clone, Copy)]
@@ -15,82 +15,61 @@ pub struct UnknownKey<'a> {
     pub value: Node<'a>,
     pub parent: Node<'a>,
     /// The keys that belong there.
-    pub allowed: &'static [&'static str],
+    pub allowed: &'static [Key],
     /// The key that was meant, which may belong at the other level.
-    pub meant: Option<&'static str>,
+    pub meant: Option<Key>,
     pub is_misspelling: bool,
 }
 
 impl<'a> Semantics<'a> {
-    pub const KEY: &'static str = "response_semantics";
-    const KEYS: &'static [&'static str] =
-        &["data_path", "properties", "static_template", "oauth_card_path"];
-    pub const PROPERTIES: &'static [&'static str] = &[
-        Field::Title.key(),
-        Field::Subtitle.key(),
-        Field::Url.key(),
-        Field::ThumbnailUrl.key(),
-        Field::Label.key(),
-        "template_selector",
-    ];
+    pub const NAME: &'static str = "response_semantics";
 
-    pub fn data_path(self) -> Option<Node<'a>> {
-        self.node.get("data_path")
-    }
-
-    pub fn properties(self) -> Option<Node<'a>> {
-        self.node.get("properties")
-    }
-
-    pub fn property(self, key: &str) -> Option<Node<'a>> {
-        self.properties()?.get(key)
-    }
-
-    /// The citations page spells it `staticTemplate`, so that card is previewed too.
-    pub fn static_template(self) -> Option<Node<'a>> {
-        self.node.get("static_template").or_else(|| self.node.get("staticTemplate"))
+    pub fn get(self, key: Key) -> Option<Node<'a>> {
+        let holder = if key.is_property() { self.get(Key::Properties)? } else { self.node };
+        match holder.get(key.name()) {
+            // The citations page spells it so, and that card is previewed too.
+            None if key == Key::StaticTemplate => holder.get("staticTemplate"),
+            value => value,
+        }
     }
 
     /// Each value that must be a JSONPath, with its key.
-    pub fn paths(self) -> impl Iterator<Item = (&'static str, Node<'a>)> {
-        let properties =
-            Self::PROPERTIES.iter().filter_map(move |&key| Some((key, self.property(key)?)));
-        self.data_path().map(|node| ("data_path", node)).into_iter().chain(properties)
+    pub fn paths(self) -> impl Iterator<Item = (Key, Node<'a>)> {
+        let keys = [Key::DataPath].iter().chain(Key::INNER);
+        keys.filter_map(move |&key| Some((key, self.get(key)?)))
     }
 
     pub fn mapping(self) -> Mapping {
-        let fields = PerField::from_fn(|field| Path::read(self.property(field.key())));
-        Mapping { data_path: Path::read(self.data_path()), fields }
+        let fields = PerField::from_fn(|field| Path::read(self.get(Key::Field(field))));
+        Mapping { data_path: Path::read(self.get(Key::DataPath)), fields }
     }
 
     pub fn unknown_keys(self) -> Vec<UnknownKey<'a>> {
-        let levels = [(Some(self.node), Self::KEYS), (self.properties(), Self::PROPERTIES)];
-        let mut unknown = Vec::new();
-        for (parent, allowed) in
-            levels.into_iter().filter_map(|(parent, allowed)| Some((parent?, allowed)))
-        {
-            for (name, value) in parent
-                .members()
-                .filter(|(name, _)| !allowed.contains(name) && !name.starts_with("x-"))
-            {
-                let misspelt = nearest(name, allowed.iter().copied());
-                let alias = Field::ALL
-                    .into_iter()
-                    .find(|field| field.aliases().contains(&name))
-                    .map(Field::key);
-                let meant = misspelt
-                    .or_else(|| nearest(name, Self::KEYS.iter().chain(Self::PROPERTIES).copied()))
-                    .or(alias);
-                unknown.push(UnknownKey {
-                    name,
-                    value,
-                    parent,
-                    allowed,
-                    meant,
-                    is_misspelling: misspelt.is_some(),
-                });
-            }
+        let mut unknown = unknown_keys_of(self.node, Key::OUTER);
+        if let Some(properties) = self.get(Key::Properties) {
+            unknown.extend(unknown_keys_of(properties, Key::INNER));
         }
         unknown
     }
+}
+
+fn unknown_keys_of<'a>(parent: Node<'a>, allowed: &'static [Key]) -> Vec<UnknownKey<'a>> {
+    let mut unknown = Vec::new();
+    for (name, value) in parent.members() {
+        if name.starts_with("x-") || allowed.iter().any(|key| key.name() == name) {
+            continue;
+        }
+        let misspelt = nearest_key(name, allowed);
+        let at_either_level = nearest_key(name, &[Key::OUTER, Key::INNER].concat());
+        let aliased = Field::ALL.into_iter().find(|field| field.aliases().contains(&name));
+        let meant = misspelt.or(at_either_level).or(aliased.map(Key::Field));
+        let is_misspelling = misspelt.is_some();
+        unknown.push(UnknownKey { name, value, parent, allowed, meant, is_misspelling });
+    }
+    unknown
+}
+
+fn nearest_key(written: &str, keys: &[Key]) -> Option<Key> {
+    let name = nearest(written, keys.iter().map(|key| key.name()))?;
+    keys.iter().copied().find(|key| key.name() == name)
 }

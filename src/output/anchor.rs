@@ -42,6 +42,6 @@ pub fn anchor<'d>(diagnostic: &'d Diagnostic, root: &Path) -> Anchor<'d> {
         (Origin::Archive(file), _) | (_, Origin::File(file) | Origin::Archive(file)) => {
             displaced(from_root(file), None)
         }
-        (_, Origin::StandardInput) => displaced(".".to_owned(), None),
+        (_, Origin::StandardInput | Origin::Made) => displaced(".".to_owned(), None),
     }
 }

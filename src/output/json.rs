@@ -27,7 +27,7 @@ struct Report<'r> {
 
 #[derive(Serialize)]
 struct Preview<'r> {
-    manifest: &'r str,
+    manifest: Option<&'r str>,
     response: &'r str,
     function: Option<&'r str>,
     mode: &'static str,
@@ -140,7 +140,7 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
 
 fn preview<'r>(preview: &'r check::Preview) -> Preview<'r> {
     Preview {
-        manifest: &preview.manifest,
+        manifest: preview.manifest.as_deref(),
         response: &preview.response,
         function: preview.function.as_deref(),
         mode: match preview.mode {
@@ -184,7 +184,7 @@ fn diagnostic(diagnostic: &check::Diagnostic) -> Diagnostic<'_> {
         function: diagnostic.function.as_deref(),
         place: place(&finding.primary.span.source.name, &finding.primary.span),
         related: related.collect(),
-        fix: finding.fix.as_ref().map(fix),
+        fix: finding.cures.fix.as_ref().map(fix),
     }
 }
 

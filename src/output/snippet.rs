@@ -19,7 +19,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     let heading = match diagnostic.level {
         Level::Error => Heading::ERROR,
         Level::Warning => Heading::WARNING,
-        Level::Note => Heading::NOTE,
+        Level::Note | Level::Off => Heading::NOTE,
     };
     let mut group = Group::with_title(
         heading.primary_title(printable(&finding.message)).id(diagnostic.rule.name),
@@ -45,7 +45,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
             group.element(snippet.path(format!("{place}{END_OF_PLACE}")).annotations(annotations));
     }
     group = group.element(Heading::HELP.message(printable(&finding.help)));
-    if let Some(fix) = &finding.fix {
+    if let Some(fix) = &finding.cures.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
     }
     let rendered = Renderer::styled().term_width(WIDTH).render(&[group]);

@@ -40,5 +40,11 @@ pub fn line(report: &Report) -> String {
     if !report.refusals.is_empty() {
         parts.push(format!("{} past a limit and not checked", report.refusals.len()));
     }
+    if report.cards_past_budget > 0 {
+        parts.push(format!(
+            "{} past the budget and not checked",
+            count(report.cards_past_budget, "card")
+        ));
+    }
     parts.join(" · ")
 }

@@ -56,10 +56,9 @@ fn write_preview(
     verbosity: Verbosity,
 ) -> io::Result<()> {
     let function = printable(preview.function.as_deref().unwrap_or("any tool"));
-    let manifest = if names_manifest {
-        format!(" in {}", printable(&preview.manifest))
-    } else {
-        String::new()
+    let manifest = match &preview.manifest {
+        Some(manifest) if names_manifest => format!(" in {}", printable(manifest)),
+        _ => String::new(),
     };
     let doubt = if preview.is_guessed { " (guessed)" } else { "" };
     writeln!(output, "{}{manifest}{doubt} · {}\n", function.bold(), printable(&preview.route()))?;
@@ -157,7 +156,7 @@ fn prose(text: &str, verbosity: Verbosity) -> String {
 
 fn write_mended(output: &mut dyn Write, mended: &[Diagnostic]) -> io::Result<()> {
     for Diagnostic { rule, finding, .. } in mended {
-        let Some(fix) = &finding.fix else { continue };
+        let Some(fix) = &finding.cures.fix else { continue };
         let place = match fix.edits.first() {
             Some(edit) if fix.source.name != finding.primary.span.source.name => {
                 fix.source.span(edit.range.clone())

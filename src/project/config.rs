@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::read;
 use crate::check::{Ignore, Policy};
-use crate::diagnostic::Level;
-use crate::diagnostic::wording::{quote, suggest};
+use crate::diagnostic::wording::{hint, quote};
+use crate::diagnostic::{Failure, Level};
 use crate::json::{Document, Node, ParseError, Text, kind_of};
 use crate::rules::{self, Rule};
 use crate::source::path;
 
 const FILE_NAME: &str = "citecheck.json";
+const KEYS: &[&str] = &["rules", "ignore", "responses", "exclude", "$schema"];
+
+type Result<T> = std::result::Result<T, Failure>;
 
 pub struct Config {
     pub policy: Policy,
@@ -26,40 +28,23 @@ impl Config {
     pub fn load(file: Option<&Path>, start: &Path) -> Result<Self> {
         let mut config =
             Self { policy: Policy::default(), responses: None, exclude: Gitignore::empty() };
-        let absolute_start = read::absolute(start)?;
-        let found = || {
-            let found = absolute_start
-                .ancestors()
-                .map(|folder| folder.join(FILE_NAME))
-                .find(|file| file.is_file())?;
-            Some(path::relative(&read::absolute(Path::new(".")).ok()?, &found))
+        let start = read::absolute(start)?;
+        let Some(file) = file.map(Path::to_owned).or_else(|| find(&start)) else {
+            return Ok(config);
         };
-        let Some(file) = file.map(Path::to_owned).or_else(found) else { return Ok(config) };
-        let document = Document::json(Text::Slice(read::file(&file)?.whole())).map_err(
-            |error| match error {
-                ParseError::Syntax(error) => anyhow!(
-                    "{}: the config is not valid JSON: {}",
-                    error.span,
-                    error.cause.problem()
-                ),
-                ParseError::Refused(refusal) => refusal.into(),
-            },
-        )?;
+        let document = parse(&file)?;
         let folder = read::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
-        let start_folder =
-            if absolute_start.is_dir() { Some(&*absolute_start) } else { absolute_start.parent() };
+        let start_folder = if start.is_dir() { Some(&*start) } else { start.parent() };
         config.policy.is_partial =
             start_folder.is_some_and(|start| start != folder && start.starts_with(&folder));
-        for (key, value) in
-            members(document.root(), &["rules", "ignore", "responses", "exclude", "$schema"])?
-        {
+        for (key, value) in members(document.root(), KEYS)? {
             match key {
                 "rules" => config.policy.levels.extend(levels(value)?),
                 "ignore" => {
-                    config.policy.ignores = elements(value)?.map(ignore).collect::<Result<_>>()?
+                    config.policy.ignores = elements(value)?.map(ignore).collect::<Result<_>>()?;
                 }
                 "responses" => {
-                    config.responses = Some(file.with_file_name(text(value)?.replace('\\', "/")))
+                    config.responses = Some(file.with_file_name(text(value)?.replace('\\', "/")));
                 }
                 "exclude" => config.exclude = patterns(value, &folder)?,
                 _ => {}
@@ -69,35 +54,48 @@ impl Config {
     }
 }
 
-fn levels(table: Node) -> Result<Vec<(&'static str, Option<Level>)>> {
-    const LEVELS: [(&str, Option<Level>); 4] = [
-        ("error", Some(Level::Error)),
-        ("warning", Some(Level::Warning)),
-        ("note", Some(Level::Note)),
-        ("off", None),
-    ];
+/// The nearest config, by its path from the working directory.
+fn find(start: &Path) -> Option<PathBuf> {
+    let found =
+        start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())?;
+    Some(path::relative(&read::absolute(Path::new(".")).ok()?, &found))
+}
+
+fn parse(file: &Path) -> Result<Document<'static>> {
+    Document::json(Text::Slice(read::file(file)?.whole())).map_err(|error| match error {
+        ParseError::Syntax(error) => Failure::at(
+            error.span,
+            format!("the config is not valid JSON: {}", error.cause.problem()),
+        ),
+        ParseError::Refused(refusal) => refusal.into(),
+    })
+}
+
+fn levels(table: Node) -> Result<Vec<(&'static str, Level)>> {
+    const LEVELS: [Level; 4] = [Level::Error, Level::Warning, Level::Note, Level::Off];
     expect(table, table.value.is_object(), "an object")?;
-    let entry = |(name, value): (&str, Node)| {
+    let mut levels = Vec::new();
+    for (name, value) in table.members() {
         let written = text(value)?;
-        let Some((_, level)) = LEVELS.into_iter().find(|(name, _)| *name == written) else {
-            bail!(
-                "{}: {} is no level; {}",
+        let Some(level) = LEVELS.into_iter().find(|level| level.name() == written) else {
+            let hint = hint(written, LEVELS.map(Level::name));
+            return Err(Failure::at(
                 value.span(),
-                quote(written),
-                suggest(written, LEVELS.map(|(name, _)| name))
-            );
+                format!("{} is no level; {hint}", quote(written)),
+            ));
         };
-        Ok((rule(name, value)?.name, level))
-    };
-    table.members().map(entry).collect()
+        levels.push((rule(name, value)?.name, level));
+    }
+    Ok(levels)
 }
 
 fn ignore(entry: Node) -> Result<Ignore> {
     expect(entry, entry.value.is_object(), r#"an object such as `{"rule": "missing-url"}`"#)?;
-    members(entry, &["rule", "function", "reason"])?
-        .try_for_each(|(_, value)| text(value).map(drop))?;
+    for (_, value) in members(entry, &["rule", "function", "reason"])? {
+        text(value)?;
+    }
     let Some(name) = entry.get("rule") else {
-        bail!("{}: an `ignore` entry needs a `rule`", entry.span())
+        return Err(Failure::at(entry.span(), "an `ignore` entry needs a `rule`"));
     };
     Ok(Ignore {
         rule: rule(text(name)?, name)?,
@@ -112,15 +110,13 @@ fn patterns(list: Node, folder: &Path) -> Result<Gitignore> {
         let written = text(pattern)?.replace('\\', "/");
         let anchored =
             written.strip_prefix("./").map_or(written.clone(), |rest| format!("/{rest}"));
-        builder
-            .add_line(None, &anchored)
-            .map_err(|error| anyhow!("{}: {error}", pattern.span()))?;
+        builder.add_line(None, &anchored).map_err(|error| Failure::at(pattern.span(), error))?;
     }
-    Ok(builder.build()?)
+    builder.build().map_err(|error| Failure::at(list.span(), error))
 }
 
 fn rule(name: &str, member: Node) -> Result<&'static Rule> {
-    rules::named(name).map_err(|message| anyhow!("{}: {message}", member.key_span()))
+    rules::named(name).map_err(|message| Failure::at(member.key_span(), message))
 }
 
 fn members<'a>(
@@ -129,29 +125,28 @@ fn members<'a>(
 ) -> Result<impl Iterator<Item = (&'a str, Node<'a>)> + use<'a>> {
     expect(object, object.value.is_object(), "an object")?;
     if let Some((key, value)) = object.members().find(|(key, _)| !keys.contains(key)) {
-        bail!(
-            "{}: {} is no key here; {}",
+        let hint = hint(key, keys.iter().copied());
+        return Err(Failure::at(
             value.key_span(),
-            quote(key),
-            suggest(key, keys.iter().copied())
-        );
+            format!("{} is no key here; {hint}", quote(key)),
+        ));
     }
     Ok(object.members())
 }
 
 fn elements(array: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>> {
-    expect(array, array.value.is_array(), "an array").map(|()| array.elements())
+    expect(array, array.value.is_array(), "an array")?;
+    Ok(array.elements())
 }
 
 fn text(string: Node<'_>) -> Result<&str> {
-    expect(string, string.value.is_string(), "a string")
-        .map(|()| string.as_str().unwrap_or_default())
+    expect(string, string.value.is_string(), "a string")?;
+    Ok(string.as_str().unwrap_or_default())
 }
 
 fn expect(node: Node, is_so: bool, wanted: &str) -> Result<()> {
     if is_so {
-        Ok(())
-    } else {
-        bail!("{}: this must be {wanted}, and is {}", node.span(), kind_of(node.value))
+        return Ok(());
     }
+    Err(Failure::at(node.span(), format!("this must be {wanted}, and is {}", kind_of(node.value))))
 }

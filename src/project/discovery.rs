@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::loader::{Loader, Package, folder_of};
 use super::locate::{is_generated, locate};
 use super::store::Parsed;
+use crate::diagnostic::Failure;
 use crate::manifest::Kind;
 
 /// A package must give its app manifest this name, so it is where to look.
@@ -22,9 +23,17 @@ impl Loader<'_> {
     }
 
     /// Apps come first, so that a plugin is reached through its app if it has one.
-    pub fn load_found(&mut self, files: &[PathBuf]) {
-        let mut manifests: Vec<_> =
-            files.iter().filter_map(|file| Some((self.recognise(file)?, file))).collect();
+    pub fn load_found(&mut self) {
+        let listing = self.store.listing();
+        self.loaded.files.passed_over.extend(listing.passed_over.iter().cloned());
+        let mut manifests = Vec::new();
+        for file in &listing.files {
+            if !self.is_excluded(file)
+                && let Some(kind) = self.recognise(file)
+            {
+                manifests.push((kind, file));
+            }
+        }
         manifests.sort();
         for (kind, file) in manifests {
             if !self.has_loaded(file, kind) {
@@ -34,21 +43,20 @@ impl Loader<'_> {
     }
 
     fn recognise(&mut self, file: &Path) -> Option<Kind> {
-        let may_be_a_manifest = |text: &str| {
-            ["schema_version", "manifestVersion", "actions"].iter().any(|word| text.contains(word))
-        };
-        match self.store.parse_if(file, Kind::Plugin, may_be_a_manifest)? {
-            Parsed::Document(document) => return Kind::of_found(document.root()),
-            Parsed::Broken(error) => return Kind::of_words(&error.span.source.text),
+        match self.store.recognise(file) {
+            Ok(kind) => return kind,
             // All of a package is the plugin's. A repository may hold large data of any kind.
-            Parsed::Refused(refusal) if self.store.is_archive() || !refusal.is_about_size() => {
-                self.files.refusals.push(refusal)
+            Err(Parsed::Refused(refusal)) if self.store.is_in_a_zip(file) => {
+                self.loaded.files.refusals.push(refusal);
             }
-            Parsed::Refused(refusal) => self.files.passed_over.push(refusal.to_string()),
-            Parsed::Unreadable(cause) => self
-                .files
-                .unreadable
-                .push(format!("cannot read {}: {cause}", self.store.name(file))),
+            Err(Parsed::Refused(refusal)) => {
+                self.loaded.files.passed_over.push(refusal.to_string())
+            }
+            Err(Parsed::Unreadable(cause)) => {
+                let failure = Failure::unreadable(self.store.name(file), cause);
+                self.loaded.files.unreadable.push(failure);
+            }
+            Err(Parsed::Document(_) | Parsed::Broken(_)) => {}
         }
         None
     }
@@ -66,8 +74,8 @@ impl Loader<'_> {
     fn enclosing_package(&mut self, file: &Path) -> Package {
         for folder in folder_of(file).ancestors().take(MOST_FOLDERS_UP) {
             let candidate = folder.join(APP_MANIFEST);
-            if let Parsed::Document(app) = self.store.parse(&candidate, Kind::App)
-                && Kind::of_found(app.root()) == Some(Kind::App)
+            if let Ok(Some(Kind::App)) = self.store.recognise(&candidate)
+                && let Parsed::Document(app) = self.store.parse(&candidate, Kind::App)
             {
                 let is_its_app = self.leads_to(&candidate, Kind::App, folder, file);
                 return Package { folder: folder.to_owned(), app: is_its_app.then_some(app) };

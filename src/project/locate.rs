@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::store::Store;
-use crate::diagnostic::wording::nearest;
 use crate::manifest::Breakage;
 use crate::source::path;
 
@@ -27,11 +26,16 @@ pub fn is_generated(folder: &Path) -> bool {
 pub fn locate(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
     let located = locate_from(store, package, folder, written);
     // TypeSpec writes its manifests into `.generated`, and leaves their references as they were.
-    let parent = folder.parent().filter(|_| located.file.is_none() && is_generated(folder));
-    parent
-        .map(|parent| locate_from(store, package, parent, written))
-        .filter(|other| other.file.is_some())
-        .unwrap_or(located)
+    if located.file.is_none()
+        && is_generated(folder)
+        && let Some(parent) = folder.parent()
+    {
+        let from_parent = locate_from(store, package, parent, written);
+        if from_parent.file.is_some() {
+            return from_parent;
+        }
+    }
+    located
 }
 
 fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
@@ -40,23 +44,16 @@ fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) 
     let wanted = path::normalise(
         &written.split('/').fold(folder.to_owned(), |wanted, name| wanted.join(name)),
     );
-    let Some(inside) = wanted.strip_prefix(package).ok().filter(|_| !is_absolute) else {
+    let (Ok(inside), false) = (wanted.strip_prefix(package), is_absolute) else {
         return Breakage::OutsidePackage.into();
     };
     let reference_to = |file: &Path| path::with_slashes(&path::relative(folder, file));
     // Names are compared with the folder's listing, so that Windows and Linux give the same answer.
     let mut file = package.to_owned();
     for (depth, name) in inside.iter().enumerate() {
-        let names = store.names_in(&file);
-        let other_case = || {
-            names.iter().find(|other| {
-                other.to_string_lossy().to_lowercase() == name.to_string_lossy().to_lowercase()
-            })
-        };
-        let Some(spelt) = names.get(name).or_else(other_case) else {
-            let similar =
-                nearest(&name.to_string_lossy(), names.iter().filter_map(|name| name.to_str()));
-            let similar = similar.map(|similar| {
+        let folder = store.folder(&file);
+        let Some(spelt) = folder.spelling(name) else {
+            let similar = folder.nearest(name).map(|similar| {
                 inside.iter().skip(depth + 1).fold(file.join(similar), |path, name| path.join(name))
             });
             return Breakage::NotThere(similar.as_deref().map(reference_to)).into();

@@ -1,112 +1,86 @@
 //! All file access: finding manifests, following their references, the config, and writing fixes.
 
-mod archive;
 pub mod config;
 mod discovery;
+mod folder;
 mod loader;
 mod locate;
 pub mod read;
 mod store;
-mod walk;
+mod system;
 pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
 
-use crate::manifest::{Files, Kind};
-use crate::source::{Origin, Source};
-use archive::Archive;
-use loader::Loader;
-use store::{Parsed, Store};
+use crate::diagnostic::Failure;
+use crate::manifest::Files;
+use loader::{Loaded, Loader};
+use store::Store;
+use system::{Archive, Disk};
 
-/// What PATH leads to.
+/// The places to look for plugins in. It has none when no manifest is checked.
+#[derive(Clone, Default)]
 pub struct Project {
-    store: Store,
-    start: Start,
-    exclude: Gitignore,
+    roots: Vec<Root>,
 }
 
-enum Start {
-    File(PathBuf),
-    /// The JSON files of a folder or a zip, and what the walk passed over.
-    Listing(Vec<PathBuf>, Vec<String>),
+#[derive(Clone)]
+struct Root {
+    store: Store,
+    /// The manifest to start from. A folder or a zip has none, and is searched.
+    manifest: Option<PathBuf>,
+    exclude: Rc<Gitignore>,
 }
 
 impl Project {
-    pub fn open(path: &Path, exclude: Gitignore) -> Result<Self> {
+    pub fn add_folder(&mut self, path: &Path, exclude: Gitignore) -> Result<(), Failure> {
+        let store = Store::new(path, &read::absolute(path)?, Rc::new(Disk));
+        self.roots.push(Root { store, manifest: None, exclude: Rc::new(exclude) });
+        Ok(())
+    }
+
+    /// Adds a manifest or a zip. Its content is given, since a pipe can be read only once.
+    pub fn add_file(&mut self, path: &Path, content: Vec<u8>) -> Result<(), Failure> {
         let absolute = read::absolute(path)?;
-        if absolute.is_dir() {
-            let (files, passed_over) = walk::json_files(&absolute, &exclude);
-            return Ok(Self {
-                store: Store::new(path, &absolute, None),
-                start: Start::Listing(files, passed_over),
-                exclude,
-            });
+        let exclude = Rc::new(Gitignore::empty());
+        if is_zip(&content) {
+            let archive = Archive::open(absolute.clone(), content).map_err(|error| {
+                Failure::unreadable(format_args!("the zip {}", path.display()), error)
+            })?;
+            let store = Store::new(path, &absolute, Rc::new(archive));
+            self.roots.push(Root { store, manifest: None, exclude });
+        } else {
+            let mut store = Store::new(path, &absolute, Rc::new(Disk));
+            store.set(&absolute, &content);
+            self.roots.push(Root { store, manifest: Some(absolute), exclude });
         }
-        let (name, exclude) = (path.display().to_string(), Gitignore::empty());
-        let bytes = read::bytes(path).with_context(|| format!("cannot read {name}"))?;
-        if Archive::is_zip(&bytes) {
-            let archive = Archive::open(absolute.clone(), bytes)
-                .with_context(|| format!("cannot read the zip {name}"))?;
-            let start = Start::Listing(archive.json_files(), Vec::new());
-            return Ok(Self { store: Store::new(path, &absolute, Some(archive)), start, exclude });
-        }
-        let mut store = Store::new(path, &absolute, None);
-        store.replace(&absolute, Source::decode(name, Origin::File(absolute.clone()), &bytes));
-        Ok(Self { store, start: Start::File(absolute), exclude })
+        Ok(())
     }
 
-    /// What PATH is, if it is one file.
-    pub fn given_file(&mut self) -> Option<GivenFile> {
-        let Start::File(path) = &self.start else { return None };
-        Some(match self.store.parse(path, Kind::Plugin) {
-            Parsed::Document(document) if Kind::of_found(document.root()).is_some() => {
-                GivenFile::Manifest
-            }
-            Parsed::Document(document) if Kind::of_given(document.root()).is_some() => {
-                GivenFile::Doubtful
-            }
-            Parsed::Document(_) => GivenFile::Other,
-            Parsed::Broken(error) if Kind::of_words(&error.span.source.text).is_some() => {
-                GivenFile::Manifest
-            }
-            Parsed::Broken(error) if is_openapi_yaml(&error.span.source.text) => GivenFile::Other,
-            _ => GivenFile::Doubtful,
-        })
-    }
-
-    /// Reads every plugin with all that it names. No call parses a file again.
+    /// Reads every plugin with all that it names. Only what has changed is parsed again.
     pub fn files(&mut self) -> Files {
-        let mut loader = Loader::new(&mut self.store, &self.exclude);
-        match &self.start {
-            Start::File(path) => loader.load_given(path),
-            Start::Listing(paths, passed_over) => {
-                loader.files.passed_over.clone_from(passed_over);
-                loader.load_found(paths);
+        let mut loaded = Loaded::default();
+        for Root { store, manifest, exclude } in &mut self.roots {
+            let mut loader = Loader::new(store, exclude, &mut loaded);
+            match manifest {
+                Some(manifest) => loader.load_given(manifest),
+                None => loader.load_found(),
             }
         }
-        loader.files
+        loaded.files
     }
 
-    /// Puts an edited text in the place of its file, in memory only.
-    pub fn replace(&mut self, source: Rc<Source>) {
-        if let Origin::File(path) = source.origin.clone() {
-            self.store.replace(&path, source);
+    /// Puts a text in the place of a file, in memory only. The path must be absolute.
+    pub fn set_text(&mut self, file: &Path, text: &str) {
+        for root in &mut self.roots {
+            root.store.set(file, text.as_bytes());
         }
     }
 }
 
-fn is_openapi_yaml(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with("openapi:") || line.starts_with("swagger:"))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GivenFile {
-    Manifest,
-    /// It does not parse, or has only a manifest's odd member.
-    Doubtful,
-    Other,
+pub fn is_zip(content: &[u8]) -> bool {
+    content.starts_with(b"PK\x03\x04") || content.starts_with(b"PK\x05\x06")
 }

@@ -5,8 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
-
+use crate::diagnostic::Failure;
 use crate::source::{Limit, Origin, Source};
 
 /// Reading stops just past the limit, with `io::ErrorKind::FileTooLarge`.
@@ -28,30 +27,38 @@ pub fn bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The real path of a folder, or of a file's folder with its name. A link keeps its own place.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
+pub fn absolute(path: &Path) -> Result<PathBuf, Failure> {
     let real = match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !path.is_dir() => {
             fs::canonicalize(Path::new(".").join(folder)).map(|folder| folder.join(name))
         }
         _ => fs::canonicalize(path),
     };
-    real.with_context(|| format!("cannot read {}", path.display()))
+    real.map_err(|error| Failure::unreadable(path.display(), error))
 }
 
-pub fn file(path: &Path) -> Result<Rc<Source>> {
-    let name = path.display().to_string();
+pub fn content(path: &Path) -> Result<Vec<u8>, Failure> {
+    let name = path.display();
     if path.is_dir() {
-        bail!(
+        return Err(Failure::new(format!(
             "{name} is a folder, not a file; for a folder of recorded responses, \
             use `--responses {name}`"
-        );
+        )));
     }
-    let bytes = bytes(path).with_context(|| format!("cannot read {name}"))?;
-    Ok(Source::decode(name, Origin::File(absolute(path)?), &bytes))
+    bytes(path).map_err(|error| Failure::unreadable(name, error))
 }
 
-pub fn standard_input() -> Result<Rc<Source>> {
-    let bytes = within_limit(io::stdin().lock(), 0).context("cannot read standard input")?;
+pub fn source(path: &Path, content: &[u8]) -> Result<Rc<Source>, Failure> {
+    Ok(Source::decode(path.display().to_string(), Origin::File(absolute(path)?), content))
+}
+
+pub fn file(path: &Path) -> Result<Rc<Source>, Failure> {
+    source(path, &content(path)?)
+}
+
+pub fn standard_input() -> Result<Rc<Source>, Failure> {
+    let bytes = within_limit(io::stdin().lock(), 0)
+        .map_err(|error| Failure::unreadable("standard input", error))?;
     Ok(Source::decode("<stdin>".to_owned(), Origin::StandardInput, &bytes))
 }
 
@@ -62,16 +69,21 @@ pub fn repository_root() -> PathBuf {
 }
 
 /// The files of a responses folder, at any depth, but for hidden ones and a README.
-pub fn recorded_responses(folder: &Path) -> Result<Vec<PathBuf>> {
-    fs::read_dir(folder)
-        .with_context(|| format!("cannot read the responses folder {}", folder.display()))?;
+pub fn recorded_responses(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let name = format!("the responses folder {}", folder.display());
+    fs::read_dir(folder).map_err(|error| Failure::unreadable(&name, error))?;
     let walk = ignore::WalkBuilder::new(folder)
         .standard_filters(false)
         .hidden(true)
         .sort_by_file_name(Ord::cmp)
         .build();
-    let paths = walk.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
-    let is_readme =
-        |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-    Ok(paths.into_iter().filter(|path| !path.is_dir() && !is_readme(path)).collect())
+    let mut files = Vec::new();
+    for entry in walk {
+        let path = entry.map_err(|error| Failure::unreadable(&name, error))?.into_path();
+        let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+        if !path.is_dir() && !is_readme {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }

@@ -1,13 +1,12 @@
-//! The files of a project, on disk or in a zip, each read and parsed once.
+//! The files of a project, each read and parsed once for as long as it stays the same.
 
-use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsString;
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{fs, io};
 
-use super::archive::Archive;
-use super::read;
+use super::folder::Folder;
+use super::system::{FileSystem, Listing, Unsaved};
 use crate::json::{Document, ParseError, SyntaxError, Text};
 use crate::manifest::Kind;
 use crate::source::{Limit, Origin, Refusal, Source, path};
@@ -21,108 +20,130 @@ pub enum Parsed {
 }
 
 /// Paths in here are absolute. Reports name files the way PATH was written.
+#[derive(Clone)]
 pub struct Store {
     given: PathBuf,
     given_absolute: PathBuf,
-    archive: Option<Archive>,
-    parsed: HashMap<PathBuf, Parsed>,
-    listings: HashMap<PathBuf, BTreeSet<OsString>>,
+    system: Unsaved,
+    /// The flag in a key says that the file may be YAML.
+    parsed: HashMap<(PathBuf, bool), Parsed>,
+    /// A walk has found these to be no manifests. Their text, which may be large, is not kept.
+    unrelated: HashSet<PathBuf>,
+    folders: HashMap<PathBuf, Rc<Folder>>,
+    listing: Option<Rc<Listing>>,
 }
 
 impl Store {
-    pub fn new(given: &Path, absolute: &Path, archive: Option<Archive>) -> Self {
-        let (given, given_absolute) = (given.to_owned(), absolute.to_owned());
-        Self { given, given_absolute, archive, parsed: HashMap::new(), listings: HashMap::new() }
-    }
-
-    pub fn is_archive(&self) -> bool {
-        self.archive.is_some()
+    pub fn new(given: &Path, absolute: &Path, system: Rc<dyn FileSystem>) -> Self {
+        Self {
+            given: given.to_owned(),
+            given_absolute: absolute.to_owned(),
+            system: Unsaved::over(system),
+            parsed: HashMap::new(),
+            unrelated: HashSet::new(),
+            folders: HashMap::new(),
+            listing: None,
+        }
     }
 
     pub fn name(&self, file: &Path) -> String {
-        path::normalise(&self.given.join(path::relative(&self.given_absolute, file)))
-            .display()
-            .to_string()
+        let from_given = path::relative(&self.given_absolute, file);
+        path::normalise(&self.given.join(from_given)).display().to_string()
     }
 
-    /// Where a path leads once links are followed.
+    pub fn is_in_a_zip(&self, file: &Path) -> bool {
+        matches!(self.system.origin(file), Origin::Archive(_))
+    }
+
     pub fn real_path(&self, file: &Path) -> io::Result<PathBuf> {
-        if self.is_archive() { Ok(file.to_owned()) } else { fs::canonicalize(file) }
+        self.system.real_path(file)
     }
 
-    pub fn names_in(&mut self, folder: &Path) -> &BTreeSet<OsString> {
-        self.listings.entry(folder.to_owned()).or_insert_with(|| match &self.archive {
-            Some(archive) => archive.names_in(folder).collect(),
-            None => fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.file_name())
-                .collect(),
-        })
+    /// It is the same for every way to one file.
+    pub fn key(&self, file: &Path) -> PathBuf {
+        self.system.key(file)
+    }
+
+    /// The JSON files under PATH.
+    pub fn listing(&mut self) -> Rc<Listing> {
+        let walk = || Rc::new(self.system.json_files(&self.given_absolute));
+        self.listing.get_or_insert_with(walk).clone()
+    }
+
+    pub fn folder(&mut self, folder: &Path) -> Rc<Folder> {
+        let read = || Rc::new(Folder::new(self.system.names_in(folder)));
+        self.folders.entry(folder.to_owned()).or_insert_with(read).clone()
+    }
+
+    pub fn set(&mut self, file: &Path, content: &[u8]) {
+        if self.real_path(file).is_err() {
+            self.folders.clear();
+            self.listing = None;
+        }
+        self.system.set(file, content);
+        let key = self.key(file);
+        self.unrelated.remove(&key);
+        for may_be_yaml in [false, true] {
+            self.parsed.remove(&(key.clone(), may_be_yaml));
+        }
     }
 
     pub fn parse(&mut self, file: &Path, kind: Kind) -> Parsed {
-        self.parse_if(file, kind, |_| true).expect("every text is wanted")
+        let key = (self.key(file), kind == Kind::OpenApi);
+        if let Some(parsed) = self.parsed.get(&key) {
+            return parsed.clone();
+        }
+        let parsed = self.read(file).map_or_else(|failed| failed, |source| parse(&source, key.1));
+        self.parsed.insert(key, parsed.clone());
+        parsed
     }
 
-    /// None for a file whose text `is_wanted` turns down, which is then not kept.
-    pub fn parse_if(
-        &mut self,
-        file: &Path,
-        kind: Kind,
-        is_wanted: impl Fn(&str) -> bool,
-    ) -> Option<Parsed> {
-        let key = self.key(file);
-        if let Some(parsed) = self.parsed.get(&key) {
-            return Some(parsed.clone());
+    /// The kind of a manifest that a walk comes across, or else what kept the file from being read.
+    pub fn recognise(&mut self, file: &Path) -> Result<Option<Kind>, Parsed> {
+        let key = (self.key(file), false);
+        if self.unrelated.contains(&key.0) {
+            return Ok(None);
         }
-        let parsed = match self.read(file) {
-            Ok(source) if !is_wanted(&source.text) => return None,
-            Ok(source) => parse(&source, kind),
-            Err(error) => match (error.kind(), &self.archive) {
-                (io::ErrorKind::FileTooLarge, _) => {
+        match self.parsed.get(&key) {
+            Some(Parsed::Document(document)) => return Ok(Kind::of_found(document.root())),
+            Some(Parsed::Broken(error)) => return Ok(Kind::of_words(&error.span.source.text)),
+            _ => {}
+        }
+        let source = self.read(file)?;
+        if Kind::may_be_in(&source.text) {
+            let parsed = parse(&source, false);
+            let kind = match &parsed {
+                Parsed::Document(document) => Kind::of_found(document.root()),
+                _ => Kind::of_words(&source.text),
+            };
+            if kind.is_some() {
+                self.parsed.insert(key, parsed);
+                return Ok(kind);
+            }
+        }
+        self.unrelated.insert(key.0);
+        Ok(None)
+    }
+
+    fn read(&self, file: &Path) -> Result<Rc<Source>, Parsed> {
+        match self.system.read(file) {
+            Ok(bytes) => Ok(Source::decode(self.name(file), self.system.origin(file), &bytes)),
+            Err(error) => Err(match error.kind() {
+                io::ErrorKind::FileTooLarge => {
                     Parsed::Refused(Limit::FileBytes.passed_at(self.name(file)))
                 }
-                (io::ErrorKind::QuotaExceeded, Some(_)) => {
+                io::ErrorKind::QuotaExceeded => {
                     Parsed::Refused(Limit::ArchiveBytes.passed_at(self.given.display()))
                 }
                 _ => Parsed::Unreadable(error.to_string()),
-            },
-        };
-        self.parsed.insert(key, parsed.clone());
-        Some(parsed)
-    }
-
-    pub fn replace(&mut self, file: &Path, source: Rc<Source>) {
-        self.parsed.insert(self.key(file), parse(&source, Kind::Plugin));
-    }
-
-    /// The same for every way to one file.
-    pub fn key(&self, file: &Path) -> PathBuf {
-        self.real_path(file).unwrap_or_else(|_| file.to_owned())
-    }
-
-    fn read(&mut self, file: &Path) -> io::Result<Rc<Source>> {
-        let (bytes, origin) = match &mut self.archive {
-            Some(archive) => (archive.read(file)?, Origin::Archive(archive.path.clone())),
-            // Opening a named pipe would wait for ever.
-            None if !fs::metadata(file)?.is_file() => {
-                return Err(io::Error::other("it is no ordinary file"));
-            }
-            None => (read::bytes(file)?, Origin::File(file.to_owned())),
-        };
-        Ok(Source::decode(self.name(file), origin, &bytes))
+            }),
+        }
     }
 }
 
-fn parse(source: &Rc<Source>, kind: Kind) -> Parsed {
+fn parse(source: &Rc<Source>, may_be_yaml: bool) -> Parsed {
     let text = Text::Slice(source.whole());
-    match if kind == Kind::OpenApi {
-        Document::json_or_yaml(text)
-    } else {
-        Document::project_file(text)
-    } {
+    match if may_be_yaml { Document::json_or_yaml(text) } else { Document::project_file(text) } {
         Ok(document) => Parsed::Document(Rc::new(document)),
         Err(ParseError::Syntax(error)) => Parsed::Broken(error),
         Err(ParseError::Refused(refusal)) => Parsed::Refused(refusal),

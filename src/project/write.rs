@@ -1,29 +1,34 @@
 //! Writing a mended manifest so that nothing is lost.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
 
 use super::read;
+use crate::diagnostic::Failure;
 use crate::source::{Origin, Source};
 
 /// Gives the file of `original` the text `mended`, whole or not at all.
-pub fn mend(original: &Source, mended: &str) -> Result<()> {
+pub fn mend(original: &Source, mended: &str) -> Result<(), Failure> {
     let Origin::File(path) = &original.origin else { return Ok(()) };
-    replace(path, &original.text, mended)
-        .with_context(|| format!("cannot write {}, which is left as it was", original.name))
+    replace(path, &original.text, mended).map_err(|error| {
+        Failure::at(format_args!("cannot write {}, which is left as it was", original.name), error)
+    })
 }
 
-fn replace(path: &Path, original: &str, mended: &str) -> Result<()> {
+fn replace(path: &Path, original: &str, mended: &str) -> io::Result<()> {
     // Renaming onto the real path keeps a link a link.
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
-    ensure!(metadata.is_file(), "it is no ordinary file");
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is no ordinary file"));
+    }
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
     let present = read::bytes(&path)?;
     let mut temporary = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     temporary.write_all(&encode_like(&present, mended))?;
@@ -35,10 +40,9 @@ fn replace(path: &Path, original: &str, mended: &str) -> Result<()> {
     }
     temporary.as_file().set_permissions(metadata.permissions())?;
     temporary.as_file().sync_all()?;
-    ensure!(
-        read::bytes(&path)? == encode_like(&present, original),
-        "it has changed since it was read"
-    );
+    if read::bytes(&path)? != encode_like(&present, original) {
+        return Err(io::Error::other("it has changed since it was read"));
+    }
     temporary.persist(&path)?;
     Ok(())
 }

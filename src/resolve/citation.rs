@@ -94,6 +94,10 @@ impl<'a> Citation<'a> {
         self.found(Field::Url)?.as_str()
     }
 
+    pub fn clickable_url(&self) -> Option<&'a str> {
+        if self.status == Status::Clickable { self.url() } else { None }
+    }
+
     /// The field as it was sent.
     pub fn text(&self, field: Field) -> Option<Cow<'a, str>> {
         match self.fields[field] {

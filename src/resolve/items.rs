@@ -8,8 +8,9 @@ use crate::manifest::Path;
 /// By priority, as Microsoft documents them.
 pub const RESULTS_ALIASES: [&str; 6] = ["results", "items", "data", "value", "records", "entries"];
 
-/// The lists and single values that were picked, each after the payload that it is in.
+/// The lists and single values that were picked.
 pub struct Selection<'a> {
+    /// Each pair is a payload and what was picked in it.
     pub nodes: Vec<(Node<'a>, Node<'a>)>,
     /// The results alias that inference used first.
     pub alias: Option<&'static str>,
@@ -59,7 +60,7 @@ impl<'a> Selection<'a> {
         Self { nodes, alias }
     }
 
-    /// Each item after its payload.
+    /// Each pair is a payload and an item of it.
     pub fn items(&self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
         self.nodes.iter().flat_map(|&(payload, node)| {
             let itself = (!node.value.is_array() && !node.value.is_null()).then_some(node);

@@ -50,9 +50,7 @@ impl Link {
         }
         let Some(url) = parse(text) else { return Self::Dead(defect(text)) };
         match url.host() {
-            Some(Host::Domain(name)) if is_botched_host(name, &url) => {
-                Self::Dead(Defect::Malformed)
-            }
+            Some(Host::Domain(name)) if is_unset_host(name, &url) => Self::Dead(Defect::Malformed),
             _ if url.password().is_some() => Self::Private(Privacy::Password),
             Some(Host::Domain(name))
                 if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
@@ -105,7 +103,7 @@ pub fn host(text: &str) -> Option<String> {
 }
 
 /// A base that was never set, or was put before an address that had its own.
-fn is_botched_host(name: &str, url: &Url) -> bool {
+fn is_unset_host(name: &str, url: &Url) -> bool {
     matches!(name, "undefined" | "null" | "none")
         || url.path().starts_with("//") && name.trim_end_matches('s').ends_with("http")
 }

@@ -4,8 +4,6 @@ mod assumption;
 mod citation;
 mod items;
 pub mod link;
-pub mod looks;
-pub mod search;
 
 pub use assumption::{Assumption, Assumptions};
 pub use citation::{Citation, Outcome, Status};
@@ -33,7 +31,7 @@ impl<'a> Resolution<'a> {
     }
 
     /// Resolves no more than the first `most` items.
-    fn of_first(most: usize, mapping: &Mapping, payloads: &[Node<'a>]) -> Self {
+    pub fn of_first(most: usize, mapping: &Mapping, payloads: &[Node<'a>]) -> Self {
         let mut assumptions = Assumptions::default();
         let selection = Selection::new(&mapping.data_path, payloads, &mut assumptions);
         Self::of_selection(mapping, selection, assumptions, most)

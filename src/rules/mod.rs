@@ -1,25 +1,24 @@
-//! The rules: one list, and a folder for each stage.
+//! The rules: one list, and a folder for each subject.
 
+mod attempt;
 mod card;
+mod cause;
 mod citation;
-mod evidence;
 mod files;
 mod manifest;
 mod remedy;
 mod response;
 mod schema;
-mod trial;
+mod stage;
+mod tool;
 
-pub use evidence::{Evidence, Sample};
-pub use schema::Described;
-pub use trial::{Choice, Trial};
+pub use attempt::{Attempt, Choice};
+pub use stage::{Check, Outcome, Sink, Stage};
+pub use tool::{Described, Tool};
 
-use crate::card::{Cards, Template};
-use crate::diagnostic::wording::{nearest, quote};
-use crate::diagnostic::{Finding, Level};
-use crate::manifest::{Domains, Files, Function, Plugin};
-use crate::schema::Entry;
-use crate::source::Span;
+use crate::diagnostic::Level;
+use crate::diagnostic::spelling::nearest;
+use crate::diagnostic::wording::quote;
 
 pub struct Rule {
     pub name: &'static str,
@@ -31,37 +30,19 @@ pub struct Rule {
     pub checks: &'static [Check],
 }
 
-/// When a function runs, and what it may see.
-pub enum Check {
-    Files(fn(&Files) -> Vec<Finding>),
-    Plugin(fn(&Plugin) -> Vec<Finding>),
-    Function(fn(&Function, &Evidence) -> Vec<Finding>),
-    Schema(fn(&Function, &Described) -> Vec<Finding>),
-    /// A tool or operation that is discovered at run time, and has no entry in `functions`.
-    Discovered(fn(&Entry) -> Option<Finding>),
-    Template(fn(&Template, Option<&Domains>) -> Vec<Finding>),
-    Choice(fn(&Trial) -> Option<Finding>),
-    /// Why a reply has no payloads to speak of. The first in the list to fire is the cause, and
-    /// silences the other `Reply` and `Items` checks.
-    Reply(fn(&Trial) -> Option<Finding>),
-    /// Why the payloads give no items to speak of. Likewise.
-    Items(fn(&Trial) -> Option<Finding>),
-    /// Runs unless a cause has left nothing clickable.
-    Citations(fn(&Trial) -> Vec<Finding>),
-    Cards(fn(&Trial, &Cards, Option<&Domains>) -> Vec<Finding>),
-    UnusedIgnore(fn(&Span) -> Finding),
-}
-
 impl Rule {
     pub fn needs_a_response(&self) -> bool {
-        let is_on_a_trial = |check: &Check| {
-            use Check::{Cards, Choice, Citations, Items, Reply};
-            matches!(check, Choice(_) | Reply(_) | Items(_) | Citations(_) | Cards(_))
-        };
-        self.checks.iter().all(is_on_a_trial)
+        self.checks.iter().all(|check| matches!(check, Check::Reply(_) | Check::Citations(_)))
     }
 }
 
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// The order is that of the manual, and decides nothing.
 pub static ALL: &[&Rule] = &[
     &files::syntax::INVALID_JSON,
     &files::syntax::DUPLICATE_KEY,

@@ -1,12 +1,15 @@
 //! What OpenAPI and `outputSchema` say that a function returns.
 
 mod catalog;
+mod entry;
+mod memo;
 mod openapi;
 mod shape;
 mod step;
 mod tool;
 
-pub use catalog::{Catalog, Entry};
+pub use catalog::Catalog;
+pub use entry::Entry;
 pub use shape::{DeadEnd, Shape};
 
 use crate::json::{Node, References};
@@ -50,13 +53,27 @@ impl<'a> Schema<'a> {
         chain.take(LONGEST_CHAIN).find(|schema| !schema.node.has("$ref"))
     }
 
+    /// What a `$ref` names, if nothing beside it adds to that.
+    fn behind_plain_reference(self) -> Self {
+        const LONGEST_CHAIN: usize = 32;
+        let mut schema = self;
+        for _ in 0..LONGEST_CHAIN {
+            let is_plain = schema.node.keys().all(|key| matches!(key, "$ref" | "description"));
+            match schema.target() {
+                Some(target) if is_plain => schema = target,
+                _ => break,
+            }
+        }
+        schema
+    }
+
+    fn types(self) -> impl Iterator<Item = &'a str> {
+        self.node.elements_of("type").chain(self.node.get("type")).filter_map(Node::as_str)
+    }
+
     /// Whether `type` admits `name`; none where no type is stated.
     fn admits(self, name: &str) -> Option<bool> {
-        let stated = self.node.get("type")?;
-        Some(
-            stated.elements().chain([stated]).any(|stated| {
-                stated.as_str().is_some_and(|stated| stated.eq_ignore_ascii_case(name))
-            }),
-        )
+        let is_admitted = self.types().any(|stated| stated.eq_ignore_ascii_case(name));
+        self.node.has("type").then_some(is_admitted)
     }
 }

@@ -1,17 +1,20 @@
 //! The one model of a response, whatever described it. A path is present, absent or unknown in it.
 
-use std::collections::{HashSet, VecDeque};
+use std::rc::Rc;
+
+use serde_json::Value;
 
 use super::Schema;
+use super::memo::{Memo, Union};
 use super::step::{Rest, Step, Walker};
-use crate::json::path::{self, JsonPath, Selector};
+use crate::json::path::{JsonPath, Selector};
 use crate::source::Span;
 
-/// What a value may be: whatever one of the schemas describes or, if it is open, anything.
+/// What a value may be.
 #[derive(Clone)]
 pub struct Shape<'a> {
-    schemas: Vec<Schema<'a>>,
-    is_open: bool,
+    union: Rc<Union<'a>>,
+    memo: Rc<Memo<'a>>,
 }
 
 /// Where a path leaves the schema.
@@ -21,38 +24,53 @@ pub struct DeadEnd<'a> {
     pub segment: usize,
 }
 
+impl PartialEq for Shape<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.union, &other.union)
+    }
+}
+
 impl<'a> Shape<'a> {
-    pub const UNKNOWN: Self = Self { schemas: Vec::new(), is_open: true };
+    pub fn unknown() -> Self {
+        Self::any_of(Vec::new(), &Rc::default())
+    }
 
     /// Any of `schemas`, of which an absent one is unknown.
-    pub(super) fn any_of(schemas: Vec<Option<Schema<'a>>>) -> Self {
+    pub(super) fn any_of(schemas: Vec<Option<Schema<'a>>>, memo: &Rc<Memo<'a>>) -> Self {
         let is_open = schemas.is_empty() || schemas.iter().any(Option::is_none);
-        Self { schemas: schemas.into_iter().flatten().collect(), is_open }
+        let union = memo.union(schemas.into_iter().flatten().collect(), is_open);
+        Self { union, memo: memo.clone() }
     }
 
     pub fn is_present(&self) -> bool {
-        !self.schemas.is_empty()
+        !self.union.schemas.is_empty()
     }
 
     pub fn is_absent(&self) -> bool {
-        !self.is_present() && !self.is_open
+        !self.is_present() && !self.union.is_open
     }
 
     fn step(&self, step: Step) -> Self {
-        let mut walker = Walker::new(step);
-        let mut is_open = self.is_open;
-        for schema in &self.schemas {
-            is_open |= walker.visit(*schema, 0) != Rest::Closed;
-        }
-        Self { schemas: walker.found, is_open }
+        let union = self.memo.step(&self.union, step, |step| {
+            let mut walker = Walker::new(step);
+            let mut is_open = self.union.is_open;
+            for schema in &self.union.schemas {
+                is_open |= walker.visit(*schema, 0) != Rest::Closed;
+            }
+            if *step == Step::ElementOrItself {
+                walker.found.extend(&self.union.schemas);
+            }
+            (walker.found, is_open)
+        });
+        Self { union, memo: self.memo.clone() }
     }
 
     pub fn member(&self, name: &str) -> Self {
-        self.step(Step::Member(name))
+        self.step(Step::Member(name.to_owned()))
     }
 
     pub fn member_of_any_case(&self, name: &str) -> Self {
-        self.step(Step::MemberOfAnyCase(name))
+        self.step(Step::MemberOfAnyCase(name.to_lowercase()))
     }
 
     pub fn elements(&self) -> Self {
@@ -60,20 +78,13 @@ impl<'a> Shape<'a> {
     }
 
     pub fn is_list(&self) -> bool {
-        self.elements().is_present()
-            || self.parts().iter().any(|part| part.admits("array") == Some(true))
+        self.elements().is_present() || self.has_type("array")
     }
 
     /// What selecting this value gives as items: a list's elements, or else the value.
     pub fn items(&self) -> Self {
-        let mut items = self.elements();
-        if !self.is_list()
-            || !self.names().is_empty()
-            || self.parts().iter().any(|part| part.admits("object") == Some(true))
-        {
-            items.schemas.extend(&self.schemas);
-        }
-        items
+        let is_only_a_list = self.is_list() && self.names().is_empty() && !self.has_type("object");
+        self.step(if is_only_a_list { Step::Element } else { Step::ElementOrItself })
     }
 
     pub fn walk(&self, path: &JsonPath) -> Result<Self, DeadEnd<'a>> {
@@ -82,7 +93,7 @@ impl<'a> Shape<'a> {
                 Selector::Name(name) => parent.member(name),
                 Selector::Index | Selector::Slice => parent.elements(),
                 Selector::Wildcard if parent.is_list() => parent.elements(),
-                _ => Self::UNKNOWN,
+                _ => Self::unknown(),
             };
             if child.is_absent() { Err(DeadEnd { parent, segment: index }) } else { Ok(child) }
         })
@@ -92,69 +103,45 @@ impl<'a> Shape<'a> {
         self.walk(path).is_ok_and(|shape| shape.is_present())
     }
 
-    /// The schemas with all that they refer to and combine.
-    fn parts(&self) -> Vec<Schema<'a>> {
-        let mut waiting: VecDeque<_> = self.schemas.iter().copied().collect();
-        let mut seen = HashSet::new();
-        let mut parts = Vec::new();
-        while let Some(schema) = waiting.pop_front() {
-            if seen.insert(schema.node.identity()) {
-                parts.push(schema);
-                waiting.extend(schema.target());
-                waiting.extend(
-                    ["allOf", "oneOf", "anyOf"]
-                        .into_iter()
-                        .flat_map(|key| schema.alternatives(key)),
-                );
-            }
-        }
-        parts
+    /// The members that are listed.
+    pub fn names(&self) -> &[&'a str] {
+        &self.union.parts().names
     }
 
-    /// The members that are listed.
-    pub fn names(&self) -> Vec<&'a str> {
-        let mut seen = HashSet::new();
-        let listed = self.parts().into_iter().filter_map(|part| part.node.get("properties"));
-        listed.flat_map(|properties| properties.keys()).filter(|name| seen.insert(*name)).collect()
+    pub fn has_type(&self, name: &str) -> bool {
+        self.union.parts().types.contains(name)
     }
 
     pub fn may_be_text(&self) -> bool {
-        let types: Vec<_> = self.parts().iter().filter_map(|part| part.admits("string")).collect();
-        types.contains(&true) || types.is_empty() && self.names().is_empty()
+        self.has_type("string") || self.union.parts().types.is_empty() && self.names().is_empty()
     }
 
     pub fn has_uri_format(&self) -> bool {
-        self.parts().iter().any(|part| matches!(part.node.text_of("format"), Some("uri" | "url")))
+        self.union.parts().has_uri_format
     }
 
-    /// The paths that lead from here through members alone, nearest first, `$` included.
-    pub fn descendants(&self) -> Vec<(JsonPath, Self)> {
-        const MOST: usize = 200;
-        const DEEPEST: usize = 3;
-        let mut found = vec![(String::from("$"), self.clone(), 0)];
-        let mut next = 0;
-        while let Some((route, shape, depth)) =
-            found.get(next).cloned().filter(|(.., depth)| *depth < DEEPEST)
-        {
-            let names = shape.names().into_iter().take(MOST - found.len());
-            found.extend(names.map(|name| {
-                (format!("{route}{}", path::member(name)), shape.member(name), depth + 1)
-            }));
-            next += 1;
-        }
-        found
-            .into_iter()
-            .filter_map(|(route, shape, _)| Some((JsonPath::new(&route)?, shape)))
-            .collect()
+    /// A value that the schema itself names.
+    pub fn example(&self) -> Option<&'a Value> {
+        let keywords = ["const", "default", "example", "examples", "enum"];
+        let mut named = self.leading_parts().flat_map(|part| {
+            keywords.into_iter().filter_map(move |key| {
+                let value = part.node.get(key)?.value;
+                if matches!(key, "examples" | "enum") { value.get(0) } else { Some(value) }
+            })
+        });
+        named.find(|value| !value.is_null())
     }
 
     /// The line that says what this value has.
     pub fn span(&self) -> Option<Span> {
-        let parts = self.parts();
-        let keyword = ["properties", "type"]
-            .into_iter()
-            .find_map(|key| parts.iter().find_map(|part| part.node.get(key)));
-        keyword.or(parts.first().map(|part| part.node)).map(|node| node.key_span())
+        let with = |key| self.leading_parts().find_map(|part| part.node.get(key));
+        let first = self.leading_parts().next().map(|part| part.node);
+        Some(with("properties").or_else(|| with("type")).or(first)?.key_span())
+    }
+
+    /// A union can have thousands of parts, and the first few speak for it.
+    fn leading_parts(&self) -> impl Iterator<Item = Schema<'a>> {
+        self.union.parts().schemas.iter().copied().take(64)
     }
 }
 
@@ -167,7 +154,8 @@ mod tests {
         let (document, references) = (Document::of(schema), References::default());
         let schema =
             Schema { node: document.root(), root: document.root(), references: &references };
-        match Shape::any_of(vec![Some(schema)]).walk(&JsonPath::new(path).unwrap()) {
+        match Shape::any_of(vec![Some(schema)], &Rc::default()).walk(&JsonPath::new(path).unwrap())
+        {
             Ok(shape) if shape.is_present() => "present",
             Ok(_) => "unknown",
             Err(_) => "absent",

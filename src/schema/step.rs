@@ -18,12 +18,13 @@ const OPENING_KEYWORDS: [&str; 8] = [
     "$dynamicRef",
 ];
 
-#[derive(Clone, Copy)]
-pub enum Step<'n> {
-    Member(&'n str),
-    /// As card templates look names up.
-    MemberOfAnyCase(&'n str),
+#[derive(PartialEq, Eq, Hash)]
+pub enum Step {
+    Member(String),
+    /// Card templates look names up so. It holds the name in lowercase.
+    MemberOfAnyCase(String),
     Element,
+    ElementOrItself,
 }
 
 /// What a schema says beyond the schemas that it gives for the step.
@@ -38,14 +39,14 @@ pub enum Rest {
 }
 
 pub struct Walker<'a, 'n> {
-    step: Step<'n>,
+    step: &'n Step,
     pub found: Vec<Schema<'a>>,
     /// Keeps loops and diamonds of references linear.
     visited: HashMap<usize, Rest>,
 }
 
 impl<'a, 'n> Walker<'a, 'n> {
-    pub fn new(step: Step<'n>) -> Self {
+    pub fn new(step: &'n Step) -> Self {
         Self { step, found: Vec::new(), visited: HashMap::new() }
     }
 
@@ -81,14 +82,13 @@ impl<'a, 'n> Walker<'a, 'n> {
         match self.step {
             Step::Member(name) => self.member(schema, name, |listed| listed.get(name)),
             Step::MemberOfAnyCase(name) => self.member(schema, name, |listed| {
-                let lowercase = name.to_lowercase();
                 listed
                     .node
                     .members()
-                    .find(|(key, _)| key.to_lowercase() == lowercase)
+                    .find(|(key, _)| key.to_lowercase() == *name)
                     .map(|(_, node)| listed.at(node))
             }),
-            Step::Element => self.element(schema),
+            Step::Element | Step::ElementOrItself => self.element(schema),
         }
     }
 
@@ -108,7 +108,9 @@ impl<'a, 'n> Walker<'a, 'n> {
             .iter()
             .filter_map(|key| schema.node.get(key))
             .any(|keyword| *keyword.value != false)
-            || schema.node.elements_of("required").any(|required| required.as_str() == Some(name));
+            || schema.node.elements_of("required").any(|required| {
+                required.as_str().is_some_and(|required| required.eq_ignore_ascii_case(name))
+            });
         match schema.admits("object") {
             Some(false) => Rest::Closed,
             _ if is_open => Rest::Open,

@@ -10,6 +10,7 @@ pub enum Limit {
     Nesting,
     CardElements,
     CardWork,
+    AllCards,
     ExpressionNesting,
 }
 
@@ -22,6 +23,7 @@ impl Limit {
             Self::Nesting => 128,
             Self::CardElements => 10_000,
             Self::CardWork => 64 << 20,
+            Self::AllCards => 128 << 20,
             Self::ExpressionNesting => 64,
         }
     }
@@ -34,6 +36,7 @@ impl Limit {
             Self::Nesting => "nesting deeper than the limit of 128",
             Self::CardElements => "the card expands to more than the limit of 10,000 elements",
             Self::CardWork => "the card's expressions build more than the limit of 64 MiB",
+            Self::AllCards => "all cards together are past the budget of 128 MiB",
             Self::ExpressionNesting => "expression nesting deeper than the limit of 64",
         }
     }
@@ -48,12 +51,6 @@ impl Limit {
 pub struct Refusal {
     place: String,
     limit: Limit,
-}
-
-impl Refusal {
-    pub fn is_about_size(&self) -> bool {
-        matches!(self.limit, Limit::FileBytes | Limit::Items)
-    }
 }
 
 impl fmt::Display for Refusal {

@@ -22,6 +22,8 @@ pub enum Origin {
     /// An entry of the zip at this path.
     Archive(PathBuf),
     StandardInput,
+    /// citecheck made it, as it makes a sample from a schema.
+    Made,
 }
 
 pub struct Source {
@@ -35,21 +37,19 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn new(name: String, origin: Origin, text: String) -> Rc<Self> {
+        Rc::new(Self { name, origin, text, is_malformed: false, checkpoints: OnceCell::new() })
+    }
+
     pub fn decode(name: String, origin: Origin, bytes: &[u8]) -> Rc<Self> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = text.into_owned();
         Rc::new(Self { name, origin, text, is_malformed, checkpoints: OnceCell::new() })
     }
 
-    /// The same file after an edit.
-    pub fn with_text(&self, text: String) -> Rc<Self> {
-        let (name, origin) = (self.name.clone(), self.origin.clone());
-        Rc::new(Self { name, origin, text, is_malformed: false, checkpoints: OnceCell::new() })
-    }
-
     #[cfg(any(test, fuzzing))]
     pub fn named(name: &str, text: &str) -> Rc<Self> {
-        Self::decode(name.to_owned(), Origin::File(name.into()), text.as_bytes())
+        Self::new(name.to_owned(), Origin::File(name.into()), text.to_owned())
     }
 
     pub fn span(self: &Rc<Self>, range: Range<usize>) -> Span {

@@ -10,14 +10,17 @@ pub fn variable_length(text: &str) -> Option<usize> {
 }
 
 fn length(text: &str) -> Option<usize> {
-    let localised = || {
-        let starts_like_a_key = !text.get(2..)?.starts_with(|first: char| first.is_ascii_digit());
-        enclosed(text, "[[", "]]", |character| character.is_alphanumeric() || character == '_')
-            .filter(|_| starts_like_a_key)
-    };
     variable_length(text)
         .or_else(|| enclosed(text, "$[file(", ")]", |character| !")[".contains(character)))
-        .or_else(localised)
+        .or_else(|| localisation_length(text))
+}
+
+fn localisation_length(text: &str) -> Option<usize> {
+    // `[[0]]` is a list in a list.
+    if text.get(2..)?.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    enclosed(text, "[[", "]]", |character| character.is_alphanumeric() || character == '_')
 }
 
 fn enclosed(text: &str, open: &str, close: &str, allowed: fn(char) -> bool) -> Option<usize> {

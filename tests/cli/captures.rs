@@ -136,3 +136,20 @@ fn empty_standard_input_is_no_response_unless_it_was_asked_for() {
     assert!(sandbox.pipe("junk", ".").stdout.starts_with("no response"));
     sandbox.pipe("", "ai-plugin.json -").assert_refused("standard input is empty");
 }
+
+#[test]
+fn the_runtime_of_each_response_decides_whether_its_body_is_mcp() {
+    let body = json!({"content": [], "structuredContent": results()});
+    let mut mcp = mcp_plugin();
+    mcp["functions"] = json!([{"name": "lookup"}]);
+    let sandbox = Sandbox::new()
+        .with_json(
+            "api/ai-plugin.json",
+            &plugin(&json!({"data_path": "$.structuredContent.results"})),
+        )
+        .with_json("mcp/ai-plugin.json", &mcp)
+        .with_json("search.json", &body)
+        .with_json("lookup.json", &body);
+    sandbox.report(". search.json").assert_clean();
+    assert_eq!(sandbox.report(". lookup.json").rules(), ["data-outside-text-block"]);
+}

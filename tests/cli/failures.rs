@@ -23,7 +23,6 @@ fn a_wrong_argument_is_named() {
         ("ai-plugin.json empty", "use `--responses empty`"),
         ("ai-plugin.json ai-plugin.json", "is a manifest, not a response"),
         ("response.json ai-plugin.json", "citecheck ai-plugin.json response.json"),
-        ("response.json", "is no plugin manifest"),
         ("api.yaml", "is no plugin manifest"),
         ("empty", "no plugin manifest found in empty"),
         ("cut.zip", "cannot read the zip cut.zip"),

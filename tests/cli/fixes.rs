@@ -71,7 +71,7 @@ const PAGE: &str = "https://example.com/page";
 #[test]
 fn only_the_link_of_the_item_itself_is_written() {
     for (item, url) in [
-        (json!({"title": "A", "ticketUrl": PAGE}), "$.ticketUrl"),
+        (json!({"title": "A", "ticketUrl": PAGE}), "$.url"),
         (json!({"title": "A", "_links": {"webui": PAGE}}), "$._links.webui"),
         (json!({"title": "A", "deleteUrl": PAGE, "uri": PAGE}), "$.uri"),
         (json!({"title": "A", "webhook_url": PAGE}), "$.url"),

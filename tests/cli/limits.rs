@@ -54,6 +54,27 @@ fn card_elements() {
 }
 
 #[test]
+fn cards_past_the_budget_of_the_run_are_counted_and_the_citations_still_checked() {
+    let body = json!([{"$data": "${rows}", "type": "TextBlock", "text": "${$root.text}"}]);
+    let mut items = notes(4);
+    for item in items.as_array_mut().unwrap() {
+        (item["rows"], item["text"]) = (json!(vec![1; 500]), "a".repeat(100_000).into());
+    }
+    let run = Sandbox::pair(&plugin_with_card(&card(&body)), json!({"results": items})).run(PAIR);
+    assert!(run.status == 0 && run.stdout.contains("4 of 4 citations clickable"), "{}", run.stderr);
+    assert!(run.stdout.contains("1 card past the budget and not checked"));
+}
+
+#[test]
+fn data_that_a_walk_comes_across_is_no_manifest_however_it_nests() {
+    let deep =
+        format!(r#"{{"transactions": 1, "actions": {}{}}}"#, "[".repeat(200), "]".repeat(200));
+    let sandbox =
+        Sandbox::new().with_json("ai-plugin.json", &mcp_plugin()).with("ledger.json", deep);
+    sandbox.report(".").assert_clean();
+}
+
+#[test]
 fn text_that_expressions_multiply() {
     let grown = (0..4)
         .fold("'a'".to_owned(), |text, _| format!("replace({text}, 'a', '{}')", "a".repeat(200)));

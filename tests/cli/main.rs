@@ -8,6 +8,7 @@ mod config;
 mod docs;
 mod failures;
 mod fixes;
+mod layers;
 mod limits;
 mod outputs;
 mod projects;

@@ -57,6 +57,11 @@ impl JsonPath {
         Some(Self::with_query(text, query))
     }
 
+    /// The path to one member of the root.
+    pub fn to_member(name: &str) -> Option<Self> {
+        Self::new(&format!("${}", member(name)))
+    }
+
     fn with_query(text: &str, query: serde_json_path::JsonPath) -> Self {
         let segments = segment::split(text);
         let is_only_names = segments.iter().all(|segment| segment.name().is_some());

@@ -41,7 +41,8 @@ pub fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
         let was_quoted = quote.is_some();
         quote = match quote {
             None => Some(character).filter(|character| "'\"".contains(*character)),
-            Some(open) => Some(open).filter(|_| is_escaped || character != open),
+            Some(open) if character == open && !is_escaped => None,
+            Some(open) => Some(open),
         };
         is_escaped = !is_escaped && character == '\\';
         !was_quoted && quote.is_none()

@@ -219,8 +219,8 @@ impl Rewriter<'_> {
 
     fn operators(&mut self, start: usize, selection: &str) -> String {
         let mut written = selection.to_owned();
-        if let Some(curly) =
-            selection.find(['‘', '’', '“', '”']).filter(|_| !selection.contains(['\'', '"']))
+        if let Some(curly) = selection.find(['‘', '’', '“', '”'])
+            && !selection.contains(['\'', '"'])
         {
             self.note(character_at(self.text, start + curly), "quotes must be straight");
             return written.replace(['‘', '’', '“', '”'], "'");

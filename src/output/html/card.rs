@@ -81,10 +81,10 @@ impl Element {
             }
             action if action.starts_with("Action.") => Self::Action {
                 title: flowing(&element.get("title").map_or(action.to_owned(), text)),
-                href: element["url"]
-                    .as_str()
-                    .filter(|_| action.starts_with("Action.OpenUrl"))
-                    .and_then(super::href),
+                href: match element["url"].as_str() {
+                    Some(url) if action.starts_with("Action.OpenUrl") => super::href(url),
+                    _ => None,
+                },
             },
             other => Self::Other { label: flowing(other) },
         }

@@ -86,7 +86,9 @@ impl Writer {
             if index > 0 || self.lines.is_empty() {
                 self.lines.push(Line::default());
             }
-            if let Some(line) = self.lines.last_mut().filter(|_| !piece.is_empty()) {
+            if let Some(line) = self.lines.last_mut()
+                && !piece.is_empty()
+            {
                 line.runs.push(Run {
                     text: printable(&piece.trim_end_matches('\r').replace('\t', " ")),
                     ..self.style.clone()

@@ -73,7 +73,11 @@ pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
 fn section(preview: &Preview) -> Section {
     Section {
         function: printable(preview.function.as_deref().unwrap_or("any tool")),
-        route: printable(&format!("{} · {}", preview.manifest, preview.route())),
+        route: printable(&format!(
+            "{} · {}",
+            preview.manifest.as_deref().unwrap_or("no manifest"),
+            preview.route()
+        )),
         flyouts: preview
             .with_cards()
             .take(MOST_CITATIONS)
@@ -96,7 +100,11 @@ fn flyout(preview: &Preview, citation: &Citation, card: Option<&Value>) -> Flyou
         title: field(Field::Title).map(flowing),
         subtitle: field(Field::Subtitle).map(flowing),
         label: field(Field::Label).map(flowing),
-        href: field(Field::Url).filter(|_| citation.status == Status::Clickable).and_then(href),
+        href: if citation.status == Status::Clickable {
+            field(Field::Url).and_then(href)
+        } else {
+            None
+        },
         url: field(Field::Url).map(printable),
         thumbnail: field(Field::ThumbnailUrl).and_then(image_source),
         obstacle: preview.obstacle(citation).as_deref().map(printable),

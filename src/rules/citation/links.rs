@@ -2,22 +2,18 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::wording::{quote, share};
+use super::mark_link;
+use super::url::other_link;
+use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
-use crate::json::path::JsonPath;
-use crate::manifest::{Field, Function, Mapping};
+use crate::manifest::{Field, Key};
 use crate::resolve::link::{Link, Privacy};
-use crate::resolve::{Citation, Status, looks};
-use crate::rules::{Check, Evidence, Rule, Trial};
-
-fn clickable<'a>(trial: &Trial<'a>) -> impl Iterator<Item = &'a Citation<'a>> {
-    trial.citations().iter().filter(|citation| citation.status == Status::Clickable)
-}
-
-fn url_node<'a>(citation: &Citation<'a>) -> Node<'a> {
-    citation.found(Field::Url).unwrap_or(citation.item)
-}
+use crate::resolve::{Citation, Status};
+use crate::rules::attempt::{Faulty, place};
+use crate::rules::remedy::Advice;
+use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool};
+use crate::suggest::{addresses, names};
 
 pub static URL_IS_IMAGE: Rule = Rule {
     name: "url-is-image",
@@ -27,61 +23,45 @@ pub static URL_IS_IMAGE: Rule = Rule {
         and the reader who clicks then gets a bare picture. Map the picture as `thumbnail_url`, \
         and `url` to the item's page. Without a response, citecheck goes by the field's name. With \
         one, `--fix` maps the page if only one field holds it.",
-    checks: &[Check::Function(picture_by_name), Check::Citations(picture_by_value)],
+    checks: &[Check::Tool(picture_by_name), Check::Citations(picture_by_value)],
 };
 
 const MAP_THE_PAGE: &str =
     "map the picture as `thumbnail_url`, and `url` to a link to the item's page";
 
-fn picture_path(mapping: &Mapping) -> Option<&JsonPath> {
-    mapping.fields[Field::Url].valid().filter(|path| {
-        let mut names = path.segments().iter().rev().filter_map(|segment| segment.name());
-        // In `$.image.url` it is the name before the last that tells.
-        names
-            .find(|name| looks::words(name).len() > 1 || !looks::is_link_name(name))
-            .is_some_and(looks::is_picture_name)
-    })
-}
-
-fn picture_by_name(function: &Function, evidence: &Evidence) -> Vec<Finding> {
-    let finding = picture_path(&function.mapping)
-        .zip(function.path_node("url"))
-        .filter(|_| evidence.samples.is_empty());
-    let message = |path| {
-        format!("{} links its citations to a picture, {}", quote(function.name), quote(path))
+fn picture_by_name(tool: &Tool, _: &Described, sink: &mut Sink) {
+    let (Some(path), Some(name)) = (tool.mapping.fields[Field::Url].valid(), tool.name) else {
+        return;
     };
-    finding
-        .map(|(path, node)| Finding::new(message(path), node.span(), MAP_THE_PAGE))
-        .into_iter()
-        .collect()
-}
-
-fn picture_by_value(trial: &Trial) -> Vec<Finding> {
-    // One picture among documents is a search hit like any other.
-    let are_all_pictures = picture_path(trial.mapping).is_some()
-        || clickable(trial).all(|citation| citation.url().is_some_and(looks::is_picture));
-    let is_thumbnail = |citation: &Citation| {
-        citation.found(Field::ThumbnailUrl).and_then(Node::as_str) == citation.url()
-    };
-    let faulty: Vec<_> =
-        clickable(trial).filter(|citation| are_all_pictures || is_thumbnail(citation)).collect();
-    if faulty.is_empty() {
-        return Vec::new();
+    if tool.has_a_response() || !names::leads_to_a_picture(path) {
+        return;
     }
-    let message = share(
-        faulty.len(),
-        trial.citations().len(),
-        "citation",
-        ["links to a picture", "link to a picture"],
+    if let Some(span) = tool.span_of(Key::URL) {
+        let message = format!("{} links its citations to a picture, {}", quote(name), quote(path));
+        sink.report(Finding::new(message, span, MAP_THE_PAGE));
+    }
+}
+
+fn picture_by_value(attempt: &Attempt, sink: &mut Sink) {
+    let path = attempt.tool.mapping.fields[Field::Url].valid();
+    let mut links = attempt.citations().iter().filter_map(Citation::clickable_url);
+    // One picture among documents is a search hit like any other.
+    let are_all_pictures =
+        path.is_some_and(names::leads_to_a_picture) || links.all(addresses::is_picture);
+    let Some(faulty) = attempt.faulty(|citation| {
+        let thumbnail = citation.found(Field::ThumbnailUrl).and_then(Node::as_str);
+        citation.status == Status::Clickable && (are_all_pictures || thumbnail == citation.url())
+    }) else {
+        return;
+    };
+    let message = faulty.share("citation", ["links to a picture", "link to a picture"]);
+    let Advice { help, cures } = other_link(attempt).unwrap_or(Advice::in_words(MAP_THE_PAGE));
+    sink.report(
+        faulty
+            .finding(message, help, |citation| mark_link(citation, "is a picture"))
+            .also(attempt.tool.span_of(Key::URL), "mapped here")
+            .cured_by(cures),
     );
-    let (help, fix) = super::url::other_link(trial).unwrap_or((MAP_THE_PAGE.to_owned(), None));
-    let finding = Trial::about(message, help, &faulty, |citation| {
-        (url_node(citation), "is a picture".to_owned())
-    });
-    finding
-        .map(|finding| finding.also(trial.span_of("url"), "mapped here").fixed_by(fix))
-        .into_iter()
-        .collect()
 }
 
 pub static NON_PUBLIC_URL: Rule = Rule {
@@ -94,7 +74,7 @@ pub static NON_PUBLIC_URL: Rule = Rule {
     checks: &[Check::Citations(non_public)],
 };
 
-fn non_public(trial: &Trial) -> Vec<Finding> {
+fn non_public(attempt: &Attempt, sink: &mut Sink) {
     const PUBLIC: &str = "have the server build links from the site's public address";
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
@@ -105,16 +85,14 @@ fn non_public(trial: &Trial) -> Vec<Finding> {
             "have the server leave the credentials out, and change the password",
         ),
     ];
-    let finding = |(privacy, verbs, help): (Privacy, [&str; 2], &str)| {
-        let faulty: Vec<_> = clickable(trial)
-            .filter(|citation| citation.link == Some(Link::Private(privacy)))
-            .collect();
-        let message = share(faulty.len(), trial.citations().len(), "link", verbs);
-        Trial::about(message, help.to_owned(), &faulty, |citation| {
-            (url_node(citation), verbs[0].to_owned())
-        })
-    };
-    kinds.into_iter().filter_map(finding).collect()
+    for (privacy, verbs, help) in kinds {
+        if let Some(faulty) =
+            attempt.faulty(|citation| citation.link == Some(Link::Private(privacy)))
+        {
+            let message = faulty.share("link", verbs);
+            sink.report(faulty.finding(message, help, |citation| mark_link(citation, verbs[0])));
+        }
+    }
 }
 
 pub static DUPLICATE_URL: Rule = Rule {
@@ -127,25 +105,28 @@ pub static DUPLICATE_URL: Rule = Rule {
     checks: &[Check::Citations(duplicates)],
 };
 
-fn duplicates(trial: &Trial) -> Vec<Finding> {
-    let mut first_by_url = HashMap::with_capacity(trial.citations().len());
-    let mut pairs = clickable(trial).filter_map(|citation| {
-        let first: &Citation = first_by_url.entry(citation.url()?).or_insert(citation);
-        (!std::ptr::eq(first, citation) && first.item.value != citation.item.value)
-            .then_some((first, citation))
-    });
-    let Some((first, second)) = pairs.next() else { return Vec::new() };
+fn duplicates(attempt: &Attempt, sink: &mut Sink) {
+    let mut first_by_url = HashMap::with_capacity(attempt.citations().len());
+    let mut repeats = Vec::new();
+    for citation in attempt.citations() {
+        let Some(url) = citation.clickable_url() else { continue };
+        let first: &Citation = first_by_url.entry(url).or_insert(citation);
+        if !std::ptr::eq(first, citation) && first.item.value != citation.item.value {
+            repeats.push(citation);
+        }
+    }
+    let Some(faulty) = Faulty::new(repeats, attempt.citations().len()) else { return };
+    let repeat = faulty.first();
+    let first_use = repeat.url().and_then(|url| first_by_url[url].found(Field::Url));
     let verbs = ["repeats the link of another item", "repeat the link of another item"];
-    let message = share(1 + pairs.count(), trial.citations().len(), "item", verbs);
-    let help = super::url::other_link(trial).map_or(
-        "have the server return a link of its own for each item".to_owned(),
-        |(help, _)| help,
+    let help = other_link(attempt)
+        .map_or("have the server return a link of its own for each item".to_owned(), |advice| {
+            advice.help
+        });
+    let (link, words) = mark_link(repeat, "is the same link");
+    sink.report(
+        Finding::new(faulty.share("item", verbs), link.span(), help)
+            .labelled(format!("{} {words}", place(link, repeat.payload)))
+            .also(first_use.map(Node::span), "first used here"),
     );
-    let finding = Trial::about(message, help, &[second], |citation| {
-        (url_node(citation), "is the same link".to_owned())
-    });
-    finding
-        .map(|finding| finding.also(url_node(first).span(), "first used here"))
-        .into_iter()
-        .collect()
 }

@@ -2,11 +2,12 @@
 
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
-use crate::json::path::JsonPath;
-use crate::manifest::Field;
+use crate::json::path::{JsonPath, Segment};
+use crate::manifest::{Field, Key};
 use crate::resolve::Outcome;
-use crate::resolve::search::{self, Proposal};
-use crate::rules::{Check, Rule, Trial, remedy};
+use crate::rules::remedy::{self, Advice};
+use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::suggest::{self, Proposal};
 
 pub static PROPERTY_FROM_ROOT: Rule = Rule {
     name: "property-from-root",
@@ -18,50 +19,57 @@ pub static PROPERTY_FROM_ROOT: Rule = Rule {
     checks: &[Check::Citations(check)],
 };
 
-pub fn is_from_root(trial: &Trial, field: Field) -> bool {
-    let Some(path) = trial.mapping.fields[field].valid() else { return false };
-    let misses_every_item =
-        trial.citations().iter().all(|citation| matches!(citation.fields[field], Outcome::NoMatch));
-    let repeats_data_path = trial.mapping.data_path.valid().is_some_and(|data_path| {
-        let first_name = |path: &JsonPath| path.segments().first()?.name().map(str::to_owned);
-        path.segments().len() > 1
-            && first_name(path).is_some()
-            && first_name(path) == first_name(data_path)
-    });
+pub fn is_from_root(attempt: &Attempt, field: Field) -> bool {
+    let mapping = attempt.tool.mapping;
+    let Some(path) = mapping.fields[field].valid() else { return false };
+    let mut outcomes = attempt.citations().iter().map(|citation| citation.fields[field]);
+    if attempt.citations().is_empty() || !outcomes.all(|it| matches!(it, Outcome::NoMatch)) {
+        return false;
+    }
+    let repeats_data_path = path.segments().len() > 1
+        && first_name(path).is_some()
+        && first_name(path) == mapping.data_path.valid().and_then(first_name);
     // `$.url` is meant for the item, even if the payload happens to have a `url` too.
     let is_plain = path.segments().len() == 1
         && path.last_name().is_some_and(|name| field.aliases().contains(&name));
-    let fits_the_root =
-        || !is_plain && trial.payloads.iter().any(|payload| path.first(payload.value).is_some());
-    !trial.citations().is_empty() && misses_every_item && (repeats_data_path || fits_the_root())
+    repeats_data_path
+        || !is_plain && attempt.payloads.iter().any(|payload| path.first(payload.value).is_some())
 }
 
-fn check(trial: &Trial) -> Vec<Finding> {
-    Field::ALL
-        .into_iter()
-        .filter(|field| is_from_root(trial, *field))
-        .filter_map(|field| finding(trial, field))
-        .collect()
+fn first_name(path: &JsonPath) -> Option<&str> {
+    path.segments().first().and_then(Segment::name)
 }
 
-fn finding(trial: &Trial, field: Field) -> Option<Finding> {
-    let (path, key) = (trial.mapping.fields[field].valid()?, field.key());
-    let tail = search::relative_to_items(path, trial.citations());
-    let proposal = tail
-        .clone()
-        .map(|tail| Proposal::new(trial.mapping.clone().with_field(field, tail), trial.payloads));
-    let help = match (&proposal, tail) {
-        (Some(proposal), _) if field == Field::Url => remedy::proof(proposal, trial.mapping),
-        (_, Some(tail)) => format!("write {}", remedy::entry(key, &tail)),
-        _ => "a property cannot leave its item; have the server repeat the value in each item"
-            .to_owned(),
+fn check(attempt: &Attempt, sink: &mut Sink) {
+    let tool = attempt.tool;
+    for field in Field::ALL.into_iter().filter(|field| is_from_root(attempt, *field)) {
+        let key = Key::Field(field);
+        let (Some(path), Some(span)) = (tool.mapping.fields[field].valid(), tool.span_of(key))
+        else {
+            continue;
+        };
+        let Advice { help, cures } = advice(attempt, field, path);
+        let message = format!("`{key}` is written from the root, but its `$` is one item");
+        sink.report(
+            Finding::new(message, span, help)
+                .labelled(format!("no item has {}", quote(path)))
+                .also(tool.span_of(Key::DataPath), "the items are already selected here")
+                .cured_by(cures),
+        );
+    }
+}
+
+fn advice(attempt: &Attempt, field: Field, path: &JsonPath) -> Advice {
+    let Some(tail) = suggest::relative_to_items(path, attempt.citations()) else {
+        return Advice::in_words(
+            "a property cannot leave its item; have the server repeat the value in each item",
+        );
     };
-    let finding = Finding::new(
-        format!("`{key}` is written from the root, but its `$` is one item"),
-        trial.span_of(key)?,
-        help,
-    )
-    .labelled(format!("no item has {}", quote(path)))
-    .also(trial.span_of("data_path"), "the items are already selected here");
-    Some(finding.fixed_by(trial.fix(proposal.as_ref())))
+    let old = attempt.tool.mapping;
+    let proposal = Proposal::new(old.clone().with_field(field, tail.clone()), attempt.payloads);
+    let help = match field {
+        Field::Url => remedy::proof(&proposal, old),
+        _ => format!("write {}", remedy::entry(Key::Field(field), &tail)),
+    };
+    Advice { help, cures: attempt.cures(&proposal.into()) }
 }

@@ -1,14 +1,17 @@
 //! Citations that cannot be clicked.
 
-use crate::diagnostic::wording::{count, quote, quote_all, share};
-use crate::diagnostic::{Finding, Fix, Level};
-use crate::json::path::{JsonPath, without_root};
-use crate::manifest::{Field, Mode, Path};
+use crate::diagnostic::wording::{count, quote, quote_all};
+use crate::diagnostic::{Finding, Level};
+use crate::json::path::without_root;
+use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::Citation;
 use crate::resolve::link::{Defect, Link};
-use crate::resolve::search::{self, Proposal};
-use crate::rules::trial::place;
-use crate::rules::{Check, Rule, Trial, remedy};
+use crate::rules::attempt::place;
+use crate::rules::remedy::{self, Advice};
+use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::suggest::{self, Score};
+
+const NOT_CLICKABLE: [&str; 2] = ["is not clickable", "are not clickable"];
 
 pub static MISSING_URL: Rule = Rule {
     name: "missing-url",
@@ -21,92 +24,80 @@ pub static MISSING_URL: Rule = Rule {
     checks: &[Check::Citations(missing)],
 };
 
-const NO_LINK_AT_ALL: &str = "no field holds a link; have the server return one for each item, \
-    and map it: `\"url\": \"$.url\"`";
-
-fn missing(trial: &Trial) -> Vec<Finding> {
-    let faulty: Vec<_> =
-        trial.citations().iter().filter(|citation| citation.link.is_none()).collect();
-    if faulty.is_empty() || super::is_explained(trial, Field::Url) {
-        return Vec::new();
+fn missing(attempt: &Attempt, sink: &mut Sink) {
+    let Some(faulty) = attempt.faulty(|citation| citation.link.is_none()) else { return };
+    if super::is_explained(attempt, Field::Url) {
+        return;
     }
-    let (part, whole) = (faulty.len(), trial.citations().len());
-    let (help, fix) = if super::are_wrong_items(trial) {
-        let proposals = trial.better_data_paths();
-        let proofs = remedy::proofs(proposals, trial.mapping).unwrap_or_default();
-        (
-            format!("the records are elsewhere; as `data_path`, {proofs}"),
-            trial.fix(proposals.sole_best()),
-        )
-    } else {
-        other_link(trial).unwrap_or_else(|| (no_link_help(trial, faulty[0]), None))
-    };
-    let not_clickable = share(part, whole, "citation", ["is not clickable", "are not clickable"]);
-    let about = |message| {
-        Trial::about(message, help.clone(), &faulty, |citation| {
-            super::gap(trial, Field::Url, citation)
-        })
-    };
-    let finding = match (trial.resolution.mode, &trial.mapping.fields[Field::Url]) {
-        (Mode::Inferred, _) => about(share(
-            part,
-            whole,
-            "item",
-            ["has no URL, so it is not cited", "have no URL, so they are not cited"],
-        )),
-        (Mode::Explicit, Path::Absent) => {
-            trial.function.and_then(|function| function.semantics?.properties()).map(|properties| {
-                Finding::new(
-                    format!("{not_clickable}, because `url` is not mapped"),
-                    properties.key_span(),
-                    &help,
-                )
-                .labelled("with these mapped, no alias fills the gap")
-            })
+    let tool = attempt.tool;
+    let Advice { help, cures } = missing_advice(attempt, faulty.first());
+    let gap = |citation: &_| super::gap(attempt, Field::Url, citation);
+    let not_clickable = faulty.share("citation", NOT_CLICKABLE);
+    let finding = match (tool.value_of(Key::Properties), tool.value_of(Key::URL)) {
+        _ if attempt.resolution.mode == Mode::Inferred => {
+            let verbs = ["has no URL, so it is not cited", "have no URL, so they are not cited"];
+            faulty.finding(faulty.share("item", verbs), help, gap)
         }
-        (Mode::Explicit, _) => about(not_clickable).map(|finding| {
-            finding.also(trial.span_of("url").filter(|_| part == whole), "mapped here")
-        }),
+        (Some(properties), None) => {
+            let message = format!("{not_clickable}, because `url` is not mapped");
+            Finding::new(message, properties.key_span(), help)
+                .labelled("with these mapped, no alias fills the gap")
+        }
+        (_, Some(url)) if faulty.is_all() => {
+            faulty.finding(not_clickable, help, gap).also(url.span(), "mapped here")
+        }
+        _ => faulty.finding(not_clickable, help, gap),
     };
-    finding.map(|finding| finding.fixed_by(fix)).into_iter().collect()
+    sink.report(finding.cured_by(cures));
 }
 
-/// For when no other field holds more links than the present one.
-fn no_link_help(trial: &Trial, faulty: &Citation) -> String {
-    let order = match (&trial.mapping.fields[Field::Url], trial.resolution.mode) {
+fn missing_advice(attempt: &Attempt, first: &Citation) -> Advice {
+    if !super::are_wrong_items(attempt) {
+        return other_link(attempt)
+            .unwrap_or_else(|| Advice::in_words(ask_the_server(attempt, first)));
+    }
+    let proposals = attempt.better_data_paths();
+    let proofs = remedy::proofs(proposals, attempt.tool.mapping).unwrap_or_default();
+    let help = format!("the records are elsewhere; as `data_path`, {proofs}");
+    Advice { help, cures: attempt.cures(proposals) }
+}
+
+/// The help for when no other field holds more links than the present one.
+fn ask_the_server(attempt: &Attempt, first: &Citation) -> String {
+    let order = match (&attempt.tool.mapping.fields[Field::Url], attempt.resolution.mode) {
         (Path::Valid(path), _) => format!("an absolute URL at {} for every item", quote(path)),
         (_, Mode::Inferred) => "an absolute `url` for every item".to_owned(),
-        _ => return NO_LINK_AT_ALL.to_owned(),
+        _ => {
+            return "no field holds a link; have the server return one for each item, and map it: \
+                `\"url\": \"$.url\"`"
+                .to_owned();
+        }
     };
-    let elsewhere = search::link_in(faulty.item).map(|path| {
-        let name = quote(without_root(path.as_str()));
-        format!("{} has a link in {name}; ", place(faulty.item, faulty.payload))
-    });
-    format!("{}have the server return {order}", elsewhere.unwrap_or_default())
+    let Some(path) = suggest::link_in(first.item) else {
+        return format!("have the server return {order}");
+    };
+    let (item, name) = (place(first.item, first.payload), quote(without_root(path.as_str())));
+    format!("{item} has a link in {name}; have the server return {order}")
 }
 
-/// The help and the fix for when other fields hold more links than the present one.
-pub fn other_link(trial: &Trial) -> Option<(String, Option<Fix>)> {
-    let mut proposals = trial.better_links();
-    let present = Proposal::new(trial.mapping.clone(), trial.payloads).score;
+/// The advice for when other fields hold more links, or better ones, than the present one.
+pub fn other_link(attempt: &Attempt) -> Option<Advice> {
+    let present = Score::of(attempt.tool.mapping, attempt.resolution);
+    let mut proposals = attempt.better_links();
     proposals.retain(|proposal| {
         proposal.score.pages > present.pages || proposal.score.clickable > present.clickable
     });
     let best = proposals.best()?;
-    let names = proposals.ranked[..proposals.tied]
-        .iter()
-        .filter_map(|proposal| proposal.mapping.fields[Field::Url].valid());
-    let names = quote_all(names.map(JsonPath::as_str).map(without_root), "and");
+    let paths = proposals.leaders().iter().filter_map(|leader| leader.path(Field::Url));
+    let names = quote_all(paths.map(|path| without_root(path.as_str())), "and");
     let holders = if best.score.clickable == best.score.items {
         "every item has".to_owned()
     } else {
         format!("{} of {} have", best.score.clickable, count(best.score.items, "item"))
     };
-    let proofs = remedy::proofs(&proposals, trial.mapping)?;
-    let is_alias = Field::Url
-        .aliases()
-        .contains(&without_root(best.mapping.fields[Field::Url].valid()?.as_str()));
-    let help = match trial.resolution.mode {
+    let proofs = remedy::proofs(&proposals, attempt.tool.mapping)?;
+    let is_alias = Field::Url.aliases().contains(&without_root(best.path(Field::Url)?.as_str()));
+    let help = match attempt.resolution.mode {
         _ if !best.score.is_for_readers() => format!(
             "{holders} {names}, but that looks like no page of the item; have the server return one"
         ),
@@ -120,7 +111,7 @@ pub fn other_link(trial: &Trial) -> Option<(String, Option<Fix>)> {
             or in `response_semantics`: {proofs}"
         ),
     };
-    Some((help, trial.fix(proposals.sole_best().filter(|best| best.score.is_for_readers()))))
+    Some(Advice { help, cures: attempt.cures(&proposals) })
 }
 
 pub static INVALID_URL: Rule = Rule {
@@ -135,36 +126,29 @@ pub static INVALID_URL: Rule = Rule {
     checks: &[Check::Citations(invalid)],
 };
 
-fn invalid(trial: &Trial) -> Vec<Finding> {
-    let defect = |citation: &Citation| match citation.link {
+fn invalid(attempt: &Attempt, sink: &mut Sink) {
+    let Some(faulty) = attempt.faulty(|citation| defect_of(citation).is_some()) else { return };
+    let Some(defect) = defect_of(faulty.first()) else { return };
+    let not_clickable = faulty.share("citation", NOT_CLICKABLE);
+    let mut message = format!("{not_clickable}: the URL {}", defect.complaint());
+    if let Some(alias) = faulty.first().fields[Field::Url].alias() {
+        message += &format!("; of the aliases, `{alias}` won");
+    }
+    let mut advice = Advice::in_words(cure(defect));
+    if let Some(other) = other_link(attempt) {
+        advice = Advice { help: format!("{}. Also, {}", advice.help, other.help), ..other };
+    }
+    let finding = faulty.finding(message, advice.help, |citation| {
+        super::mark_link(citation, defect_of(citation).map_or("", Defect::complaint))
+    });
+    sink.report(finding.also(attempt.tool.span_of(Key::URL), "mapped here").cured_by(advice.cures));
+}
+
+fn defect_of(citation: &Citation) -> Option<Defect> {
+    match citation.link {
         Some(Link::Dead(defect)) => Some(defect),
         _ => None,
-    };
-    let faulty: Vec<_> =
-        trial.citations().iter().filter(|citation| defect(citation).is_some()).collect();
-    let Some(first) = faulty.first().and_then(|first| defect(first)) else { return Vec::new() };
-    let (problem, cure) = (first.complaint(), cure(first));
-    let winner = faulty[0].fields[Field::Url]
-        .alias()
-        .map(|alias| format!("; of the aliases, `{alias}` won"))
-        .unwrap_or_default();
-    let share = share(
-        faulty.len(),
-        trial.citations().len(),
-        "citation",
-        ["is not clickable", "are not clickable"],
-    );
-    let (help, fix) = other_link(trial)
-        .map_or((cure.to_owned(), None), |(other, fix)| (format!("{cure}. Also, {other}"), fix));
-    let mark = |citation: &Citation<'_>| defect(citation).map_or("", Defect::complaint).to_owned();
-    let finding =
-        Trial::about(format!("{share}: the URL {problem}{winner}"), help, &faulty, |citation| {
-            (citation.found(Field::Url).unwrap_or(citation.item), mark(citation))
-        });
-    finding
-        .map(|finding| finding.also(trial.span_of("url"), "mapped here").fixed_by(fix))
-        .into_iter()
-        .collect()
+    }
 }
 
 fn cure(defect: Defect) -> &'static str {

@@ -1,8 +1,7 @@
 //! The config's own faults.
 
 use crate::diagnostic::{Finding, Level};
-use crate::rules::{Check, Rule};
-use crate::source::Span;
+use crate::rules::{Check, Outcome, Rule, Sink};
 
 pub static UNUSED_IGNORE: Rule = Rule {
     name: "unused-ignore",
@@ -10,13 +9,14 @@ pub static UNUSED_IGNORE: Rule = Rule {
     summary: "An entry of the config's `ignore` silenced nothing",
     explanation: "An entry that has outlived its finding would hide the next one. Remove it from \
         `citecheck.json`, or correct the name of its function.",
-    checks: &[Check::UnusedIgnore(finding)],
+    checks: &[Check::Outcome(check)],
 };
 
-fn finding(entry: &Span) -> Finding {
-    Finding::new(
+fn check(outcome: &Outcome, sink: &mut Sink) {
+    let Outcome::UnusedIgnore(entry) = *outcome;
+    sink.report(Finding::new(
         "this `ignore` entry silenced nothing",
         entry.clone(),
         "remove the entry, or correct its rule or function",
-    )
+    ));
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Breakage, BrokenReference, Files};
-use crate::rules::{Check, Rule};
+use crate::rules::{Check, Rule, Sink};
 
 pub static MISSING_FILE: Rule = Rule {
     name: "missing-file",
@@ -16,8 +16,10 @@ pub static MISSING_FILE: Rule = Rule {
     checks: &[Check::Files(check)],
 };
 
-fn check(files: &Files) -> Vec<Finding> {
-    files.broken_references.iter().map(finding).collect()
+fn check(files: &Files, sink: &mut Sink) {
+    for reference in &files.broken_references {
+        sink.report(finding(reference));
+    }
 }
 
 fn finding(reference: &BrokenReference) -> Finding {

@@ -1,11 +1,12 @@
 //! Files that do not parse, or parse into less than was written.
 
-use crate::capture::{Body, looks_like_a_head};
+use crate::capture::looks_like_a_head;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
-use crate::json::{Cause, SyntaxError, edit};
+use crate::json::{SyntaxCause, SyntaxError, edit};
 use crate::manifest::Files;
-use crate::rules::{Check, Rule, Trial};
+use crate::rules::cause::Cause;
+use crate::rules::{Attempt, Check, Rule, Sink};
 
 pub static INVALID_JSON: Rule = Rule {
     name: "invalid-json",
@@ -21,30 +22,29 @@ pub static INVALID_JSON: Rule = Rule {
 const ONLY_THE_SERVER: &str =
     "capture only what the server sends: use `curl -si`, not `-v`, and log to standard error";
 
-fn in_files(files: &Files) -> Vec<Finding> {
-    let with_fix = |error: &SyntaxError| {
-        finding(error).fixed_by(edit::without_trailing_commas(&error.span.source))
-    };
-    files.unparsed.iter().map(with_fix).collect()
+fn in_files(files: &Files, sink: &mut Sink) {
+    for error in &files.unparsed {
+        sink.report(finding(error).fixed_by(edit::without_trailing_commas(&error.span.source)));
+    }
 }
 
-fn in_reply(trial: &Trial) -> Option<Finding> {
-    let Body::Unparsed(error) = trial.reply.body else { return None };
+fn in_reply(attempt: &Attempt, sink: &mut Sink) {
+    let Some(Cause::Unparsed(error)) = attempt.cause else { return };
     let (text, start) = (&error.span.source.text, error.span.range.start);
-    let line = text[text[..start].rfind(['\r', '\n']).map_or(0, |end| end + 1)..]
-        .lines()
-        .next()
-        .unwrap_or_default();
+    let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |end| end + 1);
     let mut finding = finding(error);
     let is_log = text.contains("\"jsonrpc\"") || text.contains("\n< HTTP/");
-    if is_log && matches!(error.cause, Cause::Prose | Cause::ProseAround) {
+    if is_log && matches!(error.cause, SyntaxCause::Prose | SyntaxCause::ProseAround) {
         finding.help = ONLY_THE_SERVER.to_owned();
     }
-    Some(if looks_like_a_head(line) { finding.without_snippet() } else { finding })
+    if text[line_start..].lines().next().is_some_and(looks_like_a_head) {
+        finding = finding.without_snippet();
+    }
+    sink.report(finding);
 }
 
 fn finding(SyntaxError { span, cause }: &SyntaxError) -> Finding {
-    let format = if matches!(cause, Cause::Yaml(_)) { "YAML" } else { "JSON" };
+    let format = if matches!(cause, SyntaxCause::Yaml(_)) { "YAML" } else { "JSON" };
     Finding::new(
         format!("{} is not valid {format}: {}", span.source.name, cause.problem()),
         span.clone(),
@@ -61,15 +61,14 @@ pub static DUPLICATE_KEY: Rule = Rule {
     checks: &[Check::Files(duplicate_keys)],
 };
 
-fn duplicate_keys(files: &Files) -> Vec<Finding> {
-    let repeated = files.authored.iter().flat_map(|document| document.repeated_keys());
-    repeated
-        .map(|[earlier, later]| {
-            let message =
-                format!("{} stands twice in one object", quote(later.text().trim_matches('"')));
-            Finding::new(message, later, "remove one of them, or merge their values")
+fn duplicate_keys(files: &Files, sink: &mut Sink) {
+    for [earlier, later] in files.authored.iter().flat_map(|document| document.repeated_keys()) {
+        let key = quote(later.text().trim_matches('"'));
+        let help = "remove one of them, or merge their values";
+        sink.report(
+            Finding::new(format!("{key} stands twice in one object"), later, help)
                 .labelled("citecheck reads this one")
-                .also(earlier, "it first stands here")
-        })
-        .collect()
+                .also(earlier, "it first stands here"),
+        );
+    }
 }

@@ -1,10 +1,12 @@
 //! `response_semantics` in the wrong place.
 
-use crate::diagnostic::wording::{nearest, quote};
+use crate::diagnostic::spelling::nearest;
+use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Fix, Level};
+use crate::json::Node;
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Misplaced, Plugin};
-use crate::rules::{Check, Rule, remedy};
+use crate::rules::{Check, Rule, Sink, remedy};
 
 pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
     name: "misplaced-response-semantics",
@@ -20,8 +22,10 @@ pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
 const TO_EACH_FUNCTION: &str = "give it to each function: \
     `\"functions\": [{\"name\": …, \"capabilities\": {\"response_semantics\": …}}]`";
 
-fn check(plugin: &Plugin) -> Vec<Finding> {
-    plugin.misplaced.iter().map(|misplaced| finding(plugin, misplaced)).collect()
+fn check(plugin: &Plugin, sink: &mut Sink) {
+    for misplaced in &plugin.misplaced {
+        sink.report(finding(plugin, misplaced));
+    }
 }
 
 fn finding(plugin: &Plugin, misplaced: &Misplaced) -> Finding {
@@ -45,12 +49,11 @@ fn finding(plugin: &Plugin, misplaced: &Misplaced) -> Finding {
         Some(owner) => format!("move it into the `capabilities` of {}", quote(owner.name)),
         None => TO_EACH_FUNCTION.to_owned(),
     };
-    Finding::new(
-        format!("`response_semantics` is ignored {place}"),
-        misplaced.node.key_span(),
-        help,
-    )
-    .fixed_by(owner.and_then(|owner| relocation(owner, misplaced)))
+    let fix = owner.and_then(|owner| {
+        Some(Fix { function: Some(owner.name.to_owned()), ..relocation(owner, misplaced)? })
+    });
+    let message = format!("`response_semantics` is ignored {place}");
+    Finding::new(message, misplaced.node.key_span(), help).fixed_by(fix)
 }
 
 /// The only function that can be meant.
@@ -58,15 +61,15 @@ fn owner<'p>(plugin: &'p Plugin, misplaced: &Misplaced) -> Option<&'p Function<'
     if let Some(index) = misplaced.function {
         return plugin.functions.get(index);
     }
-    let mut runtimes = plugin.root.elements_of("runtimes").zip(&plugin.runtimes);
-    let runtime = runtimes.find(|(node, _)| {
-        node.children().any(|member| member.identity() == misplaced.node.identity())
-    });
+    let holds_it =
+        |node: Node| node.children().any(|it| it.identity() == misplaced.node.identity());
+    let runtime = plugin.runtimes.all.iter().find(|runtime| holds_it(runtime.node));
     let mut candidates = plugin
         .functions
         .iter()
-        .filter(|function| runtime.is_none_or(|(_, runtime)| runtime.runs(function.name)));
-    candidates.next().filter(|_| candidates.next().is_none())
+        .filter(|function| runtime.is_none_or(|runtime| runtime.runs(function.name)));
+    let first = candidates.next()?;
+    candidates.next().is_none().then_some(first)
 }
 
 fn relocation(owner: &Function, misplaced: &Misplaced) -> Option<Fix> {

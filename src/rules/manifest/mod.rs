@@ -10,6 +10,7 @@ use crate::diagnostic::Fix;
 use crate::diagnostic::wording::quote;
 use crate::json::path::JsonPath;
 use crate::json::{Node, edit};
+use crate::manifest::Key;
 use crate::rules::remedy;
 
 /// Renames the key of `member`, unless `parent` already has the new one.
@@ -24,7 +25,7 @@ fn renaming(parent: Node, (old, member): (&str, Node), new: &str) -> Option<Fix>
 }
 
 /// Writes `path` in the place of `node`, the value of `key`.
-fn respelling(key: &str, node: Node, path: &JsonPath) -> Fix {
+fn respelling(key: Key, node: Node, path: &JsonPath) -> Fix {
     let title = format!("write {}", remedy::entry(key, path));
     edit::fix(title, node, vec![edit::replace(node, path.as_str())])
 }

@@ -1,10 +1,9 @@
 //! Lists inside lists.
 
-use crate::diagnostic::wording::share;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::Selector;
-use crate::manifest::Function;
-use crate::rules::{Check, Evidence, Rule, Trial};
+use crate::manifest::Key;
+use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool};
 
 pub static NESTED_ARRAYS: Rule = Rule {
     name: "nested-arrays",
@@ -12,44 +11,31 @@ pub static NESTED_ARRAYS: Rule = Rule {
     summary: "`data_path` crosses two or more arrays, or the items are arrays",
     explanation: "Microsoft names nested arrays, as in `$.content[0].results[0].items`, as the \
         pattern most likely to fail silently. If the server is yours, return one flat list.",
-    checks: &[Check::Function(in_path), Check::Citations(in_items)],
+    checks: &[Check::Tool(in_path), Check::Citations(in_items)],
 };
 
 const HELP: &str =
     r#"return one flat list, as in `{"results": […]}`, and select it with `$.results`"#;
 
-fn in_path(function: &Function, _: &Evidence) -> Vec<Finding> {
-    let (Some(path), Some(node)) =
-        (function.mapping.data_path.valid(), function.path_node("data_path"))
+fn in_path(tool: &Tool, _: &Described, sink: &mut Sink) {
+    let (Some(path), Some(node)) = (tool.mapping.data_path.valid(), tool.value_of(Key::DataPath))
     else {
-        return Vec::new();
+        return;
     };
     let mut crossings = path.segments().iter().filter(|segment| {
         matches!(segment.selector, Selector::Index | Selector::Wildcard | Selector::Slice)
     });
-    let finding = crossings.nth(1).map(|second| {
-        Finding::new(
-            "`data_path` crosses nested arrays, which can fail silently",
-            node.span_within(second.range.clone()),
-            HELP,
-        )
-        .labelled("the second level")
-    });
-    finding.into_iter().collect()
+    if let Some(second) = crossings.nth(1) {
+        let message = "`data_path` crosses nested arrays, which can fail silently";
+        let span = node.span_within(second.range.clone());
+        sink.report(Finding::new(message, span, HELP).labelled("the second level"));
+    }
 }
 
-fn in_items(trial: &Trial) -> Vec<Finding> {
-    let arrays: Vec<_> =
-        trial.citations().iter().filter(|citation| citation.item.value.is_array()).collect();
-    let message = share(
-        arrays.len(),
-        trial.citations().len(),
-        "item",
-        ["is itself an array", "are themselves arrays"],
+fn in_items(attempt: &Attempt, sink: &mut Sink) {
+    let Some(faulty) = attempt.faulty(|citation| citation.item.value.is_array()) else { return };
+    let message = faulty.share("item", ["is itself an array", "are themselves arrays"]);
+    sink.report(
+        faulty.finding(message, HELP, |citation| (citation.item, "is an array".to_owned())),
     );
-    Trial::about(message, HELP.to_owned(), &arrays, |citation| {
-        (citation.item, "is an array".to_owned())
-    })
-    .into_iter()
-    .collect()
 }

@@ -1,10 +1,11 @@
 //! Strings that must be JSONPaths.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Cures, Finding, Level};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError, Reading, Slip};
-use crate::manifest::Function;
-use crate::rules::{Check, Evidence, Rule, remedy};
+use crate::manifest::Key;
+use crate::rules::remedy::{self, Advice};
+use crate::rules::{Check, Described, Rule, Sink, Tool};
 
 pub static INVALID_JSONPATH: Rule = Rule {
     name: "invalid-jsonpath",
@@ -14,45 +15,43 @@ pub static INVALID_JSONPATH: Rule = Rule {
         with `-`, `@` or a space goes in brackets, as in `$['@odata.id']`; an index goes in \
         brackets without a dot. A path selects a value and cannot build one, so a URL must come \
         whole from the server. `--fix` mends a slip that has only one reading.",
-    checks: &[Check::Function(invalid)],
+    checks: &[Check::Tool(invalid)],
 };
 
-fn errors<'a>(
-    function: &Function<'a>,
-) -> impl Iterator<Item = (&'static str, Node<'a>, PathError)> {
-    let paths = function.semantics.into_iter().flat_map(|semantics| semantics.paths());
-    paths.filter_map(|(key, node)| Some((key, node, JsonPath::parse(node.as_str()?).err()?)))
+fn errors<'a>(tool: &Tool<'a>) -> impl Iterator<Item = (Key, Node<'a>, PathError)> {
+    let semantics = tool.function.and_then(|function| function.semantics);
+    let paths = semantics.into_iter().flat_map(|semantics| semantics.paths());
+    paths
+        .filter(|(key, _)| tool.is_unreadable(*key))
+        .filter_map(|(key, node)| Some((key, node, JsonPath::parse(node.as_str()?).err()?)))
 }
 
-fn invalid(function: &Function, evidence: &Evidence) -> Vec<Finding> {
-    let finding = |key, node: Node, Slip { range, problem, reading }| {
-        let unless_proved =
-            |help: String| remedy::replacement(function, evidence, key).unwrap_or((help, None));
-        let (help, fix) = match reading {
-            Reading::Certain(path) => {
-                let fix = super::respelling(key, node, &path);
-                (fix.title.clone(), Some(fix))
-            }
-            Reading::Likely(path) => {
-                unless_proved(format!("did you mean {}?", remedy::entry(key, &path)))
-            }
-            Reading::Template => unless_proved(format!(
-                "a path cannot build a value: have the server return it whole, and select it, as \
-                in `$.{key}`"
-            )),
-            Reading::Unknown => unless_proved(
-                "write a path such as `$.results`, `$.items[0].url` or `$['my-field']`".to_owned(),
-            ),
-        };
-        Finding::new(format!("`{key}` is no JSONPath: {problem}"), node.span_within(range), help)
-            .fixed_by(fix)
+fn invalid(tool: &Tool, _: &Described, sink: &mut Sink) {
+    for (key, node, error) in errors(tool) {
+        let PathError::Invalid(Slip { range, problem, reading }) = error else { continue };
+        let Advice { help, cures } = advice(tool, key, node, reading);
+        let message = format!("`{key}` is no JSONPath: {problem}");
+        sink.report(Finding::new(message, node.span_within(range), help).cured_by(cures));
+    }
+}
+
+fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
+    let help = match reading {
+        Reading::Certain(path) => {
+            let fix = super::respelling(key, node, &path);
+            let help = fix.title.clone();
+            return Advice { help, cures: Cures { fix: Some(fix), ..Cures::default() } };
+        }
+        Reading::Likely(path) => format!("did you mean {}?", remedy::entry(key, &path)),
+        Reading::Template => format!(
+            "a path cannot build a value: have the server return it whole, and select it, as in \
+            `$.{key}`"
+        ),
+        Reading::Unknown => {
+            "write a path such as `$.results`, `$.items[0].url` or `$['my-field']`".to_owned()
+        }
     };
-    errors(function)
-        .filter_map(|(key, node, error)| match error {
-            PathError::Invalid(slip) => Some(finding(key, node, slip)),
-            _ => None,
-        })
-        .collect()
+    remedy::replacement(tool, key).unwrap_or(Advice::in_words(help))
 }
 
 pub static JSONPATH_TOO_COMPLEX: Rule = Rule {
@@ -63,19 +62,16 @@ pub static JSONPATH_TOO_COMPLEX: Rule = Rule {
         takes 1,024 bytes, nesting 8, two `..`, unions whose widths multiply to 16, and `$` in a \
         filter only as a singular query. These limits are citecheck's, not Copilot's. Return a \
         flat list from the server and name it directly.",
-    checks: &[Check::Function(too_complex)],
+    checks: &[Check::Tool(too_complex)],
 };
 
-fn too_complex(function: &Function, _: &Evidence) -> Vec<Finding> {
-    errors(function)
-        .filter_map(|(key, node, error)| {
-            let PathError::TooComplex(range, excess) = error else { return None };
-            let message = format!("`{key}` is too complex to check: {}", excess.problem());
-            Some(Finding::new(
-                message,
-                node.span_within(range),
-                "name the list or the field directly, as in `$.results`",
-            ))
-        })
-        .collect()
+fn too_complex(tool: &Tool, _: &Described, sink: &mut Sink) {
+    for (key, node, error) in errors(tool) {
+        let PathError::TooComplex(range, excess) = error else { continue };
+        sink.report(Finding::new(
+            format!("`{key}` is too complex to check: {}", excess.problem()),
+            node.span_within(range),
+            "name the list or the field directly, as in `$.results`",
+        ));
+    }
 }

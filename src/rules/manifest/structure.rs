@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::diagnostic::wording::{nearest, quote, quote_all, suggest};
+use crate::diagnostic::spelling::nearest;
+use crate::diagnostic::wording::{hint, quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::{Node, kind_of};
 use crate::manifest::structure::{MANIFEST, Member, Type, Version};
 use crate::manifest::{Plugin, is_semantics_key};
-use crate::rules::{Check, Rule};
+use crate::rules::{Check, Rule, Sink};
 use crate::source::placeholder;
 
 pub static MANIFEST_SCHEMA: Rule = Rule {
@@ -26,17 +27,13 @@ pub static MANIFEST_SCHEMA: Rule = Rule {
     checks: &[Check::Plugin(structure), Check::Plugin(shared_names)],
 };
 
-fn structure(plugin: &Plugin) -> Vec<Finding> {
+fn structure(plugin: &Plugin, sink: &mut Sink) {
     let stated = Version::of(plugin.root);
     if stated == Version::Older {
-        return Vec::new();
+        return;
     }
-    let mut walker = Walker {
-        stated,
-        version: stated.min(Version::V2_4),
-        explained: HashSet::new(),
-        findings: Vec::new(),
-    };
+    let mut walker =
+        Walker { stated, version: stated.min(Version::V2_4), explained: HashSet::new(), sink };
     // A misspelt key around `response_semantics` has its own finding.
     for misplaced in &plugin.misplaced {
         let holder = misplaced
@@ -47,29 +44,28 @@ fn structure(plugin: &Plugin) -> Vec<Finding> {
         walker.explained.extend(holder.map(Node::identity));
     }
     walker.value("the manifest", plugin.root, &MANIFEST);
-    let version = plugin.root.get("schema_version").filter(|_| stated == Version::Unstated);
-    if let Some((node, text)) = version
-        .and_then(|node| Some((node, node.as_str().filter(|text| !placeholder::is_in(text))?)))
+    if stated == Version::Unstated
+        && let Some(node) = plugin.root.get("schema_version")
+        && let Some(text) = node.as_str().filter(|text| !placeholder::is_in(text))
     {
-        let help = suggest(text, Version::KNOWN.map(|(_, name)| name));
-        walker.findings.push(Finding::new(
+        let help = hint(text, Version::KNOWN.map(|(_, name)| name));
+        sink.report(Finding::new(
             format!("{} is no schema version", quote(text)),
             node.span(),
             help,
         ));
     }
-    walker.findings
 }
 
-struct Walker {
+struct Walker<'s> {
     stated: Version,
     /// The version whose tables apply.
     version: Version,
     explained: HashSet<usize>,
-    findings: Vec<Finding>,
+    sink: &'s mut Sink,
 }
 
-impl Walker {
+impl Walker<'_> {
     fn value(&mut self, name: &str, node: Node, of_type: &Type) {
         let wanted = match (of_type, node.value) {
             (Type::Any, _) => return,
@@ -115,7 +111,7 @@ impl Walker {
             (Type::Object(_) | Type::OpenObject(_) | Type::Map(..), _) => "an object",
         };
         let message = format!("{name} must be {wanted}, and is {}", kind_of(node.value));
-        self.findings.push(Finding::new(message, node.span(), format!("write {wanted}")));
+        self.sink.report(Finding::new(message, node.span(), format!("write {wanted}")));
     }
 
     fn choice(&mut self, name: &str, node: Node, text: &str, choices: &[&str]) {
@@ -125,8 +121,8 @@ impl Walker {
             } else {
                 ""
             };
-            let help = suggest(text, choices.iter().copied()) + needs_newer;
-            self.findings.push(Finding::new(
+            let help = hint(text, choices.iter().copied()) + needs_newer;
+            self.sink.report(Finding::new(
                 format!("{name} cannot be {}", quote(text)),
                 node.span(),
                 help,
@@ -146,7 +142,7 @@ impl Walker {
             None => return,
         };
         let help = format!("use only ASCII letters, digits and {}", quote_all(extra.chars(), "or"));
-        self.findings.push(Finding::new(
+        self.sink.report(Finding::new(
             format!("{name} {problem} in {}", self.version.name()),
             span,
             help,
@@ -192,8 +188,8 @@ impl Walker {
                 value.key_span(),
                 help,
             );
-            self.findings
-                .push(finding.fixed_by(
+            self.sink
+                .report(finding.fixed_by(
                     meant.and_then(|meant| super::renaming(object, (key, value), meant)),
                 ));
         }
@@ -202,7 +198,7 @@ impl Walker {
             required.filter(|key| !object.has(key) && !misspelt.contains(key)).collect();
         if !missing.is_empty() {
             let missing = quote_all(missing, "and");
-            self.findings.push(Finding::new(
+            self.sink.report(Finding::new(
                 format!("{name} lacks {missing}"),
                 object.key_span().first_line(),
                 format!("add {missing}"),
@@ -211,21 +207,15 @@ impl Walker {
     }
 }
 
-fn shared_names(plugin: &Plugin) -> Vec<Finding> {
+fn shared_names(plugin: &Plugin, sink: &mut Sink) {
     let mut first_by_name = HashMap::new();
-    let names = plugin.functions.iter().filter_map(|function| function.node.get("name"));
-    names
-        .filter_map(|node| {
-            let name = node.as_str()?;
-            let first = *first_by_name.entry(name).or_insert(node);
-            (first.identity() != node.identity()).then(|| {
-                Finding::new(
-                    format!("two functions are named {}", quote(name)),
-                    node.span(),
-                    "remove or rename one of them",
-                )
-                .also(first.span(), "the first")
-            })
-        })
-        .collect()
+    for function in plugin.functions.iter().filter(|function| !function.name.is_empty()) {
+        let node = function.name_node();
+        let first = *first_by_name.entry(function.name).or_insert(node);
+        if first.identity() != node.identity() {
+            let message = format!("two functions are named {}", quote(function.name));
+            let finding = Finding::new(message, node.span(), "remove or rename one of them");
+            sink.report(finding.also(first.span(), "the first"));
+        }
+    }
 }

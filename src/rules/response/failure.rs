@@ -1,10 +1,12 @@
 //! Captures that hold no answer from the tool.
 
-use crate::capture::{Block, Body, Bystander};
+use crate::capture::{Block, Body, OtherMessage};
 use crate::diagnostic::wording::shorten;
 use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
-use crate::rules::{Check, Rule, Trial};
+use crate::rules::cause::Cause;
+use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::source::Span;
 
 pub static TOOL_ERROR: Rule = Rule {
     name: "tool-error",
@@ -15,52 +17,41 @@ pub static TOOL_ERROR: Rule = Rule {
     checks: &[Check::Reply(tool_error)],
 };
 
-fn tool_error(trial: &Trial) -> Option<Finding> {
-    let (failure, words, span) = match &trial.reply.body {
-        Body::Mcp(result) if result.is_error() => {
+fn tool_error(attempt: &Attempt, sink: &mut Sink) {
+    let Some(Cause::CallFailed) = attempt.cause else { return };
+    match &attempt.reply.body {
+        Body::Mcp(result) => {
             let text = result.blocks.iter().find_map(|block| match block {
                 Block::Text(text) => Some(*text),
                 Block::Json(document) => Some(document.root()),
                 _ => None,
             });
-            (
-                "the tool reported an error".to_owned(),
-                text.map(message_in),
-                text.unwrap_or(result.node).span(),
-            )
+            let span = text.unwrap_or(result.node).span();
+            sink.report(failure("the tool reported an error", text.map(message_in), span));
         }
         Body::RpcError(error) => {
             let code = error.get("code").map(|code| format!(" {}", code.value)).unwrap_or_default();
+            let event = format!("the server answered with JSON-RPC error{}", shorten(&code, 20));
             let span = error.get("message").unwrap_or(*error).span();
-            (
-                format!("the server answered with JSON-RPC error{}", shorten(&code, 20)),
-                Some(message_in(*error)),
-                span,
-            )
+            sink.report(failure(&event, Some(message_in(*error)), span));
         }
         Body::HttpError(status, body, json) => {
-            let plain = Some(body.first_line().text().to_owned())
-                .filter(|line| !line.is_empty() && !line.starts_with('<'));
-            (
-                format!("the server answered with HTTP {}", status.code),
-                json.map(message_in).or(plain),
-                status.span.clone(),
-            )
+            let line = body.first_line().text().to_owned();
+            let is_prose = !line.is_empty() && !line.starts_with('<');
+            let words = json.map(message_in).or(is_prose.then_some(line));
+            let event = format!("the server answered with HTTP {}", status.code);
+            sink.report(failure(&event, words, status.span.clone()).without_snippet());
         }
-        _ => return None,
-    };
-    let help = help(&format!("{failure} {}", words.as_deref().unwrap_or_default()));
-    let words = words.map(|words| words.split_whitespace().take(200).collect::<Vec<_>>().join(" "));
-    let finding = Finding::new(
-        words.map_or(failure.clone(), |words| format!("{failure}: {}", shorten(&words, 200))),
-        span,
-        help,
-    );
-    Some(if matches!(trial.reply.body, Body::HttpError(..)) {
-        finding.without_snippet()
-    } else {
-        finding
-    })
+        _ => {}
+    }
+}
+
+/// `words` are the server's own.
+fn failure(event: &str, words: Option<String>, span: Span) -> Finding {
+    let Some(words) = words else { return Finding::new(event, span, help(event)) };
+    let words = words.split_whitespace().take(200).collect::<Vec<_>>().join(" ");
+    let message = format!("{event}: {}", shorten(&words, 200));
+    Finding::new(message, span, help(&format!("{event} {words}")))
 }
 
 fn message_in(error: Node) -> String {
@@ -102,34 +93,36 @@ pub static NOT_A_TOOL_RESULT: Rule = Rule {
     checks: &[Check::Reply(not_a_tool_result)],
 };
 
-fn not_a_tool_result(trial: &Trial) -> Option<Finding> {
+fn not_a_tool_result(attempt: &Attempt, sink: &mut Sink) {
     const CALL: &str = "capture the reply to a `tools/call` request";
-    let Body::NoResult(bystander, node) = trial.reply.body else { return None };
-    let (held, help) = match bystander {
-        Bystander::Nothing => {
+    let Some(Cause::NoResult(other, node)) = attempt.cause else { return };
+    let (held, help) = match other {
+        OtherMessage::Nothing => {
             ("an empty body", "capture a reply that has one; after a 3xx status, curl needs `-L`")
         }
-        Bystander::Notification => {
+        OtherMessage::Notification => {
             ("only notifications", "let the stream run until the result arrives")
         }
-        Bystander::OtherReply => ("only replies to other methods", CALL),
-        Bystander::Handshake => ("only a handshake", CALL),
-        Bystander::Request => ("a request without its reply", "capture what the server sends back"),
-        Bystander::ToolList => (
+        OtherMessage::Reply => ("only replies to other methods", CALL),
+        OtherMessage::Handshake => ("only a handshake", CALL),
+        OtherMessage::Request => {
+            ("a request without its reply", "capture what the server sends back")
+        }
+        OtherMessage::ToolList => (
             "a tool list",
             "capture the reply to a `tools/call` request, or give this list to `--tools`",
         ),
-        Bystander::Task => ("a task", "wait for the task to complete, and capture its result"),
-        Bystander::InputRequired => {
+        OtherMessage::Task => ("a task", "wait for the task to complete, and capture its result"),
+        OtherMessage::InputRequired => {
             ("an `input_required` result", "repeat the call with the input, and capture that reply")
         }
     };
-    let span = node.map_or(trial.reply.source.span(0..0), |node| node.span().first_line());
-    let finding = Finding::new(format!("the capture holds {held}, not a tool result"), span, help);
+    let span = node.map_or(attempt.reply.source.span(0..0), |node| node.span().first_line());
+    let mut finding =
+        Finding::new(format!("the capture holds {held}, not a tool result"), span, help);
     // The start may be an HTTP head, and a request may carry credentials.
-    Some(if matches!(bystander, Bystander::Nothing | Bystander::Request) {
-        finding.without_snippet()
-    } else {
-        finding
-    })
+    if matches!(other, OtherMessage::Nothing | OtherMessage::Request) {
+        finding = finding.without_snippet();
+    }
+    sink.report(finding);
 }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Finding, Level};
-use crate::rules::{Check, Choice, Rule, Trial};
+use crate::rules::{Attempt, Check, Choice, Rule, Sink};
 
 pub static FUNCTION_GUESSED: Rule = Rule {
     name: "function-guessed",
@@ -11,12 +11,12 @@ pub static FUNCTION_GUESSED: Rule = Rule {
     explanation: "When no flag, request or file name says whose response it is, citecheck takes \
         the function that gives the most clickable citations. Name it with `--function`, or name \
         the file after it, as in `search.json`. No mapping is fixed on a guess.",
-    checks: &[Check::Choice(check)],
+    checks: &[Check::Reply(check)],
 };
 
-fn check(trial: &Trial) -> Option<Finding> {
-    let function = trial.function?;
-    let (others, help) = match trial.choice {
+fn check(attempt: &Attempt, sink: &mut Sink) {
+    let Some(function) = attempt.tool.function else { return };
+    let (others, help) = match attempt.choice {
         Choice::BestFit(others) if !others.is_empty() => (
             list(others.iter().cloned(), "or"),
             "name the function with `--function`, or name the response file after it",
@@ -25,10 +25,9 @@ fn check(trial: &Trial) -> Option<Finding> {
             format!("its namesake in {}", list(plugins.iter().cloned(), "or")),
             "check each plugin by itself, with its own responses",
         ),
-        _ => return None,
+        _ => return,
     };
-    let (response, name) = (&trial.reply.source.name, quote(function.name));
+    let (response, name) = (&attempt.reply.source.name, quote(function.name));
     let message = format!("{response} was checked as a response of {name}, not of {others}");
-    let span = function.node.get("name").unwrap_or(function.node).span();
-    Some(Finding::new(message, span, help).labelled("the best fit"))
+    sink.report(Finding::new(message, function.name_node().span(), help).labelled("the best fit"));
 }

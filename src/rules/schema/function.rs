@@ -1,10 +1,8 @@
 //! Functions that their runtime does not have.
 
-use super::Described;
-use crate::diagnostic::wording::{quote, suggest};
+use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
-use crate::manifest::Function;
-use crate::rules::{Check, Rule};
+use crate::rules::{Check, Described, Rule, Sink, Tool};
 use crate::source::placeholder;
 
 pub static UNKNOWN_FUNCTION: Rule = Rule {
@@ -14,25 +12,20 @@ pub static UNKNOWN_FUNCTION: Rule = Rule {
     explanation: "A function's `name` must be an `operationId` of its OpenAPI file, or the name of \
         a tool of its MCP server. Otherwise its `response_semantics` apply to nothing. Correct the \
         name, also in `run_for_functions`.",
-    checks: &[Check::Schema(check)],
+    checks: &[Check::Tool(unknown)],
 };
 
-fn check(function: &Function, described: &Described) -> Vec<Finding> {
-    let name = function
-        .node
-        .get("name")
-        .filter(|_| !function.name.is_empty() && !placeholder::is_in(function.name));
-    let finding = described.missing_from.zip(name).map(|(catalog, name)| {
-        let help = if catalog.entries.is_empty() {
-            format!("give the {} this name there", catalog.noun)
-        } else {
-            suggest(function.name, catalog.entries.iter().map(|entry| entry.name))
-        };
-        Finding::new(
-            format!("{} is no {} of {}", quote(function.name), catalog.noun, catalog.file_name),
-            name.span(),
-            help,
-        )
-    });
-    finding.into_iter().collect()
+fn unknown(tool: &Tool, described: &Described, sink: &mut Sink) {
+    let (Some(function), Some(catalog)) = (tool.function, described.missing_from) else { return };
+    if function.name.is_empty() || placeholder::is_in(function.name) {
+        return;
+    }
+    let help = match catalog.nearest(function.name) {
+        Some(meant) => format!("did you mean {}?", quote(meant)),
+        None if catalog.entries.is_empty() => format!("give the {} this name there", catalog.noun),
+        None => format!("use {}", quote_all(catalog.names(), "or")),
+    };
+    let message =
+        format!("{} is no {} of {}", quote(function.name), catalog.noun, catalog.file_name);
+    sink.report(Finding::new(message, function.name_node().span(), help));
 }

@@ -1,10 +1,10 @@
 //! Explicit properties without a link.
 
-use super::Described;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
-use crate::manifest::{Field, Function, Mode, Path};
-use crate::rules::{Check, Rule, remedy};
+use crate::manifest::{Field, Key, Mode, Path};
+use crate::rules::{Check, Described, Rule, Sink, Tool, remedy};
+use crate::suggest::names;
 
 pub static URL_NOT_MAPPED: Rule = Rule {
     name: "url-not-mapped",
@@ -14,30 +14,30 @@ pub static URL_NOT_MAPPED: Rule = Rule {
         citation without a URL is dead. The finding names the likely link in the function's \
         schema, if there is one. With a response, `missing-url` speaks instead. For a function \
         whose result has no page, use `ignore` in `citecheck.json`.",
-    checks: &[Check::Schema(check)],
+    checks: &[Check::Tool(check)],
 };
 
-fn check(function: &Function, described: &Described) -> Vec<Finding> {
-    let is_unmapped = function.mapping.mode() == Mode::Explicit
-        && function.mapping.fields[Field::Url] == Path::Absent;
-    let is_reported =
-        is_unmapped && described.evidence.samples.is_empty() && !function.is_botched("url");
-    let Some(properties) =
-        function.semantics.and_then(|semantics| semantics.properties()).filter(|_| is_reported)
-    else {
-        return Vec::new();
+fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
+    let (Some(name), Some(properties)) = (tool.name, tool.value_of(Key::Properties)) else {
+        return;
     };
-    let item = function
-        .mapping
-        .data_path
-        .valid()
-        .and_then(|path| described.response.walk(path).ok())
-        .map(|selected| selected.items());
-    let help = match item.as_ref().and_then(super::likely_link) {
-        Some(path) => format!("the schema has a likely link: add {}", remedy::entry("url", &path)),
+    let is_unmapped =
+        tool.mapping.mode() == Mode::Explicit && tool.mapping.fields[Field::Url] == Path::Absent;
+    if !is_unmapped || tool.has_a_response() || tool.is_unreadable(Key::URL) {
+        return;
+    }
+    let links = super::likely_links(described, tool.mapping);
+    let help = match links.best().and_then(|best| best.path(Field::Url)) {
+        Some(path) if names::names_a_page(path) => {
+            format!("the schema has a likely link: add {}", remedy::entry(Key::URL, path))
+        }
+        Some(path) => format!(
+            "as a guess from the schema, add {}, if that is the item's own page",
+            remedy::entry(Key::URL, path)
+        ),
         None => r#"return a link for each item, and map it, as in `"url": "$.url"`"#.to_owned(),
     };
-    let message =
-        format!("{} maps no `url`, so its citations are not clickable", quote(function.name));
-    vec![Finding::new(message, properties.key_span(), help)]
+    let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
+    let finding = Finding::new(message, properties.key_span(), help);
+    sink.report(finding.cured_by(remedy::drafts(tool, &links)));
 }

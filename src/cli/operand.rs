@@ -1,0 +1,111 @@
+//! What a path on the command line turns out to be. Its content decides, never its name.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+
+use crate::capture::Capture;
+use crate::json::{Document, Text};
+use crate::manifest::Kind;
+use crate::project::{self, read};
+use crate::source::Source;
+
+const STANDARD_INPUT: &str = "-";
+/// No manifest is this large, and a response that is should not be parsed twice.
+const LARGEST_MANIFEST: usize = 4 << 20;
+
+pub enum Operand {
+    Folder,
+    /// It holds the content of a zip, or of a manifest that cannot be mistaken for other data.
+    Package(Vec<u8>),
+    /// It is any other text. Only a small one keeps its content, since it may yet be a manifest.
+    Text(Rc<Source>, Option<Vec<u8>>),
+}
+
+/// What a text is taken for when it is the first operand.
+#[derive(PartialEq, Eq)]
+pub enum Role {
+    /// It does not parse, or has only a manifest's odd member.
+    DoubtfulManifest,
+    Response,
+    ToolList,
+    /// It is a file of a project that is never checked by itself, of this kind.
+    Part(Kind),
+}
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path == Path::new(STANDARD_INPUT)
+}
+
+pub fn is_blank(source: &Source) -> bool {
+    source.text.trim_start().is_empty()
+}
+
+/// Reads a file, or standard input for `-`.
+pub fn source(path: &Path) -> Result<Rc<Source>> {
+    if !is_standard_input(path) {
+        return Ok(read::file(path)?);
+    }
+    let source = read::standard_input()?;
+    ensure!(!is_blank(&source), "standard input is empty; did the command before the pipe fail?");
+    Ok(source)
+}
+
+impl Operand {
+    pub fn read(path: &Path) -> Result<Self> {
+        if is_standard_input(path) {
+            let source = source(path)?;
+            ensure!(!is_manifest(&source), "the manifest must be a file: citecheck ai-plugin.json");
+            return Ok(Self::Text(source, None));
+        }
+        if path.is_dir() {
+            return Ok(Self::Folder);
+        }
+        let content = read::content(path)?;
+        if project::is_zip(&content) {
+            return Ok(Self::Package(content));
+        }
+        let source = read::source(path, &content)?;
+        if is_manifest(&source) {
+            return Ok(Self::Package(content));
+        }
+        let may_be_a_manifest = content.len() <= LARGEST_MANIFEST || Kind::may_be_in(&source.text);
+        Ok(Self::Text(source, may_be_a_manifest.then_some(content)))
+    }
+}
+
+fn parse(source: &Rc<Source>) -> Option<Document<'static>> {
+    Document::project_file(Text::Slice(source.whole())).ok()
+}
+
+fn is_manifest(source: &Rc<Source>) -> bool {
+    source.text.len() <= LARGEST_MANIFEST
+        && Kind::may_be_in(&source.text)
+        && parse(source).is_some_and(|document| Kind::of_found(document.root()).is_some())
+}
+
+impl Role {
+    pub fn of(source: &Rc<Source>) -> Self {
+        if let Some(root) = parse(source).as_ref().map(Document::root) {
+            if Kind::of_given(root).is_some() {
+                return Self::DoubtfulManifest;
+            }
+            if root.has("openapi") || root.has("swagger") {
+                return Self::Part(Kind::OpenApi);
+            }
+            if root.text_of("type") == Some("AdaptiveCard") {
+                return Self::Part(Kind::Card);
+            }
+        }
+        let is_openapi = |line: &str| line.starts_with("openapi:") || line.starts_with("swagger:");
+        if source.text.lines().any(is_openapi) {
+            return Self::Part(Kind::OpenApi);
+        }
+        match Capture::read(source.clone()) {
+            Ok(capture) if capture.is_only_a_tool_list() => Self::ToolList,
+            Ok(capture) if capture.is_sound_or_wrapped() => Self::Response,
+            _ => Self::DoubtfulManifest,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Why a reply has no items to speak of. It is worked out once, and each cause has one rule.
+
+mod encoding;
+mod items;
+mod outside;
+mod text;
+
+pub use items::{Miss, Wrapper};
+pub use outside::Place;
+
+use super::Attempt;
+use crate::capture::{Body, OtherMessage};
+use crate::json::{Node, SyntaxError};
+use crate::manifest::Key;
+
+pub enum Cause<'a> {
+    Unparsed(&'a SyntaxError),
+    /// The reply itself says that the call failed.
+    CallFailed,
+    NoResult(OtherMessage, Option<Node<'a>>),
+    TextIsNoJson(Node<'a>),
+    /// It holds the result's `content`.
+    NoTextBlock(Node<'a>),
+    /// A text block holds this second MCP result.
+    SecondResult(Node<'a>),
+    JsonInAString {
+        payload: Node<'a>,
+        string: Node<'a>,
+    },
+    /// The data is outside the text blocks, at this node.
+    Outside(Place<'a>, Node<'a>),
+    TargetsWrapper(Miss<'a>, Wrapper),
+    NoMatch(Miss<'a>),
+    /// `data_path` selects strings, numbers or booleans.
+    Scalars,
+    /// The items merely surround this list.
+    AroundTheList(Node<'a>),
+    /// Inference gets this payload, which is no list and no record.
+    ScalarPayload(Node<'a>),
+    /// The list is empty or `null`. Without a payload, the list is the result's `content`.
+    Empty {
+        payload: Option<Node<'a>>,
+        list: Node<'a>,
+    },
+}
+
+impl<'a> Cause<'a> {
+    /// The outermost cause, since each layer must be sound before the next can be read.
+    pub fn of(attempt: &Attempt<'a>) -> Option<Self> {
+        match &attempt.reply.body {
+            Body::Unparsed(error) => return Some(Self::Unparsed(error)),
+            Body::NoResult(other, node) => return Some(Self::NoResult(*other, *node)),
+            Body::HttpError(..) | Body::RpcError(_) => return Some(Self::CallFailed),
+            Body::Mcp(result) if result.is_error() => return Some(Self::CallFailed),
+            Body::Mcp(_) | Body::Plain(_) => {}
+        }
+        if let Some(cause) = text::cause(attempt) {
+            return Some(cause);
+        }
+        if attempt.resolution.clickable() > 0 {
+            return None;
+        }
+        if let Some(cause) = encoding::cause(attempt).or_else(|| outside::cause(attempt)) {
+            return Some(cause);
+        }
+        if attempt.tool.is_unreadable(Key::DataPath) {
+            return None;
+        }
+        items::cause(attempt)
+    }
+}

@@ -1,0 +1,80 @@
+//! The stages of a check, what a rule sees in each, and where it reports.
+
+use super::{ALL, Attempt, Described, Rule, Tool};
+use crate::card::Template;
+use crate::diagnostic::Finding;
+use crate::manifest::{Domains, Files, Plugin};
+use crate::source::Span;
+
+/// A rule's function for one stage.
+pub enum Check {
+    Files(fn(&Files, &mut Sink)),
+    Plugin(fn(&Plugin, &mut Sink)),
+    /// It runs for each function, and for each tool that is discovered at run time.
+    Tool(fn(&Tool, &Described, &mut Sink)),
+    Template(fn(&Template, Option<&Domains>, &mut Sink)),
+    /// It runs for each reply, whatever became of it.
+    Reply(fn(&Attempt, &mut Sink)),
+    /// It runs for each reply, unless a cause has left nothing clickable.
+    Citations(fn(&Attempt, &mut Sink)),
+    /// It runs last, when levels and ignores have been applied.
+    Outcome(fn(&Outcome, &mut Sink)),
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage<'s, 'a> {
+    Files(&'s Files),
+    Plugin(&'s Plugin<'s>),
+    Tool(&'s Tool<'s>, &'s Described<'s, 'a>),
+    Template(&'s Template<'s>, Option<&'s Domains<'s>>),
+    Reply(&'s Attempt<'s>),
+    Citations(&'s Attempt<'s>),
+    Outcome(&'s Outcome<'s>),
+}
+
+/// Something that is known only when all other rules have run.
+pub enum Outcome<'a> {
+    UnusedIgnore(&'a Span),
+}
+
+/// Collects the findings of one rule.
+#[derive(Default)]
+pub struct Sink(Vec<Finding>);
+
+impl Sink {
+    pub fn report(&mut self, finding: Finding) {
+        self.0.push(finding);
+    }
+}
+
+impl Stage<'_, '_> {
+    /// Each rule that fires, with its findings.
+    pub fn run(self) -> Vec<(&'static Rule, Vec<Finding>)> {
+        let mut fired = Vec::new();
+        for &rule in ALL {
+            let mut sink = Sink::default();
+            for check in rule.checks {
+                self.offer(check, &mut sink);
+            }
+            if !sink.0.is_empty() {
+                fired.push((rule, sink.0));
+            }
+        }
+        fired
+    }
+
+    fn offer(self, check: &Check, sink: &mut Sink) {
+        match (check, self) {
+            (Check::Files(check), Self::Files(files)) => check(files, sink),
+            (Check::Plugin(check), Self::Plugin(plugin)) => check(plugin, sink),
+            (Check::Tool(check), Self::Tool(tool, described)) => check(tool, described, sink),
+            (Check::Template(check), Self::Template(template, domains)) => {
+                check(template, domains, sink);
+            }
+            (Check::Reply(check), Self::Reply(attempt))
+            | (Check::Citations(check), Self::Citations(attempt)) => check(attempt, sink),
+            (Check::Outcome(check), Self::Outcome(outcome)) => check(outcome, sink),
+            _ => {}
+        }
+    }
+}

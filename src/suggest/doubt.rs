@@ -1,0 +1,229 @@
+//! Whether a new mapping may be written unasked.
+//!
+//! A wrong fix turns a red check green, so a mapping is safe only on positive evidence. Any other
+//! has a doubt, which says what evidence is missing.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use super::{LOOKED_AT, Score, addresses, candidates, names};
+use crate::diagnostic::wording::quote;
+use crate::json::Node;
+use crate::json::path::{JsonPath, Segment, Selector};
+use crate::manifest::{Field, Mapping};
+use crate::resolve::{Citation, Resolution};
+use crate::source::Limit;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    NoGain,
+    WorsensAResponse,
+    Tied,
+    GuessedFunction,
+    OnlyASchema,
+    SchemaConfirmsThePath,
+    PathFindsAList,
+    DropsAFilter,
+    DropsARecord,
+    Aside(String),
+    KeyIsData(String),
+    PicksOneElement,
+    NotAllClickable,
+    UnknownName(String),
+    NotTheItemsOwn(String),
+    NoPages,
+    OneLinkForAll,
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let reason = match self {
+            Self::NoGain => "it makes no response better",
+            Self::WorsensAResponse => "it makes a response of this function worse",
+            Self::Tied => "another path is as good",
+            Self::GuessedFunction => "the response may belong to another function",
+            Self::OnlyASchema => "it rests on the schema alone, and no response has proved it",
+            Self::SchemaConfirmsThePath => "the function's schema confirms the present `data_path`",
+            Self::PathFindsAList => "the present `data_path` finds a list in a response",
+            Self::DropsAFilter => "it drops the filter of the present `data_path`",
+            Self::DropsARecord => "it cites the parts of a record in place of the record",
+            Self::Aside(name) => &format!("{} looks like no list of results", quote(name)),
+            Self::KeyIsData(key) => &format!("{} is data, and changes with the call", quote(key)),
+            Self::PicksOneElement => "it picks one element of a list by its position",
+            Self::NotAllClickable => "not all of its records become clickable",
+            Self::UnknownName(name) => {
+                &format!("{} is not known to mean the item's own page", quote(name))
+            }
+            Self::NotTheItemsOwn(path) => {
+                &format!("{} may be the link of something that the item mentions", quote(path))
+            }
+            Self::NoPages => "its links look like API endpoints or pictures",
+            Self::OneLinkForAll => "it gives different items the same link",
+        };
+        formatter.write_str(reason)
+    }
+}
+
+/// The payloads of one response.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub payloads: &'a [Node<'a>],
+    /// It was paired with the function by fit.
+    pub is_guessed: bool,
+}
+
+/// All that is known of what one function returns.
+#[derive(Default)]
+pub struct Evidence<'a> {
+    pub responses: Vec<Seen<'a>>,
+    /// The function's schema has records where its `data_path` leads.
+    pub is_data_path_confirmed: bool,
+    /// Each result of a long transcript proposes the same change.
+    doubts: RefCell<HashMap<(Mapping, Mapping), Option<Doubt>>>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(responses: Vec<Seen<'a>>, is_data_path_confirmed: bool) -> Self {
+        Self { responses, is_data_path_confirmed, doubts: RefCell::default() }
+    }
+
+    pub fn payloads(&self) -> impl Iterator<Item = Node<'a>> {
+        self.responses.iter().flat_map(|response| response.payloads).copied()
+    }
+
+    /// Why `new` should not take the place of `old` unasked; none if it is safe.
+    pub fn doubt(&self, new: &Mapping, old: &Mapping) -> Option<Doubt> {
+        let mut doubts = self.doubts.borrow_mut();
+        doubts
+            .entry((new.clone(), old.clone()))
+            .or_insert_with(|| self.judge(new, old).err())
+            .clone()
+    }
+
+    fn judge(&self, new: &Mapping, old: &Mapping) -> Result<(), Doubt> {
+        let (mut has_gain, mut first_doubt) = (false, Ok(()));
+        for response in &self.responses {
+            let [after, before] = [new, old].map(|mapping| {
+                Resolution::of_first(Limit::Items.most(), mapping, response.payloads)
+            });
+            let (new_score, old_score) = (Score::of(new, &after), Score::of(old, &before));
+            if new_score.worsens(&old_score) {
+                return Err(Doubt::WorsensAResponse);
+            }
+            has_gain |= new_score.improves(&old_score);
+            let change = Change { new, old, after, before };
+            first_doubt = first_doubt.and_then(|()| change.judge_records());
+            first_doubt = first_doubt.and_then(|()| change.judge_links());
+        }
+        if !has_gain {
+            return Err(Doubt::NoGain);
+        }
+        if self.is_data_path_confirmed && new.data_path != old.data_path {
+            return Err(Doubt::SchemaConfirmsThePath);
+        }
+        first_doubt
+    }
+}
+
+/// One response, before and after a change of its mapping.
+struct Change<'a> {
+    new: &'a Mapping,
+    old: &'a Mapping,
+    after: Resolution<'a>,
+    before: Resolution<'a>,
+}
+
+impl Change<'_> {
+    fn judge_records(&self) -> Result<(), Doubt> {
+        let Some(path) = self.new.data_path.valid() else { return Ok(()) };
+        if self.new.data_path == self.old.data_path || self.selects_the_same() {
+            return Ok(());
+        }
+        let old_path = self.old.data_path.valid();
+        let keys = || path.segments().iter().filter_map(Segment::name);
+        let is_new = |key: &&str| old_path.is_none_or(|old| !old.as_str().contains(key));
+        if let Some(key) = keys().filter(is_new).find(|key| names::is_data(key)) {
+            return Err(Doubt::KeyIsData(key.to_owned()));
+        }
+        if let Some(name) = keys().filter(is_new).find(|name| names::is_aside(name)) {
+            return Err(Doubt::Aside(name.to_owned()));
+        }
+        if old_path.and_then(candidates::filter_of).is_some()
+            && candidates::filter_of(path).is_none()
+        {
+            return Err(Doubt::DropsAFilter);
+        }
+        if self.had_its_list() {
+            return Err(Doubt::PathFindsAList);
+        }
+        if self.drops_a_record() && !path.last_name().is_some_and(names::is_results) {
+            return Err(Doubt::DropsARecord);
+        }
+        if self.after.clickable() < self.after.citations.len() {
+            return Err(Doubt::NotAllClickable);
+        }
+        Ok(())
+    }
+
+    /// A new block spells out the list that inference has found.
+    fn selects_the_same(&self) -> bool {
+        let identities = |resolution: &Resolution| -> Vec<_> {
+            resolution.selection.nodes.iter().map(|(_, node)| node.identity()).collect()
+        };
+        !self.after.selection.nodes.is_empty()
+            && identities(&self.after) == identities(&self.before)
+    }
+
+    /// A list that is empty, or `null`, is what a search without hits returns.
+    fn had_its_list(&self) -> bool {
+        self.before.citations.is_empty() && !self.before.selection.nodes.is_empty()
+    }
+
+    /// What has a title is a record, and the lists inside it are its parts.
+    fn drops_a_record(&self) -> bool {
+        let mut citations = self.before.citations.iter().take(LOOKED_AT);
+        let Some(title) = citations.find_map(|citation| citation.found(Field::Title)) else {
+            return false;
+        };
+        !self.after.selection.nodes.iter().any(|(_, kept)| title.is_within(*kept))
+    }
+
+    fn judge_links(&self) -> Result<(), Doubt> {
+        let (url, old_url) =
+            (self.new.fields[Field::Url].valid(), self.old.fields[Field::Url].valid());
+        let is_the_authors = |url: &JsonPath| {
+            old_url.is_some_and(|old_url| old_url.as_str().ends_with(&url.as_str()[1..]))
+        };
+        let keeps_what_was_inferred = url.is_none() && self.new.data_path == self.old.data_path;
+        if url.is_some_and(is_the_authors) || keeps_what_was_inferred {
+            return Ok(());
+        }
+        if let Some(url) = url {
+            self.judge_name(url)?;
+        }
+        let links: Vec<_> =
+            self.after.citations.iter().filter_map(Citation::clickable_url).collect();
+        if !links.iter().all(|link| addresses::is_page(link)) {
+            return Err(Doubt::NoPages);
+        }
+        if links.len() > 1 && links.iter().collect::<HashSet<_>>().len() * 2 <= links.len() {
+            return Err(Doubt::OneLinkForAll);
+        }
+        Ok(())
+    }
+
+    fn judge_name(&self, url: &JsonPath) -> Result<(), Doubt> {
+        if url.segments().iter().any(|segment| segment.selector == Selector::Index) {
+            return Err(Doubt::PicksOneElement);
+        }
+        if !names::names_a_page(url) {
+            return Err(Doubt::UnknownName(url.last_name().unwrap_or("$").to_owned()));
+        }
+        let title = self.new.fields[Field::Title].valid();
+        if !names::stays_in_the_item(url, title) || !names::may_lead_to_its_page(url) {
+            return Err(Doubt::NotTheItemsOwn(url.to_string()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The ranking of proposals. In each kind of merit, an earlier field outweighs all later ones.
+
+use std::cmp::Reverse;
+
+use super::{LOOKED_AT, Score, names};
+use crate::json::Node;
+use crate::json::path::{JsonPath, Selector};
+use crate::manifest::{Field, Mapping};
+use crate::resolve::Resolution;
+use crate::source::Limit;
+
+#[derive(Clone)]
+pub struct Proposal {
+    pub mapping: Mapping,
+    pub score: Score,
+}
+
+#[derive(Default)]
+pub struct Proposals {
+    /// The best comes first.
+    pub ranked: Vec<Proposal>,
+    /// How many share the first place.
+    tied: usize,
+}
+
+impl Proposal {
+    pub fn new(mapping: Mapping, payloads: &[Node]) -> Self {
+        Self::on_first(Limit::Items.most(), mapping, payloads)
+    }
+
+    pub(super) fn on_first(most: usize, mapping: Mapping, payloads: &[Node]) -> Self {
+        let score = Score::of(&mapping, &Resolution::of_first(most, &mapping, payloads));
+        Self { mapping, score }
+    }
+
+    pub fn path(&self, field: Field) -> Option<&JsonPath> {
+        self.mapping.fields[field].valid()
+    }
+}
+
+impl From<Proposal> for Proposals {
+    fn from(only: Proposal) -> Self {
+        Self { ranked: vec![only], tied: 1 }
+    }
+}
+
+impl Proposals {
+    /// Leaves out the mappings that have no merit.
+    pub(super) fn rank<Merit: Ord>(
+        mappings: impl Iterator<Item = Mapping>,
+        payloads: &[Node],
+        merit: impl Fn(&Proposal) -> Option<Merit>,
+    ) -> Self {
+        const FINALISTS: usize = 4;
+        let order = |proposals: &mut Vec<Proposal>| {
+            proposals.retain(|proposal| merit(proposal).is_some());
+            proposals.sort_by_cached_key(|proposal| Reverse(merit(proposal)));
+        };
+        let mut ranked: Vec<_> =
+            mappings.map(|mapping| Proposal::on_first(LOOKED_AT, mapping, payloads)).collect();
+        order(&mut ranked);
+        ranked.truncate(FINALISTS);
+        for finalist in ranked.iter_mut().filter(|finalist| finalist.score.items == LOOKED_AT) {
+            *finalist = Proposal::new(finalist.mapping.clone(), payloads);
+        }
+        order(&mut ranked);
+        let best = ranked.first().and_then(&merit);
+        let tied = ranked.iter().take_while(|proposal| merit(proposal) == best).count();
+        Self { ranked, tied }
+    }
+
+    pub fn best(&self) -> Option<&Proposal> {
+        self.ranked.first()
+    }
+
+    /// The best, and each that is as good.
+    pub fn leaders(&self) -> &[Proposal] {
+        &self.ranked[..self.tied]
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(&Proposal) -> bool) {
+        let tied = self.leaders().iter().filter(|proposal| is_wanted(proposal)).count();
+        self.ranked.retain(is_wanted);
+        self.tied = tied.max(1).min(self.ranked.len());
+    }
+
+    /// The leaders alone, each as `change` leaves it.
+    pub fn map_leaders(&self, change: impl Fn(&Proposal) -> Proposal) -> Self {
+        Self { ranked: self.leaders().iter().map(change).collect(), tied: self.tied }
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ListMerit {
+    gives_links: bool,
+    gives_titles: bool,
+    keeps_the_url: bool,
+    is_flat: bool,
+    clickable: usize,
+    fields: usize,
+    is_list: bool,
+}
+
+impl ListMerit {
+    pub fn of(proposal: &Proposal, old: &Mapping) -> Option<Self> {
+        let Score { clickable, titled, fields, has_list, .. } = proposal.score;
+        if fields == 0 && !has_list {
+            return None;
+        }
+        let mut route = proposal.mapping.data_path.valid()?.segments().iter().rev().skip(1);
+        let old_url = old.fields[Field::Url].valid().and_then(JsonPath::last_name);
+        Some(Self {
+            gives_links: clickable > 0,
+            gives_titles: titled > 0,
+            keeps_the_url: proposal.path(Field::Url).and_then(JsonPath::last_name) == old_url,
+            is_flat: route.all(|segment| segment.selector != Selector::Wildcard),
+            clickable,
+            fields,
+            is_list: has_list,
+        })
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LinkMerit {
+    pages: usize,
+    clickable: usize,
+    is_the_items_own: bool,
+    has_a_known_name: bool,
+    is_for_browsers: bool,
+}
+
+impl LinkMerit {
+    pub fn of(proposal: &Proposal) -> Option<Self> {
+        let (path, Score { pages, clickable, .. }) = (proposal.path(Field::Url)?, proposal.score);
+        (clickable > 0).then(|| Self {
+            pages,
+            clickable,
+            is_the_items_own: names::stays_in_the_item(path, proposal.path(Field::Title)),
+            has_a_known_name: names::names_a_page(path),
+            is_for_browsers: names::is_for_browsers(path),
+        })
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TitleMerit {
+    titled: usize,
+    nearness: Reverse<usize>,
+}
+
+impl TitleMerit {
+    pub fn of(proposal: &Proposal) -> Option<Self> {
+        let path = proposal.path(Field::Title).filter(|path| !names::leads_to_another(path))?;
+        Some(Self { titled: proposal.score.titled, nearness: Reverse(path.segments().len()) })
+    }
+}

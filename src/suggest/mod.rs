@@ -1,0 +1,24 @@
+//! Every guess about names and values, and the one search for a better mapping.
+//!
+//! A proposal is proved by resolving a response with it. A schema takes part through a sample that
+//! is made from it, so that the advice is the same with a response and without one.
+
+pub mod addresses;
+mod candidates;
+mod doubt;
+mod merit;
+pub mod names;
+mod sample;
+mod score;
+mod search;
+
+pub use doubt::{Doubt, Evidence, Seen};
+pub use merit::{Proposal, Proposals};
+pub use sample::sample;
+pub use score::Score;
+pub use search::{
+    data_paths, link_in, links, page_links, property, relative_to_items, titles, whole_block,
+};
+
+/// Candidates are ranked on this many items, and only the finalists are tried on all.
+const LOOKED_AT: usize = 100;

@@ -1,0 +1,175 @@
+//! What a name says of its value: a title, a link, a picture, a list of results.
+
+use crate::json::path::{JsonPath, Segment, Selector};
+use crate::manifest::Field;
+use crate::resolve::RESULTS_ALIASES;
+
+const LINK_WORDS: &str = "url uri link href permalink src";
+/// These say that a link is meant for a browser.
+const BROWSER_WORDS: &str = "html web webui permalink canonical browse browser view";
+
+/// The lowercase words of a name such as `consultantPhotoUrl` or `HTML_URL`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for character in name.chars() {
+        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if character.is_alphabetic() { character } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// A vocabulary is a list of words with spaces between them.
+pub(super) fn is_among(word: &str, vocabulary: &str) -> bool {
+    vocabulary.split(' ').any(|known| known == word)
+}
+
+pub(super) fn has_word(name: &str, vocabulary: &str) -> bool {
+    words(name).iter().any(|word| is_among(word, vocabulary))
+}
+
+fn ends_in(name: &str, vocabulary: &str) -> bool {
+    words(name).last().is_some_and(|last| is_among(last, vocabulary))
+}
+
+fn names_of(path: &JsonPath) -> impl DoubleEndedIterator<Item = &str> {
+    path.segments().iter().filter_map(Segment::name)
+}
+
+pub fn is_title(name: &str) -> bool {
+    Field::Title.aliases().contains(&name)
+        || ends_in(name, "title name subject heading headline label")
+}
+
+/// `excerpt`, `shortDescription`: a text that says what a record is about.
+pub fn is_subtitle(name: &str) -> bool {
+    Field::Subtitle.aliases().contains(&name)
+        || ends_in(name, "subtitle description summary snippet excerpt abstract teaser")
+}
+
+pub fn is_link(name: &str) -> bool {
+    ends_in(name, LINK_WORDS)
+}
+
+/// `image`, `avatar_url`, `consultantPhotoUrl`; but not `photo_page_url`.
+pub fn is_picture(name: &str) -> bool {
+    const PICTURE_WORDS: &str =
+        "image images img photo picture avatar thumbnail thumbnails thumb icon logo";
+    let subject = words(name).into_iter().rfind(|word| !is_among(word, LINK_WORDS));
+    subject.is_some_and(|subject| is_among(&subject, PICTURE_WORDS))
+}
+
+/// `hits`, `searchResults`: the list that a response is about.
+pub fn is_results(name: &str) -> bool {
+    RESULTS_ALIASES.contains(&name)
+        || has_word(name, "results hits matches documents docs rows list")
+}
+
+/// `attachments`, `comments`: a list that a record has of its own.
+pub fn is_parts(name: &str) -> bool {
+    has_word(name, "attachments comments replies labels tags links images authors related children")
+}
+
+/// `suggestions`, `facets`: a list that stands beside the results and is none of them.
+pub fn is_aside(name: &str) -> bool {
+    const ASIDES: &str = "related similar suggestions suggested recommendations recommended facets \
+        filters errors warnings ads sponsored promoted breadcrumbs navigation pagination paging";
+    has_word(name, ASIDES)
+}
+
+/// `2026-12-26`, a GUID, `12`: a key that will be another in the next response.
+pub fn is_data(key: &str) -> bool {
+    let digits = key.bytes().filter(u8::is_ascii_digit).count();
+    let is_hexadecimal = key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    digits >= 3
+        || digits > 0 && (is_hexadecimal || !key.contains(char::is_alphabetic))
+        || key.contains("://")
+        || key.contains('@') && !key.starts_with('@') && !key.contains("@odata")
+}
+
+/// Whether a path leads to a picture. In `$.image.url` it is the name before the last that tells.
+pub fn leads_to_a_picture(path: &JsonPath) -> bool {
+    let is_telling = |name: &&str| words(name).len() > 1 || !is_link(name);
+    names_of(path).rev().find(is_telling).is_some_and(is_picture)
+}
+
+/// Whether a path leads to something that the item only mentions, as `$.author.name` does.
+pub fn leads_to_another(path: &JsonPath) -> bool {
+    const OTHERS: &str = "author user owner creator by assignee reporter publisher organization \
+        license parent repository next previous";
+    let enters_a_list =
+        |pair: &[Segment]| pair[0].selector == Selector::Index && pair[1].name() != Some("href");
+    path.segments().windows(2).any(enters_a_list)
+        || names_of(path).any(|name| has_word(name, OTHERS))
+}
+
+/// Whether nothing in a path speaks against the item's page, as `deleteUrl` or `poster` would.
+pub fn may_lead_to_its_page(path: &JsonPath) -> bool {
+    const NO_PAGE: &str = "api odata endpoint schema webhook hook callback clone download upload \
+        edit delete remove cancel approve reject unsubscribe login logout signin signup poster \
+        cover banner map";
+    !leads_to_another(path)
+        && !names_of(path).any(|name| is_picture(name) || has_word(name, NO_PAGE))
+}
+
+/// Whether the last names of a path are known to mean a page: `html_url`, `_links.web.href`.
+pub fn names_a_page(path: &JsonPath) -> bool {
+    let Some(name) = path.segments().last().and_then(Segment::name) else { return false };
+    let is_page_word =
+        |word: &String| is_among(word, BROWSER_WORDS) || is_among(word, "url uri link href page");
+    let words = words(name);
+    let is_grouped = path.segments().len() > 1 && words.len() == 1 && is_for_browsers(path);
+    Field::Url.aliases().contains(&name)
+        || words.iter().all(is_page_word) && (is_link(name) || is_grouped)
+}
+
+/// Beside `html_url`, a plain `url` is often the API's own.
+pub fn is_for_browsers(path: &JsonPath) -> bool {
+    names_of(path).any(|name| has_word(name, BROWSER_WORDS))
+}
+
+/// `$.links.web` does, as does a link beside the title. `$.project.url` is the project's.
+pub fn stays_in_the_item(url: &JsonPath, title: Option<&JsonPath>) -> bool {
+    const HOLDERS: &str = "link links url urls alternate meta metadata fields attributes \
+        properties details info data resource source document node content item";
+    let Some((_, route)) = url.segments().split_last() else { return true };
+    let title_route = title.map_or(&[][..], JsonPath::segments);
+    let only_groups = |name: &str| {
+        words(name).iter().all(|word| is_among(word, HOLDERS) || is_among(word, BROWSER_WORDS))
+    };
+    route.iter().enumerate().all(|(index, segment)| {
+        segment.name().is_some_and(only_groups)
+            || title_route.get(index).is_some_and(|step| step.selector == segment.selector)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_known(text: &str) -> bool {
+        let path = JsonPath::new(text).unwrap();
+        names_a_page(&path) && stays_in_the_item(&path, None)
+    }
+
+    #[test]
+    fn few_names_are_known_to_mean_the_items_page() {
+        let known = "$.link $.URL $.uri $.html_url $.permalink $.browseUrl $.webViewLink \
+            $.page_url $.canonical_url $._links.webui $.links.html.href $._source.url";
+        let unknown = "$.feedback_page $.signin_url $.ticketUrl $.page $.src $.next_page_url \
+            $.homepage $.project.web_url $.links.self $._links.self.href $.source_repo.url $.html";
+        known.split(' ').for_each(|path| assert!(is_known(path), "{path}"));
+        unknown.split(' ').for_each(|path| assert!(!is_known(path), "{path}"));
+    }
+
+    #[test]
+    fn a_key_is_data_if_it_holds_a_date_or_an_id() {
+        for key in ["2026-12-26", "12", "1.5", "a1b2c3d4-e5f6", "LIB-1024", "bee@example.com"] {
+            assert!(is_data(key), "{key}");
+        }
+        for key in ["hits", "v2", "top10", "s3Objects", "@graph", "feed", "value@odata.delta"] {
+            assert!(!is_data(key), "{key}");
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The search for other values of `data_path`, `url` and `title`.
+
+use super::merit::{LinkMerit, ListMerit, TitleMerit};
+use super::{LOOKED_AT, Proposal, Proposals, addresses, candidates, names};
+use crate::diagnostic::spelling::nearest;
+use crate::json::Node;
+use crate::json::path::{self, JsonPath};
+use crate::manifest::{Field, Key, Mapping, Mode, Path};
+use crate::resolve::{Citation, Resolution, link};
+
+/// Other values for `data_path`, each with the properties changed as far as it needs.
+pub fn data_paths(mapping: &Mapping, payloads: &[Node]) -> Proposals {
+    let filter = mapping.data_path.valid().and_then(candidates::filter_of);
+    let with_filter = |list: &JsonPath| {
+        let path = JsonPath::new(&format!("{list}{}", filter?))?;
+        let mut payloads = payloads.iter().take(LOOKED_AT);
+        payloads.any(|payload| path.first(payload.value).is_some()).then_some(path)
+    };
+    let mappings = candidates::to_items(payloads)
+        .into_iter()
+        .map(|path| with_filter(&path).unwrap_or(path))
+        .filter(|path| mapping.data_path.valid() != Some(path))
+        .map(|path| adapted(mapping.clone().with_data_path(path), payloads));
+    Proposals::rank(mappings, payloads, |proposal| ListMerit::of(proposal, mapping))
+}
+
+/// Other values for `url`.
+pub fn links(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
+    Proposals::rank(with_each_link(mapping, resolution), payloads, LinkMerit::of)
+}
+
+/// Other values for `url` whose links may be the items' pages.
+pub fn page_links(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
+    let mut links = links(mapping, resolution, payloads);
+    links.retain(|link| link.score.is_for_readers());
+    links
+}
+
+fn with_each_link(
+    mapping: &Mapping,
+    resolution: &Resolution,
+) -> impl Iterator<Item = Mapping> + use<> {
+    // The items that lack a link say most about where else it is.
+    let lacking = resolution.citations.iter().filter(|citation| citation.link.is_none());
+    let others = resolution.citations.iter().filter(|citation| citation.link.is_some());
+    let items = lacking.chain(others).map(|citation| citation.item);
+    let mut paths = candidates::to_values(items, |_, text| link::parse(text).is_some());
+    paths.retain(|path| mapping.fields[Field::Url].valid() != Some(path));
+    let explicit = spelt_out(mapping, resolution);
+    paths.into_iter().map(move |path| explicit.clone().with_field(Field::Url, path))
+}
+
+/// Where one item has a link to its page.
+pub fn link_in(item: Node) -> Option<JsonPath> {
+    let is_page = |_: &str, text: &str| link::parse(text).is_some() && addresses::is_page(text);
+    candidates::to_values([item].into_iter(), is_page).into_iter().find(names::may_lead_to_its_page)
+}
+
+/// Other values for `title`.
+pub fn titles(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
+    let items = resolution.citations.iter().map(|citation| citation.item);
+    let is_title = |name: &str, text: &str| names::is_title(name) && link::parse(text).is_none();
+    let mappings = candidates::to_values(items, is_title)
+        .into_iter()
+        .filter(|path| mapping.fields[Field::Title].valid() != Some(path))
+        .map(|path| mapping.clone().with_field(Field::Title, path));
+    Proposals::rank(mappings, payloads, TitleMerit::of)
+}
+
+/// What a property that finds nothing may have been meant to be.
+pub fn property(
+    key: Key,
+    path: &JsonPath,
+    mapping: &Mapping,
+    resolution: &Resolution,
+    payloads: &[Node],
+) -> Option<JsonPath> {
+    let (name, item) = (path.last_name()?, resolution.citations.first()?.item);
+    let is_text = |other: &JsonPath| {
+        other != path && other.first(item.value).is_some_and(|(value, _)| value.is_string())
+    };
+    let similar = nearest(name, item.keys()).and_then(JsonPath::to_member);
+    let deeper = candidates::to_values([item].into_iter(), |other, _| other == name);
+    let by_spelling = relative_to_items(path, &resolution.citations).into_iter();
+    if let Some(meant) = by_spelling.chain(similar).chain(deeper).find(is_text) {
+        return Some(meant);
+    }
+    let Key::Field(field) = key else { return None };
+    let by_role = match field {
+        Field::Url => page_links(mapping, resolution, payloads),
+        Field::Title => titles(mapping, resolution, payloads),
+        _ => {
+            let names = field.aliases().iter().copied().chain(obvious_member(field, item));
+            return names.filter_map(JsonPath::to_member).find(is_text);
+        }
+    };
+    by_role.best()?.path(field).cloned()
+}
+
+/// The longest tail of `path` that finds something in an item, as `$.url` is of `$.results[0].url`.
+pub fn relative_to_items(path: &JsonPath, citations: &[Citation]) -> Option<JsonPath> {
+    let length = path.segments().len();
+    let finds_something = |tail: &JsonPath| {
+        citations.iter().take(LOOKED_AT).any(|citation| tail.first(citation.item.value).is_some())
+    };
+    (1..length).filter_map(|start| path.part(start..length)).find(finds_something)
+}
+
+/// Shortens the properties that a new `data_path` has left behind, and maps a link if none is left.
+fn adapted(mut mapping: Mapping, payloads: &[Node]) -> Mapping {
+    let first = Resolution::of_first(LOOKED_AT, &mapping, payloads);
+    for field in Field::ALL {
+        if let Some(path) = mapping.fields[field].valid()
+            && first.citations.iter().all(|citation| citation.found(field).is_none())
+            && let Some(tail) = relative_to_items(path, &first.citations)
+        {
+            mapping.fields[field] = Path::Valid(tail);
+        }
+    }
+    let first = Resolution::of_first(LOOKED_AT, &mapping, payloads);
+    if first.citations.iter().any(|citation| citation.link.is_some()) {
+        return mapping;
+    }
+    match page_links(&mapping, &first, payloads).leaders() {
+        [only] => only.mapping.clone(),
+        _ => mapping,
+    }
+}
+
+/// A proposal with its inferred fields written out, unless items differ in their aliases.
+pub fn whole_block(proposal: &Proposal, payloads: &[Node]) -> Proposal {
+    let first = Resolution::of_first(LOOKED_AT, &proposal.mapping, payloads);
+    let explicit = Proposal::new(spelt_out(&proposal.mapping, &first), payloads);
+    let is_as_good = explicit.score.titled == explicit.score.items
+        && explicit.score.fields >= proposal.score.fields
+        && !explicit.score.worsens(&proposal.score);
+    if is_as_good { explicit } else { proposal.clone() }
+}
+
+/// Writes out what inference found, since mapping one field turns inference off for all.
+fn spelt_out(mapping: &Mapping, resolution: &Resolution) -> Mapping {
+    let mut explicit = mapping.clone();
+    if mapping.data_path == Path::Absent {
+        let list = resolution.selection.alias.map(path::member).unwrap_or_default();
+        explicit.data_path = JsonPath::new(&format!("${list}")).map_or(Path::Absent, Path::Valid);
+    }
+    if resolution.mode == Mode::Explicit {
+        return explicit;
+    }
+    for field in Field::INFERABLE {
+        let mut outcomes = resolution.citations.iter().map(|citation| citation.fields[field]);
+        let alias = outcomes.find(|outcome| outcome.value().is_some()).and_then(|it| it.alias());
+        let name = alias.or_else(|| obvious_member(field, resolution.citations.first()?.item));
+        explicit.fields[field] =
+            name.and_then(JsonPath::to_member).map_or(Path::Absent, Path::Valid);
+    }
+    explicit
+}
+
+/// The one member of an item that can be meant as a field, although it is no alias.
+fn obvious_member(field: Field, item: Node<'_>) -> Option<&str> {
+    let mut fitting = item.members().filter(|(name, member)| {
+        let Some(text) = member.as_str() else { return false };
+        let is_its_own =
+            JsonPath::to_member(name).is_some_and(|path| !names::leads_to_another(&path));
+        let is_link = link::parse(text).is_some();
+        is_its_own
+            && match field {
+                Field::Title => names::is_title(name) && !is_link,
+                Field::Subtitle => names::is_subtitle(name) && !is_link,
+                Field::ThumbnailUrl => names::is_picture(name) && is_link,
+                Field::Url | Field::Label => false,
+            }
+    });
+    let (name, _) = fitting.next()?;
+    fitting.next().is_none().then_some(name)
+}

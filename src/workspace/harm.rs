@@ -1,0 +1,93 @@
+//! Whether a function is worse off once all its fixes have settled. If it is, none of them is safe.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::check::{Diagnostic, Preview, Report};
+use crate::diagnostic::wording::quote_all;
+
+/// The name of a manifest, and that of a function in it.
+type FunctionKey = (String, String);
+
+/// The functions that their fixes would harm, each with the reason.
+#[derive(Default)]
+pub struct Harms(HashMap<FunctionKey, String>);
+
+/// What each reply gave when it was first checked, by its position.
+#[derive(Default)]
+pub struct Baseline(HashMap<(usize, usize), Standing>);
+
+struct Standing {
+    clickable: usize,
+    bound: HashSet<String>,
+}
+
+/// Only a response can show harm, so without one the fixes need not be tried out.
+pub fn is_possible(report: &Report) -> bool {
+    let at_stake = report.previews.iter().filter(|it| it.clickable() > 0 || !it.bound.is_empty());
+    let answered: HashSet<_> = at_stake.filter_map(key_of_preview).collect();
+    report.diagnostics.iter().filter_map(key_of_fix).any(|key| answered.contains(&key))
+}
+
+fn key_of_preview(preview: &Preview) -> Option<FunctionKey> {
+    preview.manifest.clone().zip(preview.function.clone())
+}
+
+fn key_of_fix(diagnostic: &Diagnostic) -> Option<FunctionKey> {
+    let fix = diagnostic.finding.cures.fix.as_ref()?;
+    let function = diagnostic.function.as_ref().or(fix.function.as_ref())?;
+    Some((fix.source.name.clone(), function.clone()))
+}
+
+impl Baseline {
+    /// A manifest that does not parse has its first previews in a later round.
+    pub fn extend(&mut self, report: &Report) {
+        for preview in &report.previews {
+            self.0.entry(preview.position).or_insert_with(|| Standing {
+                clickable: preview.clickable(),
+                bound: preview.bound.clone(),
+            });
+        }
+    }
+
+    pub fn harms_in(&self, settled: &Report) -> Harms {
+        let harm = |preview: &Preview| {
+            Some((key_of_preview(preview)?, self.0.get(&preview.position)?.loss_in(preview)?))
+        };
+        Harms(settled.previews.iter().filter_map(harm).collect())
+    }
+}
+
+impl Standing {
+    fn loss_in(&self, preview: &Preview) -> Option<String> {
+        const SETTLED: &str = "once the function's fixes have settled";
+        if preview.clickable() < self.clickable {
+            return Some(format!("{SETTLED}, {} has fewer clickable citations", preview.response));
+        }
+        let lost = self.bound.difference(&preview.bound);
+        let mut lost: Vec<_> = lost.map(|path| path.trim_start_matches('.')).collect();
+        lost.sort_unstable();
+        (!lost.is_empty())
+            .then(|| format!("{SETTLED}, its card no longer binds {}", quote_all(lost, "or")))
+    }
+}
+
+impl Harms {
+    pub fn reason_against(&self, diagnostic: &Diagnostic) -> Option<&str> {
+        self.0.get(&key_of_fix(diagnostic)?).map(String::as_str)
+    }
+
+    pub fn put_in_doubt(&self, report: &mut Report) {
+        for diagnostic in &mut report.diagnostics {
+            if let Some(reason) = self.reason_against(diagnostic) {
+                diagnostic.finding.cures.doubt(reason);
+            }
+        }
+    }
+
+    /// Whether `others` had a function that was not yet here.
+    pub fn absorb(&mut self, others: Self) -> bool {
+        let known = self.0.len();
+        self.0.extend(others.0);
+        self.0.len() > known
+    }
+}

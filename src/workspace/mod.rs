@@ -1,0 +1,85 @@
+//! A project with its responses, which can be changed and checked any number of times.
+
+mod harm;
+mod round;
+mod settling;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::rc::Rc;
+
+pub use round::Reach;
+pub use settling::{Change, Mending};
+
+use crate::capture::{self, Capture};
+use crate::check::{self, Inputs, Policy, Report, Response};
+use crate::diagnostic::Failure;
+use crate::manifest::Files;
+use crate::project::Project;
+use crate::source::Source;
+use harm::Harms;
+use settling::Settling;
+
+pub struct Workspace {
+    project: Project,
+    inputs: Inputs,
+}
+
+impl Workspace {
+    pub fn new(project: Project, policy: Policy) -> Self {
+        Self { project, inputs: Inputs { policy, ..Inputs::default() } }
+    }
+
+    /// Puts a text in the place of a file, in memory only. The path must be absolute.
+    pub fn set_text(&mut self, file: &Path, text: &str) {
+        self.project.set_text(file, text);
+    }
+
+    /// A recorded response must be named after its function.
+    pub fn add_response(&mut self, source: Rc<Source>, is_recorded: bool) -> Result<(), Failure> {
+        self.inputs
+            .responses
+            .push(Response { capture: capture::Response::read(source)?, is_recorded });
+        Ok(())
+    }
+
+    /// Names the function that the responses belong to.
+    pub fn set_function(&mut self, name: Option<String>) {
+        self.inputs.function = name;
+    }
+
+    /// Gives a server's own list of its tools.
+    pub fn set_tools(&mut self, tools: Capture) {
+        self.inputs.tools = Some(tools);
+    }
+
+    pub fn files(&mut self) -> Files {
+        self.project.files()
+    }
+
+    /// Each fix in the report is one that `fix` would make.
+    pub fn check(&mut self) -> Result<Report<'_>, Failure> {
+        let mut report = check::check(&self.project.files(), &self.inputs)?;
+        if harm::is_possible(&report) {
+            let settling =
+                Settling { project: &self.project, inputs: &self.inputs, first: &report };
+            let harms = settling.settle(Reach::Safe, &Harms::default())?.harms;
+            harms.put_in_doubt(&mut report);
+        }
+        Ok(report)
+    }
+
+    /// What the fixes would make of the files. It changes neither them nor the workspace.
+    pub fn fix(&mut self, reach: Reach) -> Result<Mending, Failure> {
+        let first = check::check(&self.project.files(), &self.inputs)?;
+        let settling = Settling { project: &self.project, inputs: &self.inputs, first: &first };
+        let mut held_back = Harms::default();
+        loop {
+            let settled = settling.settle(reach, &held_back)?;
+            if reach == Reach::Suggestions || !held_back.absorb(settled.harms) {
+                return Ok(settled.mending);
+            }
+        }
+    }
+}
