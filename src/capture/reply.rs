@@ -16,6 +16,7 @@ pub enum Layer {
     Batch,
     JsonRpc,
     Inspector,
+    Task,
     TextBlock,
     McpResult,
 }
@@ -29,6 +30,7 @@ impl Layer {
             Self::Batch => "batch",
             Self::JsonRpc => "JSON-RPC",
             Self::Inspector => "MCP Inspector",
+            Self::Task => "task",
             Self::TextBlock => "MCP text block",
             Self::McpResult => "MCP result",
         }
@@ -161,7 +163,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_rpc(&mut self, message: Node<'a>, layers: Vec<Layer>) -> Result<(), Refusal> {
+    fn read_rpc(&mut self, message: Node<'a>, mut layers: Vec<Layer>) -> Result<(), Refusal> {
         if message.filled(&["method"]).is_some() {
             self.pending.note_request(message);
             self.pass_over(
@@ -175,7 +177,12 @@ impl<'a> Reader<'a> {
             Some(Request::ToolCall(tool)) => (true, tool),
             None => (true, None),
         };
-        match (message.filled(&["error"]), message.filled(&["result"])) {
+        let (mut error, mut result) = (message.filled(&["error"]), message.filled(&["result"]));
+        if let Some(outcome) = result.and_then(rpc::outcome_of_task) {
+            layers.push(Layer::Task);
+            (error, result) = (outcome.err(), outcome.ok());
+        }
+        match (error, result) {
             (Some(error), _) if is_related => self.push(layers, tool, Body::RpcError(error)),
             (Some(error), _) => self.unrelated_error = Some(error),
             (None, None) => self.pass_over(OtherMessage::Reply, message),
@@ -211,12 +218,23 @@ impl<'a> Reader<'a> {
                 && message.keys().all(|key| matches!(key, "result" | "appInfo"))
         };
         let inspected = message.get("result").filter(is_inspected);
-        let body = inspected.unwrap_or(message);
+        let mut layers = layers.to_vec();
+        layers.extend(inspected.map(|_| Layer::Inspector));
+        let (mut body, mut context) = (inspected.unwrap_or(message), self.context);
+        if let Some(outcome) = rpc::outcome_of_task(body) {
+            layers.push(Layer::Task);
+            match outcome {
+                Ok(result) => (body, context) = (result, Context::Mcp),
+                Err(error) => {
+                    self.push(layers, None, Body::RpcError(error));
+                    return Ok(None);
+                }
+            }
+        }
         if let Some(other) = OtherMessage::of_result(body) {
             self.pass_over(other, body);
-        } else if let Some(result) = ToolResult::recognise(body, self.context)? {
-            let layers = layers.iter().copied().chain(inspected.map(|_| Layer::Inspector));
-            self.push(layers.collect(), None, Body::Mcp(result));
+        } else if let Some(result) = ToolResult::recognise(body, context)? {
+            self.push(layers, None, Body::Mcp(result));
         } else {
             self.is_ambiguous |= ToolResult::recognise(body, Context::Mcp)?.is_some();
             return Ok(Some(message));

@@ -37,9 +37,6 @@ impl OtherMessage {
     pub fn of_result(result: Node) -> Option<Self> {
         let has = |spellings: &[&str]| result.filled(spellings).is_some();
         let result_type = result.filled(&["resultType", "result_type"]).and_then(Node::as_str);
-        let is_task = |task: Node| {
-            task.filled(&["taskId", "task_id"]).is_some() && task.has("status") && task.has("ttl")
-        };
         let is_tool = |tool: Node| {
             tool.has("name") && tool.filled(&["inputSchema", "input_schema"]).is_some()
         };
@@ -77,6 +74,24 @@ impl OtherMessage {
     }
 }
 
+fn is_task(node: Node) -> bool {
+    node.filled(&["taskId", "task_id"]).is_some()
+        && node.has("status")
+        && ["ttl", "ttlMs", "ttl_ms"].iter().any(|key| node.has(key))
+}
+
+/// What a task has ended with. Since MCP 2026-07-28 the reply to `tasks/get` holds it.
+pub fn outcome_of_task(task: Node<'_>) -> Option<Result<Node<'_>, Node<'_>>> {
+    if !is_task(task) {
+        return None;
+    }
+    match task.text_of("status")? {
+        "completed" => task.filled(&["result"]).map(Ok),
+        "failed" => task.filled(&["error", "statusMessage", "status_message"]).map(Err),
+        _ => None,
+    }
+}
+
 /// What a reply answers.
 #[derive(Clone, Copy)]
 pub enum Request<'a> {
@@ -96,7 +111,7 @@ impl<'a> Pending<'a> {
         let parameter = |name| message.get("params")?.text_of(name);
         let request = match message.text_of("method") {
             Some("tools/call") => Request::ToolCall(parameter("name")),
-            Some("tasks/result") => Request::ToolCall(
+            Some("tasks/result" | "tasks/get") => Request::ToolCall(
                 parameter("taskId").and_then(|task| *self.tools_by_task.get(task)?),
             ),
             // A server numbers its own requests, so their ids say nothing about the client's.
@@ -108,7 +123,9 @@ impl<'a> Pending<'a> {
 
     pub fn answered_by(&mut self, reply: Node<'a>) -> Option<Request<'a>> {
         let request = *self.by_id.get(&reply.get("id")?.value.to_string())?;
-        let task = reply.get("result").and_then(|result| result.get("task")?.text_of("taskId"));
+        let task = reply
+            .get("result")
+            .and_then(|result| result.get("task").unwrap_or(result).text_of("taskId"));
         if let (Some(task), Request::ToolCall(tool)) = (task, request) {
             self.tools_by_task.insert(task, tool);
         }

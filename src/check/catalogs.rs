@@ -83,18 +83,34 @@ impl<'a> Catalogs<'a> {
         captured.into_iter().chain(self.own(runtime))
     }
 
-    pub fn describe(&self, plugin: Option<&Plugin>, name: Option<&str>) -> Described<'_, 'a> {
-        let Some(name) = name else { return Described::new(None, None) };
+    pub fn describe<'d>(
+        &'d self,
+        plugin: Option<&Plugin<'d>>,
+        name: Option<&str>,
+    ) -> Described<'d, 'a> {
+        let Some(name) = name else { return Described::new(None) };
         let Some(plugin) = plugin else {
-            return Described::new(self.captured.as_ref().and_then(|tools| tools.get(name)), None);
+            return Described::new(self.captured.as_ref().and_then(|tools| tools.get(name)));
         };
         let runtimes = plugin.runtimes.of(name);
-        let entry =
-            runtimes.iter().flat_map(|runtime| self.of(runtime)).find_map(|it| it.get(name));
+        let mut entries = runtimes.iter().flat_map(|it| self.of(it)).filter_map(|it| it.get(name));
+        let mut described = Described::new(entries.next());
         let lacks_it = |catalog: &&Catalog| catalog.is_complete && catalog.get(name).is_none();
         let lacking: Option<Vec<_>> =
             runtimes.iter().map(|runtime| self.of(runtime).find(lacks_it)).collect();
-        Described::new(entry, lacking.and_then(|lacking| lacking.first().copied()))
+        described.missing_from = lacking.and_then(|lacking| lacking.first().copied());
+        for runtime in runtimes {
+            let own = self.own(runtime).and_then(|catalog| catalog.get(name));
+            if runtime.names(name) || own.is_some() {
+                described.claims.push(runtime.node);
+            }
+            if runtime.is_mcp
+                && self.captured.as_ref().is_some_and(|tools| tools.get(name).is_some())
+            {
+                described.pinned = described.pinned.or(own);
+            }
+        }
+        described
     }
 
     pub fn captured_names(&self) -> impl Iterator<Item = &str> {

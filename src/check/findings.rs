@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::catalogs::Catalogs;
 use super::policy::{Coverage, Ignoring};
 use super::roster::Member;
-use super::{Diagnostic, Policy};
+use super::{Diagnostic, Judgement, Policy, Verdict};
 use crate::diagnostic::{Finding, Fix, Level};
 use crate::manifest::Plugin;
-use crate::rules::{Outcome, Rule, Stage};
+use crate::rules::{self, Outcome, Rule, Stage};
 use crate::source::Source;
 use crate::suggest::Doubt;
 
@@ -17,6 +18,8 @@ use crate::suggest::Doubt;
 pub struct Subject {
     manifest: Option<Rc<Source>>,
     function: Option<String>,
+    /// It is the index in the roster.
+    tool: Option<usize>,
 }
 
 impl Subject {
@@ -26,7 +29,7 @@ impl Subject {
 
     pub fn tool(member: &Member) -> Self {
         let plugin = member.plugin.map(Self::plugin).unwrap_or_default();
-        Self { function: member.name.map(str::to_owned), ..plugin }
+        Self { function: member.name.map(str::to_owned), tool: Some(member.index), ..plugin }
     }
 }
 
@@ -38,19 +41,51 @@ struct Batch {
 }
 
 #[derive(Default)]
-pub struct Findings(Vec<Batch>);
+pub struct Findings {
+    batches: Vec<Batch>,
+    /// The rules that have fired, by the index of the tool.
+    broken: HashMap<usize, Vec<&'static Rule>>,
+}
 
 impl Findings {
     pub fn add(&mut self, stage: Stage, subjects: &[Subject]) {
         for (rule, findings) in stage.run() {
-            self.0.push(Batch { rule, findings, subjects: subjects.to_vec() });
+            for tool in subjects.iter().filter_map(|subject| subject.tool) {
+                let broken = self.broken.entry(tool).or_default();
+                if !broken.contains(&rule) {
+                    broken.push(rule);
+                }
+            }
+            self.batches.push(Batch { rule, findings, subjects: subjects.to_vec() });
         }
     }
 
-    pub fn judge(mut self, policy: &Policy, coverage: &Coverage) -> Vec<Diagnostic> {
-        let mut ignoring = Ignoring::new(policy);
-        let mut diagnostics = self.apply(policy, &mut ignoring);
-        for ignore in policy.ignores.iter().filter(|ignore| !ignoring.is_used(ignore)) {
+    pub fn broken_by(&self, member: &Member) -> &[&'static Rule] {
+        self.broken.get(&member.index).map_or(&[], Vec::as_slice)
+    }
+
+    /// Applies levels and ignores, and then runs the rules that depend on those.
+    pub fn judge(
+        mut self,
+        policy: &Policy,
+        roster: &[Member],
+        judgements: &[Judgement],
+        catalogs: &Catalogs,
+    ) -> Vec<Diagnostic> {
+        let mut sieve = Sieve::new(policy, judgements);
+        sieve.sift(&mut self.batches);
+        for (member, Judgement { verdict, reason, .. }) in roster.iter().zip(judgements) {
+            if sieve.is_gated(member, *verdict)
+                && let Some(span) = &member.span(catalogs)
+            {
+                let unproved =
+                    Outcome::Unproved { name: member.name, span, verdict: verdict.name(), reason };
+                self.add(Stage::Outcome(&unproved), &[Subject::tool(member)]);
+            }
+        }
+        sieve.sift(&mut self.batches);
+        let coverage = Coverage::of(roster);
+        for ignore in policy.ignores.iter().filter(|ignore| !sieve.ignoring.is_used(ignore)) {
             if coverage.can_judge(ignore, policy) {
                 self.add(
                     Stage::Outcome(&Outcome::UnusedIgnore(&ignore.span)),
@@ -58,38 +93,81 @@ impl Findings {
                 );
             }
         }
-        diagnostics.extend(self.apply(policy, &mut ignoring));
-        doubt_rival_fixes(&mut diagnostics);
-        diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
-        // Results that share a fault say the same thing.
-        diagnostics.dedup_by(|later, earlier| {
-            let is_repeat = later.identity() == earlier.identity();
-            if is_repeat && earlier.finding.cures.fix.is_none() && later.finding.cures.fix.is_some()
-            {
-                std::mem::swap(later, earlier);
+        sieve.sift(&mut self.batches);
+        in_order(sieve.diagnostics)
+    }
+}
+
+/// Keeps the findings that count.
+struct Sieve<'p> {
+    policy: &'p Policy,
+    judgements: &'p [Judgement],
+    ignoring: Ignoring,
+    diagnostics: Vec<Diagnostic>,
+    tools_with_an_error: HashSet<usize>,
+}
+
+impl<'p> Sieve<'p> {
+    fn new(policy: &'p Policy, judgements: &'p [Judgement]) -> Self {
+        let mut ignoring = Ignoring::new(policy);
+        // An entry that a tool no longer needs, since it is known to be no source, is no mistake.
+        for judgement in judgements.iter().filter(|it| it.verdict == Verdict::Uncited) {
+            for rule in rules::FOR_SOURCES {
+                ignoring.silences(rule, judgement.name.as_deref());
             }
-            is_repeat
-        });
-        diagnostics
+        }
+        Self {
+            policy,
+            judgements,
+            ignoring,
+            diagnostics: Vec::new(),
+            tools_with_an_error: HashSet::new(),
+        }
     }
 
-    /// Takes the batches, and gives those of their findings that count.
-    fn apply(&mut self, policy: &Policy, ignoring: &mut Ignoring) -> Vec<Diagnostic> {
-        let mut diagnostics = Vec::new();
-        for Batch { rule, findings, mut subjects } in self.0.drain(..) {
-            subjects.retain(|subject| !ignoring.silences(rule, subject.function.as_deref()));
-            let level = policy.level_of(rule);
-            let Some(Subject { manifest, function }) = subjects.first() else { continue };
+    fn sift(&mut self, batches: &mut Vec<Batch>) {
+        for Batch { rule, findings, mut subjects } in batches.drain(..) {
+            subjects.retain(|subject| {
+                let is_no_source =
+                    subject.tool.is_some_and(|it| self.judgements[it].verdict == Verdict::Uncited);
+                let is_replaced = is_no_source && rules::FOR_SOURCES.contains(&rule);
+                !self.ignoring.silences(rule, subject.function.as_deref()) && !is_replaced
+            });
+            let level = self.policy.level_of(rule);
+            let Some(Subject { manifest, function, .. }) = subjects.first() else { continue };
             if level == Level::Off {
                 continue;
             }
-            diagnostics.extend(findings.into_iter().map(|finding| {
+            if level == Level::Error {
+                self.tools_with_an_error.extend(subjects.iter().filter_map(|subject| subject.tool));
+            }
+            self.diagnostics.extend(findings.into_iter().map(|finding| {
                 let (function, manifest) = (function.clone(), manifest.clone());
                 Diagnostic { rule, level, function, manifest, finding }
             }));
         }
-        diagnostics
     }
+
+    /// Whether `unproved` has something to say of a tool. Finding its place is not free.
+    fn is_gated(&self, member: &Member, verdict: Verdict) -> bool {
+        let is_wanted =
+            self.policy.level_of(&rules::UNPROVED) != Level::Off || !self.policy.ignores.is_empty();
+        is_wanted && !verdict.passes_the_gate() && !self.tools_with_an_error.contains(&member.index)
+    }
+}
+
+fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    doubt_rival_fixes(&mut diagnostics);
+    diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
+    // Results that share a fault say the same thing.
+    diagnostics.dedup_by(|later, earlier| {
+        let is_repeat = later.identity() == earlier.identity();
+        if is_repeat && earlier.finding.cures.fix.is_none() && later.finding.cures.fix.is_some() {
+            std::mem::swap(later, earlier);
+        }
+        is_repeat
+    });
+    diagnostics
 }
 
 /// Where two responses each prove a different value for one place, neither is the one cure.

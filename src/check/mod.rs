@@ -12,12 +12,14 @@ mod roster;
 mod run;
 mod templates;
 mod unchecked;
+mod verdict;
 
 use std::collections::HashSet;
 
 pub use policy::{Ignore, Policy};
 pub use preview::Preview;
 pub use report::{Diagnostic, Report, Totals};
+pub use verdict::{Judgement, Verdict};
 
 use crate::capture::{self, Capture};
 use crate::card::Budget;
@@ -26,7 +28,6 @@ use crate::manifest::{Files, Plugin};
 use crate::rules::Stage;
 use catalogs::{Catalogs, InlineDescriptions};
 use findings::{Findings, Subject};
-use policy::Coverage;
 use run::Run;
 use templates::Templates;
 
@@ -79,7 +80,9 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     }
 
     report.previews.sort_by_key(|preview| preview.position);
-    report.diagnostics = findings.judge(&inputs.policy, &Coverage::of(&roster));
+    report.diagnostics = findings.judge(&inputs.policy, &roster, &report.judgements, &catalogs);
+    let unparsed = files.unparsed_plugins.iter().map(|source| source.name.as_str());
+    report.judgements.extend(unparsed.map(Judgement::of_an_unparsed_manifest));
     let mut seen = HashSet::new();
     report.unchecked.retain(|note| seen.insert(note.clone()));
     Ok(report)

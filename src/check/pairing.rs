@@ -74,6 +74,16 @@ pub fn pair<'r>(
         }
         pairings.extend(sorted.pairings);
     }
+    if let Some(name) = chooser.flag
+        && pairings.is_empty()
+        && files.unparsed_plugins.is_empty()
+    {
+        return Err(Failure::new(format!(
+            "`--function` names {}, and there is no response of it; did the command before the pipe \
+            fail? Name a file, or `-` for standard input",
+            quote(name)
+        )));
+    }
     Ok(pairings)
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Preview;
+use super::{Judgement, Preview, Verdict};
 use crate::diagnostic::{Finding, Fix, Level};
 use crate::resolve::Status;
 use crate::rules::Rule;
@@ -13,6 +13,10 @@ pub struct Report<'r> {
     pub previews: Vec<Preview<'r>>,
     /// They come in the order of their files and places.
     pub diagnostics: Vec<Diagnostic>,
+    /// There is one for each tool.
+    pub judgements: Vec<Judgement>,
+    /// The command that would get a response of the tools that have none.
+    pub next_command: Option<String>,
     /// What could not be decided, a sentence each.
     pub unchecked: Vec<String>,
     /// Limits that one file passed, while the rest was checked.
@@ -63,6 +67,10 @@ pub struct Totals {
 }
 
 impl Report<'_> {
+    pub fn count_of(&self, verdict: Verdict) -> usize {
+        self.judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
+    }
+
     pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
         for citation in self.previews.iter().flat_map(|preview| &preview.citations) {

@@ -1,20 +1,36 @@
 //! Every tool that a check knows of, each with its replies.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::catalogs::Catalogs;
 use super::pairing::{Pairing, Target};
+use crate::json::Node;
 use crate::manifest::{Function, Plugin};
+use crate::source::Span;
 
 /// A declared function, or a tool that is discovered at run time.
 pub struct Member<'m, 'r> {
+    /// It is the member's place in the roster, and that of its judgement in the report.
+    pub index: usize,
     pub plugin: Option<&'m Plugin<'m>>,
     pub function: Option<&'m Function<'m>>,
     pub name: Option<&'m str>,
     pub pairings: Vec<&'m Pairing<'r>>,
 }
 
-/// The tools come in the order of their plugins, and in each the declared ones come first.
+impl Member<'_, '_> {
+    /// Where a finding about the whole tool points.
+    pub fn span(&self, catalogs: &Catalogs) -> Option<Span> {
+        let entry = catalogs.describe(self.plugin, self.name).entry;
+        let name = self.function.map(Function::name_node).or(entry.map(|entry| entry.name_node));
+        let runtimes = self.plugin.map(|plugin| plugin.root.get("runtimes").unwrap_or(plugin.root));
+        let in_manifest = name.map(Node::span).or(runtimes.map(|it| it.key_span().first_line()));
+        in_manifest.or_else(|| Some(self.pairings.first()?.reply.source.span(0..0)))
+    }
+}
+
+/// The tools come in the order of their plugins, and in each the declared ones come first. A plugin
+/// whose tools are not known has one without a name.
 pub fn of<'m, 'r>(
     plugins: &'m [Plugin<'m>],
     catalogs: &'m Catalogs,
@@ -44,12 +60,17 @@ pub fn of<'m, 'r>(
         }
         pairings_by_key.entry(key).or_default().push(pairing);
     }
+    let with_tools: HashSet<_> = keys.iter().map(|(target, _)| target.plugin).collect();
+    for index in (0..plugins.len()).filter(|index| !with_tools.contains(&Some(*index))) {
+        keys.push((Target { plugin: Some(index), function: None }, None));
+    }
     keys.sort_by_key(|(target, _)| target.plugin);
-    let member = |key @ (target, name): (Target, _)| Member {
+    let member = |(index, key @ (target, name)): (usize, (Target, _))| Member {
+        index,
         plugin: target.plugin.map(|index| &plugins[index]),
         function: target.function_in(plugins),
         name,
         pairings: pairings_by_key.remove(&key).unwrap_or_default(),
     };
-    keys.into_iter().map(member).collect()
+    keys.into_iter().enumerate().map(member).collect()
 }

@@ -7,11 +7,12 @@ use super::findings::{Findings, Subject};
 use super::pairing::Pairing;
 use super::roster::Member;
 use super::templates::Templates;
-use super::{Preview, Report, unchecked};
+use super::verdict::Tally;
+use super::{Judgement, Preview, Report, unchecked};
 use crate::card::{Budget, Cards};
-use crate::manifest::Mapping;
+use crate::manifest::{Function, Mapping};
 use crate::resolve::Resolution;
-use crate::rules::{Attempt, Stage, Tool};
+use crate::rules::{Attempt, NoSource, Stage, Tool};
 use crate::source::{Limit, Refusal};
 use crate::suggest::{Evidence, Seen};
 
@@ -31,7 +32,7 @@ impl<'r> Run<'_, 'r> {
         catalogs: &Catalogs,
         templates: &Templates,
     ) -> Result<(), Refusal> {
-        let &Member { plugin, function, name, ref pairings } = member;
+        let &Member { plugin, function, name, ref pairings, .. } = member;
         let inference = Mapping::default();
         let mapping = function.map_or(&inference, |function| &function.mapping);
         let described = catalogs.describe(plugin, name);
@@ -40,20 +41,40 @@ impl<'r> Run<'_, 'r> {
             is_guessed: pairing.choice.is_guess(),
         });
         let evidence = Evidence::new(seen.collect(), described.confirms_data_path(mapping));
-        let template = templates.of(member);
-        let tool = Tool { plugin, function, name, mapping, template, evidence: &evidence };
-        let subject = [Subject::tool(member)];
-
-        self.findings.add(Stage::Tool(&tool, &described), &subject);
-        self.report.unchecked.extend(unchecked::in_tool(&tool, &described));
-        let mut is_proved = false;
+        let mut resolutions = Vec::new();
+        let mut tally = Tally::default();
         for pairing in pairings {
             let resolution = Resolution::new(mapping, &pairing.payloads)
                 .ok_or_else(|| Limit::Items.passed_at(&pairing.reply.source.name))?;
-            is_proved |= resolution.clickable() > 0;
+            tally.clickable += resolution.clickable();
+            tally.items += resolution.citations.len();
+            resolutions.push(resolution);
+        }
+        let has_a_list = |resolution: &Resolution| !resolution.selection.nodes.is_empty();
+        let listed_name = described.entry.map(|entry| entry.name_node);
+        let mut tool = Tool {
+            plugin,
+            function,
+            name,
+            name_node: function.map(Function::name_node).or(listed_name),
+            mapping,
+            template: templates.of(member),
+            evidence: &evidence,
+            has_a_proof: tally.clickable > 0,
+            has_only_empty_lists: tally.items == 0 && resolutions.iter().all(has_a_list),
+            no_source: None,
+        };
+        tool.no_source = NoSource::of(&tool, &described);
+
+        let subject = [Subject::tool(member)];
+        self.findings.add(Stage::Tool(&tool, &described), &subject);
+        self.report.unchecked.extend(unchecked::in_tool(&tool, &described));
+        for (pairing, resolution) in pairings.iter().zip(resolutions) {
             self.reply(&tool, pairing, resolution, &subject)?;
         }
-        self.report.functions_proved += usize::from(is_proved);
+        let broken = self.findings.broken_by(member);
+        self.report.judgements.push(Judgement::of(&tool, &described, broken, tally));
+        self.report.functions_proved += usize::from(tool.has_a_proof);
         self.report.functions_linted += usize::from(function.is_some() && pairings.is_empty());
         Ok(())
     }

@@ -38,11 +38,9 @@ pub fn in_tool(tool: &Tool, described: &Described) -> Vec<String> {
         notes.push(format!("`{key}` of {name}, which holds a placeholder"));
     }
     if !described.response.is_present() {
-        let is_run =
-            plugin.runtimes.all.is_empty() || !plugin.runtimes.of(function.name).is_empty();
-        let reason =
-            if is_run { "none describes its response" } else { "no `run_for_functions` names it" };
-        notes.push(format!("the paths of {name} against a schema, since {reason}"));
+        notes.push(format!(
+            "the paths of {name} against a schema, since none describes its response"
+        ));
     }
     about(plugin, notes)
 }

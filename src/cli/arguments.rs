@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Parser, ValueEnum};
 use clap_complete::Shell;
@@ -154,6 +154,11 @@ impl Arguments {
         [&self.path].into_iter().chain(&self.response_files)
     }
 
+    /// The command that gets a response of every tool.
+    pub fn next_command(&self) -> String {
+        format!("citecheck {} --server URL", shell_word(&self.path))
+    }
+
     pub fn reach(&self) -> Reach {
         if self.unsafe_fixes { Reach::Suggestions } else { Reach::Safe }
     }
@@ -175,4 +180,9 @@ impl Arguments {
         levels.sort_unstable();
         levels.into_iter().map(|(_, level)| level).collect()
     }
+}
+
+pub fn shell_word(path: &Path) -> String {
+    let name = path.display().to_string();
+    if name.contains(' ') { format!("\"{name}\"") } else { name }
 }

@@ -3,8 +3,10 @@
 mod arguments;
 mod fixing;
 mod operand;
+mod pipe;
 mod plan;
 mod publish;
+mod remarks;
 mod streams;
 
 use std::io::Write;
@@ -13,11 +15,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use crate::check::{Diagnostic, Report};
+use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::output::manual;
 use crate::workspace::Workspace;
-use arguments::{Arguments, Format};
+use arguments::Arguments;
 use streams::Streams;
 
 #[derive(Clone, Copy)]
@@ -69,12 +71,13 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         let mending = workspace.fix(arguments.reach())?;
         mended = fixing::write(mending, &mut workspace, &mut failures);
     }
-    let report = Report { mended, ..workspace.check()? };
+    let report =
+        Report { mended, next_command: Some(arguments.next_command()), ..workspace.check()? };
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }
     publish::to_files(&report, arguments)?;
-    idle_flags(&report, arguments).for_each(|remark| streams.aside(remark));
+    remarks::of(&report, arguments).into_iter().for_each(|remark| streams.aside(remark));
     failures.extend(report.refusals.iter().cloned().map(Failure::from));
     failures.dedup();
     failures.iter().for_each(|failure| streams.error(failure));
@@ -90,33 +93,4 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         (true, true) => Status::Findings,
         (true, false) => Status::Passed,
     })
-}
-
-/// Says why a flag did nothing.
-fn idle_flags(report: &Report, arguments: &Arguments) -> impl Iterator<Item = &'static str> {
-    let is_sealed =
-        |found: &Diagnostic| found.finding.cures.fix.is_some() && found.applicable_fix().is_none();
-    let remarks = [
-        (
-            (arguments.fix || arguments.diff) && report.diagnostics.iter().any(is_sealed),
-            "a zip is never edited; run --fix on the folder that it was built from",
-        ),
-        (
-            arguments.unsafe_fixes && !arguments.fix && !arguments.diff,
-            "--unsafe-fixes was not used, as it needs --fix or --diff",
-        ),
-        (
-            arguments.diff && arguments.format != Format::Text,
-            "--format was not used, as --diff prints only a diff",
-        ),
-        (
-            arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime,
-            "--tools was not used, as no plugin has a `RemoteMCPServer` runtime",
-        ),
-        (
-            arguments.function.is_some() && report.previews.is_empty(),
-            "--function got no response; name a file, or `-` for standard input",
-        ),
-    ];
-    remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark))
 }

@@ -1,13 +1,13 @@
 //! From the arguments to a workspace.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 use ignore::gitignore::Gitignore;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, shell_word};
 use super::operand::{self, Operand, Role, is_standard_input};
 use crate::capture::Capture;
 use crate::diagnostic::Level;
@@ -135,11 +135,7 @@ impl Operands {
 
 /// The command with the manifest at `index` put first.
 fn swapped(arguments: &Arguments, index: usize) -> String {
-    let shell_word = |file: &PathBuf| {
-        let name = file.display().to_string();
-        if name.contains(' ') { format!("\"{name}\"") } else { name }
-    };
-    let mut words: Vec<_> = arguments.paths().map(shell_word).collect();
+    let mut words: Vec<_> = arguments.paths().map(|path| shell_word(path)).collect();
     words.swap(0, index);
     format!("citecheck {}", words.join(" "))
 }

@@ -26,6 +26,8 @@ pub enum SyntaxCause {
     Fragment,
     CodeFence,
     ProseAround,
+    /// Tags or markers stand around the JSON.
+    Delimiters,
     Prose,
     /// The parser's own words.
     Other(String),
@@ -60,6 +62,7 @@ impl SyntaxCause {
             Self::Fragment => "it is a fragment without its braces",
             Self::CodeFence => "it is wrapped in a Markdown code fence",
             Self::ProseAround => "there is prose around the JSON",
+            Self::Delimiters => "there are delimiters around the JSON",
             Self::Prose => "it is prose",
             Self::Other(message) | Self::Yaml(message) => message,
         }
@@ -114,6 +117,7 @@ impl SyntaxCause {
             Self::Xml => "ask for JSON with `Accept: application/json`",
             Self::Fragment => "put `{` and `}` around it",
             Self::CodeFence => "remove the fence and keep the bare JSON",
+            Self::Delimiters => "remove the delimiters and keep the bare JSON",
             Self::ProseAround => "keep the JSON alone, and send other text elsewhere",
             Self::Prose => {
                 r#"give JSON, such as {"results": [{"title": "…", "url": "https://…"}]}"#

@@ -67,7 +67,11 @@ fn another_format(text: &str, offset: usize) -> Option<Diagnosis> {
         let is_html = ["<!doctype html", "<html", "<head", "<body", "<h1"]
             .iter()
             .any(|tag| head.contains(tag));
-        if is_html {
+        let after_tag =
+            opening.split_once('>').map_or("", |(_, rest)| rest.trim_start_matches('>'));
+        if starts_like_json(after_tag) {
+            SyntaxCause::Delimiters
+        } else if is_html {
             SyntaxCause::Html
         } else if head.starts_with("<?xml") || text.contains("</") {
             SyntaxCause::Xml
@@ -202,6 +206,8 @@ mod tests {
             ("{\"a\": [1, 2\n", "2", SyntaxCause::CutShort),
             ("\n<!DOCTYPE html><html>", "<", SyntaxCause::Html),
             ("<?xml version='1.0'?>", "<", SyntaxCause::Xml),
+            ("<data>\n{\"a\": \"<h1>\"}\n</data>", "<", SyntaxCause::Delimiters),
+            ("<<<BEGIN>>> [{}] <<<END>>>", "<", SyntaxCause::Delimiters),
             ("\"results\": []", "\"results\"", SyntaxCause::Fragment),
             ("```json\n{\"a\": 1}\n```", "```", SyntaxCause::CodeFence),
             ("Found 3:\n{\"a\": 1}", "Found 3:", SyntaxCause::ProseAround),

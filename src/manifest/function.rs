@@ -48,6 +48,15 @@ impl<'a> Function<'a> {
         capabilities.filter(|(key, _)| *key != Semantics::NAME && misplaced::is_semantics_key(key))
     }
 
+    /// Whether Copilot asks the user before it calls the function, as it does before a change.
+    pub fn asks_for_confirmation(&self) -> bool {
+        let confirmation = self.node.get("capabilities").and_then(|all| all.get("confirmation"));
+        confirmation.is_some_and(|confirmation| {
+            confirmation.text_of("type") != Some("None")
+                && confirmation.value["isNonConsequential"] != true
+        })
+    }
+
     /// Where the function writes its name.
     pub fn name_node(&self) -> Node<'a> {
         self.node.get("name").unwrap_or(self.node)

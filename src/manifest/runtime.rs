@@ -101,6 +101,20 @@ impl<'a> Runtime<'a> {
             || self.patterns.iter().any(|pattern| pattern.matches(function))
     }
 
+    /// Whether `run_for_functions` picks the function out, by its name or by a pattern.
+    pub fn names(&self, function: &str) -> bool {
+        let is_a_wildcard = |pattern: &WildMatch| pattern.matches("");
+        self.names.as_ref().is_some_and(|names| names.contains(function))
+            || self
+                .patterns
+                .iter()
+                .any(|pattern| pattern.matches(function) && !is_a_wildcard(pattern))
+    }
+
+    pub fn runs_nothing(&self) -> bool {
+        self.names.as_ref().is_some_and(HashSet::is_empty)
+    }
+
     pub fn takes_any_name(&self) -> bool {
         self.names.as_ref().is_some_and(|names| names.contains("*"))
     }

@@ -273,6 +273,8 @@ const LOCAL_SPEC: Type = Object(&[
 const MCP_SPEC: Type = Object(&[
     required("url", Text),
     optional("mcp_tool_description", Type::Variant(tool_description)),
+    // The Agents Toolkit writes it, although no schema has it.
+    optional("enable_dynamic_discovery", Boolean),
 ]);
 
 fn tool_description(description: Node, _: Version) -> &'static Type {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::escape::write_json;
 use crate::check;
@@ -21,6 +21,7 @@ struct Report<'r> {
     previews: Vec<Preview<'r>>,
     diagnostics: Vec<Diagnostic<'r>>,
     fixed: Vec<Diagnostic<'r>>,
+    functions: Vec<Function<'r>>,
     not_checked: Vec<String>,
     summary: Summary,
 }
@@ -46,6 +47,16 @@ struct Citation<'r> {
     thumbnail_url: Option<Cow<'r, str>>,
     information_protection_label: Option<Cow<'r, str>>,
     card: Option<&'r Value>,
+}
+
+#[derive(Serialize)]
+struct Function<'r> {
+    manifest: Option<&'r str>,
+    name: Option<&'r str>,
+    verdict: &'static str,
+    reason: &'r str,
+    clickable: usize,
+    items: usize,
 }
 
 #[derive(Serialize)]
@@ -103,6 +114,7 @@ struct Summary {
     functions_linted: usize,
     fixable: usize,
     fixed: usize,
+    verdicts: Map<String, Value>,
 }
 
 pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
@@ -115,6 +127,7 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),
         fixed: report.mended.iter().map(diagnostic).collect(),
+        functions: report.judgements.iter().map(function).collect(),
         not_checked: report
             .refusals
             .iter()
@@ -133,9 +146,25 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
             functions_linted,
             fixable,
             fixed,
+            verdicts: check::Verdict::ALL
+                .into_iter()
+                .rev()
+                .map(|verdict| (verdict.name().to_owned(), report.count_of(verdict).into()))
+                .collect(),
         },
     };
     write_json(output, &report)
+}
+
+fn function(judgement: &check::Judgement) -> Function<'_> {
+    Function {
+        manifest: judgement.manifest.as_deref(),
+        name: judgement.name.as_deref(),
+        verdict: judgement.verdict.name(),
+        reason: &judgement.reason,
+        clickable: judgement.clickable,
+        items: judgement.items,
+    }
 }
 
 fn preview<'r>(preview: &'r check::Preview) -> Preview<'r> {

@@ -12,6 +12,7 @@ pub mod sarif;
 mod snippet;
 mod summary;
 pub mod text;
+mod verdicts;
 mod window;
 
 pub use escape::printable;

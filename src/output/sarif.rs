@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::anchor::{Anchor, anchor, file_in};
 use super::escape::{printable, write_json};
 use crate::check::{Diagnostic, Report};
-use crate::diagnostic::Fix;
+use crate::diagnostic::{Fix, Level};
 use crate::rules::{self, Rule};
 use crate::source::Span;
 
@@ -34,12 +34,16 @@ pub fn write(output: impl Write, report: &Report, root: &Path) -> io::Result<()>
 }
 
 fn rule(rule: &Rule) -> Value {
+    let configuration = match rule.level {
+        Level::Off => json!({ "enabled": false }),
+        level => json!({ "level": level.name() }),
+    };
     json!({
         "id": rule.name,
         "shortDescription": { "text": rule.summary },
         "fullDescription": { "text": rule.explanation },
         "help": { "text": rule.explanation, "markdown": rule.explanation },
-        "defaultConfiguration": { "level": rule.level.name() },
+        "defaultConfiguration": configuration,
     })
 }
 

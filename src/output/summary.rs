@@ -1,6 +1,7 @@
 //! The last line of a report.
 
-use crate::check::Report;
+use super::printable;
+use crate::check::{Report, Verdict};
 use crate::diagnostic::wording::count;
 
 pub fn line(report: &Report) -> String {
@@ -9,21 +10,15 @@ pub fn line(report: &Report) -> String {
     if report.manifests > 1 {
         parts.push(count(report.manifests, "plugin manifest"));
     }
+    if report.manifests == 0 {
+        parts.push("no manifest, so checked as discovered at run time".to_owned());
+    }
     match totals.clickable + totals.unlinked + totals.skipped {
         _ if report.previews.is_empty() => parts.push("no response".to_owned()),
         0 => parts.push("no citations".to_owned()),
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
     }
-    match (report.functions_proved, report.functions_linted) {
-        (0 | 1, 0) if report.previews.len() <= 1 => {}
-        (0, linted) if report.previews.is_empty() => {
-            parts.push(format!("{} only linted", count(linted, "function")))
-        }
-        (proved, linted) => parts.push(format!(
-            "{} proved by a response, {linted} only linted",
-            count(proved, "function")
-        )),
-    }
+    parts.extend(verdicts(report));
     if !report.mended.is_empty() {
         parts.push(format!("{} fixed", report.mended.len()));
     }
@@ -46,5 +41,27 @@ pub fn line(report: &Report) -> String {
             count(report.cards_past_budget, "card")
         ));
     }
+    let unsettled = report.count_of(Verdict::Unknown) + report.count_of(Verdict::Likely);
+    if let Some(command) = &report.next_command
+        && unsettled > 0
+    {
+        let those = if report.judgements.len() == 1 { "it" } else { "the rest" };
+        parts.push(format!("to prove {those}: {}", printable(command)));
+    }
     parts.join(" · ")
+}
+
+/// "5 functions: 3 proved, 2 unknown".
+fn verdicts(report: &Report) -> Option<String> {
+    if let [only] = &report.judgements[..] {
+        return Some(format!("verdict: {}", only.verdict.name()));
+    }
+    let counts =
+        Verdict::ALL.into_iter().rev().map(|verdict| (report.count_of(verdict), verdict.name()));
+    let counts: Vec<_> = counts
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, name)| format!("{number} {name}"))
+        .collect();
+    let functions = count(report.judgements.len(), "function");
+    (!counts.is_empty()).then(|| format!("{functions}: {}", counts.join(", ")))
 }

@@ -1,4 +1,4 @@
-//! The report for people: previews, findings, and one summary line.
+//! The report for people: previews, findings, verdicts, and one summary line.
 //!
 //! It is always styled. The stream that it goes to strips the styles where they are not wanted.
 
@@ -9,7 +9,7 @@ use owo_colors::OwoColorize;
 use serde_json::Value;
 
 use super::escape::{flowing, printable};
-use super::{card, snippet, summary};
+use super::{card, snippet, summary, verdicts};
 use crate::check::{Diagnostic, Preview, Report};
 use crate::diagnostic::wording::{count, shorten};
 use crate::manifest::{Field, Mode, PerField};
@@ -44,6 +44,7 @@ pub fn write(output: &mut dyn Write, report: &Report, verbosity: Verbosity) -> i
         writeln!(output)?;
     }
     if verbosity != Verbosity::Quiet {
+        verdicts::write(output, report, verbosity == Verbosity::Verbose)?;
         writeln!(output, "{}", summary::line(report).bold())?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::cause::Cause;
-use super::{Tool, remedy};
+use super::{Tool, cures};
 use crate::capture::Reply;
 use crate::card::Cards;
 use crate::diagnostic::wording::{self, shorten};
@@ -12,7 +12,7 @@ use crate::json::Node;
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key};
 use crate::resolve::{Citation, Resolution};
-use crate::suggest::{self, Proposals};
+use crate::suggest::{self, Proposals, Uncited};
 
 /// How the function was chosen.
 pub enum Choice {
@@ -81,6 +81,19 @@ impl<'a> Attempt<'a> {
         self.data_paths.get_or_init(|| suggest::data_paths(self.tool.mapping, self.payloads))
     }
 
+    /// Records that give no citation, unless an error says why.
+    pub fn uncited(&self) -> Option<Uncited<'a>> {
+        let is_unexplained = match self.cause {
+            Some(Cause::Empty { .. }) => true,
+            Some(_) => false,
+            None => self.resolution.clickable() > 0,
+        };
+        if !is_unexplained {
+            return None;
+        }
+        suggest::uncited(self.tool.mapping, self.resolution, self.payloads)
+    }
+
     pub fn better_links(&self) -> Proposals {
         suggest::links(self.tool.mapping, self.resolution, self.payloads)
     }
@@ -94,7 +107,7 @@ impl<'a> Attempt<'a> {
 
     /// The edits that adopt the best of `proposals`.
     pub fn cures(&self, proposals: &Proposals) -> Cures {
-        remedy::cures(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
+        cures::proved(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
     }
 }
 

@@ -4,6 +4,8 @@ mod attempt;
 mod card;
 mod cause;
 mod citation;
+mod cures;
+mod described;
 mod files;
 mod manifest;
 mod remedy;
@@ -11,10 +13,14 @@ mod response;
 mod schema;
 mod stage;
 mod tool;
+mod verdict;
 
 pub use attempt::{Attempt, Choice};
+pub use described::Described;
 pub use stage::{Check, Outcome, Sink, Stage};
-pub use tool::{Described, Tool};
+pub use tool::Tool;
+pub use verdict::gate::UNPROVED;
+pub use verdict::source::NoSource;
 
 use crate::diagnostic::Level;
 use crate::diagnostic::spelling::nearest;
@@ -55,6 +61,8 @@ pub static ALL: &[&Rule] = &[
     &manifest::structure::MANIFEST_SCHEMA,
     &files::references::MISSING_FILE,
     &schema::function::UNKNOWN_FUNCTION,
+    &schema::function::FUNCTION_NOT_RUN,
+    &schema::drift::TOOL_DRIFT,
     &response::failure::TOOL_ERROR,
     &response::failure::NOT_A_TOOL_RESULT,
     &response::text::TEXT_NOT_JSON,
@@ -65,16 +73,22 @@ pub static ALL: &[&Rule] = &[
     &response::list::DATA_PATH_NOT_ITEMS,
     &response::list::RESULTS_NOT_FOUND,
     &response::size::EMPTY_RESULTS,
+    &response::records::RECORDS_NOT_CITED,
     &citation::root::PROPERTY_FROM_ROOT,
     &citation::url::MISSING_URL,
     &citation::url::INVALID_URL,
-    &citation::fields::MISSING_TITLE,
+    &citation::title::MISSING_TITLE,
     &citation::fields::PROPERTY_NO_MATCH,
     &citation::links::URL_IS_IMAGE,
+    &citation::links::URL_IS_API,
+    &citation::holes::UNFILLED_URL,
     &citation::links::NON_PUBLIC_URL,
     &citation::links::DUPLICATE_URL,
     &response::size::TOO_MANY_RESULTS,
+    &response::size::LARGE_RESPONSE,
     &response::guess::FUNCTION_GUESSED,
+    &verdict::source::NOTHING_TO_CITE,
+    &UNPROVED,
     &schema::paths::PATH_NOT_IN_SCHEMA,
     &schema::citable::NOT_CITABLE,
     &card::syntax::INVALID_CARD,
@@ -85,6 +99,39 @@ pub static ALL: &[&Rule] = &[
     &card::domains::CARD_DOMAIN_NOT_LISTED,
     &card::presence::TEMPLATE_SELECTOR_NO_MATCH,
     &files::ignores::UNUSED_IGNORE,
+];
+
+/// Besides the errors, these show that no citation can be clickable.
+pub static DEADLY: [&Rule; 3] = [
+    &schema::url::URL_NOT_MAPPED,
+    &schema::citable::NOT_CITABLE,
+    &schema::function::FUNCTION_NOT_RUN,
+];
+
+/// These doubt a tool's links or records.
+pub static DOUBTING: [&Rule; 6] = [
+    &response::records::RECORDS_NOT_CITED,
+    &citation::links::URL_IS_API,
+    &citation::links::URL_IS_IMAGE,
+    &citation::holes::UNFILLED_URL,
+    &citation::links::DUPLICATE_URL,
+    &citation::links::NON_PUBLIC_URL,
+];
+
+/// These are about missing citations, so a tool that is no source gets none of them.
+pub static FOR_SOURCES: [&Rule; 12] = [
+    &schema::url::URL_NOT_MAPPED,
+    &schema::citable::NOT_CITABLE,
+    &response::text::TEXT_NOT_JSON,
+    &response::encoded::DOUBLE_ENCODED,
+    &response::outside::DATA_OUTSIDE_TEXT_BLOCK,
+    &response::list::RESULTS_NOT_FOUND,
+    &response::size::EMPTY_RESULTS,
+    &response::size::TOO_MANY_RESULTS,
+    &response::records::RECORDS_NOT_CITED,
+    &citation::url::MISSING_URL,
+    &citation::url::INVALID_URL,
+    &citation::title::MISSING_TITLE,
 ];
 
 /// The rule of that name, or else a message with the nearest name.

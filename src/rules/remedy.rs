@@ -1,15 +1,15 @@
-//! A proposed mapping as a line of help, and as an edit to the manifest.
+//! A proposed mapping as a line of help.
 
 use serde_json::{Map, Value};
 
-use super::Tool;
-use crate::diagnostic::wording::{count, list, quote};
-use crate::diagnostic::{Cures, Edit, Fix, Suggestion};
-use crate::json::edit::{self, Content};
+use super::{Attempt, Tool, cures};
+use crate::diagnostic::Cures;
+use crate::diagnostic::wording::{count, list, quote, quote_all};
+use crate::json::Node;
 use crate::json::path::JsonPath;
-use crate::manifest::{Function, Key, Mapping, Path, Semantics};
+use crate::manifest::{Field, Key, Mapping, Path};
 use crate::resolve::Resolution;
-use crate::suggest::{self, Doubt, Proposal, Proposals};
+use crate::suggest::{self, Proposal, Proposals};
 
 /// What to write, in words and as edits.
 pub struct Advice {
@@ -56,40 +56,84 @@ pub fn proofs(proposals: &Proposals, old: &Mapping) -> Option<String> {
     (!proofs.is_empty()).then(|| proofs.join("; or "))
 }
 
-/// A fix if one proposal leads and nothing puts it in doubt, and else a suggestion for each leader.
-pub fn cures(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: bool) -> Cures {
-    let mut cures = Cures::default();
-    let Some(function) = tool.function else { return cures };
-    let is_tied = proposals.leaders().len() > 1;
-    for Proposal { mapping, .. } in proposals.leaders() {
-        let Some(fix) = rewrite(function, mapping) else { continue };
-        let doubt = match tool.evidence.doubt(mapping, old) {
-            Some(Doubt::NoGain) => continue,
-            Some(doubt) => doubt,
-            None if is_guessed => Doubt::GuessedFunction,
-            None if is_tied => Doubt::Tied,
-            None => {
-                cures.fix = Some(fix);
-                continue;
-            }
+/// A discovered tool has no place for a mapping, so its block is shown to be pasted.
+pub fn for_a_discovered_tool(cure: &str, Proposal { mapping, .. }: &Proposal) -> String {
+    let mut block = Map::new();
+    for (key, path) in mapping.changes_from(&Mapping::default()) {
+        let holder = if key.is_property() {
+            &mut block.entry("properties").or_insert(Value::Null)[key.name()]
+        } else {
+            block.entry(key.name()).or_insert(Value::Null)
         };
-        let is_sole_best = !is_tied && doubt != Doubt::WorsensAResponse;
-        cures.suggestions.push(Suggestion { fix, reason: doubt.to_string(), is_sole_best });
+        *holder = path.as_str().into();
     }
-    cures
+    format!(
+        "the tool is discovered at run time, so the cure is in the server: {cure}. Or else pin it \
+        as a function, with `\"response_semantics\": {}`",
+        Value::from(block)
+    )
 }
 
-/// Suggestions for proposals that were found in a schema.
-pub fn drafts(tool: &Tool, proposals: &Proposals) -> Cures {
-    let is_sole_best = proposals.leaders().len() == 1;
-    let suggestion = |leader: &Proposal| {
-        let fix = rewrite(tool.function?, &leader.mapping)?;
-        Some(Suggestion { fix, reason: Doubt::OnlyASchema.to_string(), is_sole_best })
-    };
-    Cures { fix: None, suggestions: proposals.leaders().iter().filter_map(suggestion).collect() }
+/// The help for inference that fails: a `cure` in the server, or else a mapping.
+pub fn beyond_inference(attempt: &Attempt, cure: &str, proposals: &Proposals) -> Option<String> {
+    let best = proposals.best()?;
+    if attempt.tool.function.is_some() {
+        let proofs = proofs(proposals, attempt.tool.mapping)?;
+        return Some(format!("{cure}, or in `response_semantics`: {proofs}"));
+    }
+    if best.score.clickable == 0 {
+        return Some(format!("the cure is in the server: {cure}"));
+    }
+    let block = suggest::whole_block(best, attempt.payloads);
+    let outcome = count(block.score.clickable, "clickable citation");
+    Some(format!("{}, which gives {outcome}", for_a_discovered_tool(cure, &block)))
 }
 
-/// What the responses offer in place of a `data_path` or `url` that is missing or no path.
+/// What is still wrong with the links once `data_path` is that of `proposal`, to end a help with.
+pub fn remaining_cause(attempt: &Attempt, proposal: &Proposal) -> String {
+    let Proposal { mapping, score } = proposal;
+    if score.clickable == score.items || attempt.tool.is_unreadable(Key::URL) {
+        return String::new();
+    }
+    if score.clickable > 0 {
+        return format!(
+            "; the other {} no usable link",
+            match score.items - score.clickable {
+                1 => "one has".to_owned(),
+                others => format!("{others} have"),
+            }
+        );
+    }
+    let links = Resolution::new(mapping, attempt.payloads)
+        .map(|resolution| suggest::page_links(mapping, &resolution, attempt.payloads))
+        .unwrap_or_default();
+    let paths: Vec<_> = links.leaders().iter().filter_map(|link| link.path(Field::Url)).collect();
+    if paths.is_empty() {
+        return "; they have no usable link either, so have the server give each a `url`"
+            .to_owned();
+    }
+    format!("; `url` finds no link there either, and could be {}", quote_all(paths, "or"))
+}
+
+/// What is still wrong once the server sends `data` as it should, to end a help with.
+pub fn cause_behind(attempt: &Attempt, data: Node) -> String {
+    let mapping = attempt.tool.mapping;
+    let score = Proposal::new(mapping.clone(), &[data]).score;
+    if score.clickable > 0
+        || score.items == 0 && score.has_list
+        || attempt.tool.is_unreadable(Key::DataPath)
+    {
+        return String::new();
+    }
+    let mut proposals = suggest::data_paths(mapping, &[data]);
+    proposals.retain(|proposal| proposal.score.clickable > 0);
+    match proposals.best() {
+        Some(best) => format!(". Then the mapping must change too: {}", proof(best, mapping)),
+        None => ". Then each record also needs an absolute `url`".to_owned(),
+    }
+}
+
+/// What the responses offer in place of a `data_path`, `url` or `title` that is missing or no path.
 pub fn replacement(tool: &Tool, key: Key) -> Option<Advice> {
     let answers = tool.evidence.responses.iter().filter(|response| !response.payloads.is_empty());
     let response = answers.min_by_key(|response| response.is_guessed)?;
@@ -102,58 +146,11 @@ pub fn replacement(tool: &Tool, key: Key) -> Option<Advice> {
         Key::URL => {
             suggest::page_links(&old, &Resolution::new(&old, response.payloads)?, response.payloads)
         }
+        Key::TITLE => {
+            suggest::titles(&old, &Resolution::new(&old, response.payloads)?, response.payloads)
+        }
         _ => return None,
     };
-    let cures = cures(tool, &proposals, &old, response.is_guessed);
+    let cures = cures::proved(tool, &proposals, &old, response.is_guessed);
     Some(Advice { help: proofs(&proposals, &old)?, cures })
-}
-
-/// The edits that give a function the mapping `new`.
-fn rewrite(function: &Function, new: &Mapping) -> Option<Fix> {
-    // A new block would stand beside the one that is misplaced or misspelt.
-    if function.semantics.is_none() && function.is_unreadable(Key::DataPath) {
-        return None;
-    }
-    let changes = new.changes_from(&function.mapping);
-    let title = format!("write {}", entries(&changes));
-    let mut edits = Vec::new();
-    let (mut block, mut properties) = (Map::new(), Map::new());
-    for (key, path) in changes {
-        if let Some(node) = function.value_of(key) {
-            edits.push(edit::replace(node, path.as_str()));
-        } else if key == Key::DataPath {
-            block.insert(key.to_string(), path.as_str().into());
-        } else if function.is_unreadable(key) {
-            // Its misspelt key is about to be mended, and would then stand twice.
-            return None;
-        } else {
-            properties.insert(key.to_string(), path.as_str().into());
-        }
-    }
-    match function.value_of(Key::Properties) {
-        _ if properties.is_empty() => {}
-        Some(object) => edits.push(edit::append(object, members(&properties))),
-        None => drop(block.insert(Key::Properties.to_string(), properties.into())),
-    }
-    match function.semantics {
-        _ if block.is_empty() => {}
-        Some(semantics) => edits.push(edit::append(semantics.node, members(&block))),
-        None => edits.push(adopt(function, Content::New(block.into()))?),
-    }
-    Some(edit::fix(title, function.node, edits))
-}
-
-fn members(object: &Map<String, Value>) -> Vec<(&str, Content<'static>)> {
-    object.iter().map(|(key, value)| (key.as_str(), Content::New(value.clone()))).collect()
-}
-
-/// Gives `response_semantics` to a function that has none.
-pub fn adopt(function: &Function, block: Content) -> Option<Edit> {
-    let (object, member) = match function.node.get("capabilities") {
-        Some(capabilities) => (capabilities, (Semantics::NAME, block)),
-        None => {
-            (function.node, ("capabilities", Content::Nested(Semantics::NAME, Box::new(block))))
-        }
-    };
-    object.value.is_object().then(|| edit::append(object, vec![member]))
 }

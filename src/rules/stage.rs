@@ -35,6 +35,13 @@ pub enum Stage<'s, 'a> {
 /// Something that is known only when all other rules have run.
 pub enum Outcome<'a> {
     UnusedIgnore(&'a Span),
+    /// A tool has this verdict, which is not good enough for a release, and it has no error.
+    Unproved {
+        name: Option<&'a str>,
+        span: &'a Span,
+        verdict: &'static str,
+        reason: &'a str,
+    },
 }
 
 /// Collects the findings of one rule.

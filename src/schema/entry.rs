@@ -15,7 +15,52 @@ pub struct Entry<'a> {
     pub(super) memo: Rc<Memo<'a>>,
 }
 
+/// What a call does, by its HTTP method or its MCP annotations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// A POST may change something, or only search.
+    Posts,
+    Changes,
+    Unknown,
+}
+
 impl<'a> Entry<'a> {
+    pub fn node(&self) -> Node<'a> {
+        self.schema.node
+    }
+
+    pub fn effect(&self) -> Effect {
+        let hint = |spellings| self.node().get("annotations")?.filled(spellings)?.value.as_bool();
+        match self.method {
+            Some("get" | "head" | "options") => Effect::Reads,
+            Some("post") => Effect::Posts,
+            Some("put" | "patch" | "delete") => Effect::Changes,
+            Some(_) => Effect::Unknown,
+            None => match hint(&["readOnlyHint", "read_only_hint"]) {
+                Some(true) => Effect::Reads,
+                Some(false) => Effect::Changes,
+                None if hint(&["destructiveHint", "destructive_hint"]) == Some(true) => {
+                    Effect::Changes
+                }
+                None => Effect::Unknown,
+            },
+        }
+    }
+
+    /// Whether it is a tool that brings a user interface of its own.
+    pub fn is_a_widget(&self) -> bool {
+        self.node().filled(&["_meta", "meta"]).is_some_and(|meta| {
+            meta.get("ui").is_some_and(|interface| interface.has("resourceUri"))
+                || meta.filled(&["ui/resourceUri", "openai/outputTemplate"]).is_some()
+        })
+    }
+
+    /// Whether it is an operation that succeeds without a JSON body.
+    pub fn returns_nothing(&self) -> bool {
+        self.method.is_some() && openapi::responses(self.schema).is_empty()
+    }
+
     pub fn response(&self) -> Shape<'a> {
         let schemas = match self.method {
             Some(_) => openapi::responses(self.schema),

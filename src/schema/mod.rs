@@ -9,7 +9,7 @@ mod step;
 mod tool;
 
 pub use catalog::Catalog;
-pub use entry::Entry;
+pub use entry::{Effect, Entry};
 pub use shape::{DeadEnd, Shape};
 
 use crate::json::{Node, References};

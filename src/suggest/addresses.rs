@@ -1,6 +1,6 @@
 //! What an address looks like: a page, a picture, an API endpoint.
 
-use super::names::is_among;
+use super::names::{has_word, is_among, is_data};
 
 /// The parts of an absolute URL. It is cut by hand, since each link of a response passes here.
 struct Address<'u> {
@@ -73,6 +73,56 @@ pub fn may_be_an_endpoint(url: &str) -> bool {
     address.marks_of_an_api() > 0 && !address.is_for_reading()
 }
 
+/// Whether an address is surely one that answers with data. A page about an API is none.
+pub fn is_an_endpoint(url: &str) -> bool {
+    let address = Address::of(url);
+    let marks = address.marks_of_an_api();
+    if marks == 0 || address.is_for_reading() {
+        return false;
+    }
+    let names_a_record = address.segments().any(|segment| !is_version(segment) && is_data(segment));
+    let after_version = address.segments().skip_while(|segment| !is_version(segment)).count();
+    marks > 1
+        || names_a_record
+        || address.has_segment("_api _apis odata graphql wp-json")
+        || address.has_segment("api") && after_version > 2
+}
+
+/// Whether an address is that of a page of results, such as the next one.
+pub fn is_a_listing(url: &str) -> bool {
+    const PARAMETERS: &str = "page offset cursor skip skiptoken start after q query search";
+    let query = url.split_once('?').map_or("", |(_, query)| query);
+    let mut names = query.split('&').filter_map(|parameter| parameter.split('=').next());
+    names.any(|name| has_word(name, PARAMETERS))
+        || Address::of(url).segments().last() == Some("search")
+}
+
+/// Whether an address is that of a page in a manual or an encyclopedia.
+pub fn is_a_reference_page(url: &str) -> bool {
+    Address::of(url).is_for_reading()
+}
+
 pub fn is_page(url: &str) -> bool {
     !is_picture(url) && !may_be_an_endpoint(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endpoint_is_told_from_a_page_about_one() {
+        let endpoints = "api.github.com/repos/acme/hive/issues/1 example.com/rest/api/2/issue/1001 \
+            graph.microsoft.com/v1.0/me example.com/sites/a/_api/web example.com/api/v1/notes/bees \
+            example.com/api/notes/12 api.example.com/v2/docs/bees example.com/issues/1024.json";
+        let pages = "docs.example.com/api/reference/list-users api.slack.com/methods/chat.postMessage \
+            example.com/api/v2/authentication api.example.com/docs/v2/errors example.com/v2/intro \
+            github.com/acme/hive/blob/main/package.json learn.microsoft.com/graph/api/user-get \
+            storage.googleapis.com/files/2026-report.pdf example.com/notes/12 rapid.example.com/12";
+        for (addresses, expected) in [(endpoints, true), (pages, false)] {
+            for address in addresses.split(' ') {
+                assert_eq!(is_an_endpoint(&format!("https://{address}")), expected, "{address}");
+            }
+        }
+    }
 }

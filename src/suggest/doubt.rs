@@ -26,12 +26,14 @@ pub enum Doubt {
     PathFindsAList,
     DropsAFilter,
     DropsARecord,
+    DropsALink,
     Aside(String),
     KeyIsData(String),
     PicksOneElement,
     NotAllClickable,
     UnknownName(String),
     NotTheItemsOwn(String),
+    NoTitleName(String),
     NoPages,
     OneLinkForAll,
 }
@@ -48,6 +50,7 @@ impl fmt::Display for Doubt {
             Self::PathFindsAList => "the present `data_path` finds a list in a response",
             Self::DropsAFilter => "it drops the filter of the present `data_path`",
             Self::DropsARecord => "it cites the parts of a record in place of the record",
+            Self::DropsALink => "it gives up a link that works",
             Self::Aside(name) => &format!("{} looks like no list of results", quote(name)),
             Self::KeyIsData(key) => &format!("{} is data, and changes with the call", quote(key)),
             Self::PicksOneElement => "it picks one element of a list by its position",
@@ -58,6 +61,7 @@ impl fmt::Display for Doubt {
             Self::NotTheItemsOwn(path) => {
                 &format!("{} may be the link of something that the item mentions", quote(path))
             }
+            Self::NoTitleName(name) => &format!("{} is not known to mean a title", quote(name)),
             Self::NoPages => "its links look like API endpoints or pictures",
             Self::OneLinkForAll => "it gives different items the same link",
         };
@@ -113,8 +117,9 @@ impl<'a> Evidence<'a> {
             }
             has_gain |= new_score.improves(&old_score);
             let change = Change { new, old, after, before };
-            first_doubt = first_doubt.and_then(|()| change.judge_records());
-            first_doubt = first_doubt.and_then(|()| change.judge_links());
+            if first_doubt.is_ok() {
+                first_doubt = change.judge();
+            }
         }
         if !has_gain {
             return Err(Doubt::NoGain);
@@ -135,6 +140,26 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
+    fn judge(&self) -> Result<(), Doubt> {
+        self.judge_records()?;
+        self.judge_links()?;
+        self.judge_title()
+    }
+
+    /// The new path of a field, unless it is the old one or the end of that.
+    fn new_path(&self, field: Field) -> Option<&JsonPath> {
+        let new = self.new.fields[field].valid()?;
+        let old = self.old.fields[field].valid();
+        (!old.is_some_and(|old| old.as_str().ends_with(&new.as_str()[1..]))).then_some(new)
+    }
+
+    fn judge_title(&self) -> Result<(), Doubt> {
+        match self.new_path(Field::Title).and_then(JsonPath::last_name) {
+            Some(name) if !names::is_title(name) => Err(Doubt::NoTitleName(name.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
     fn judge_records(&self) -> Result<(), Doubt> {
         let Some(path) = self.new.data_path.valid() else { return Ok(()) };
         if self.new.data_path == self.old.data_path || self.selects_the_same() {
@@ -163,6 +188,16 @@ impl Change<'_> {
         if self.after.clickable() < self.after.citations.len() {
             return Err(Doubt::NotAllClickable);
         }
+        let kept: HashSet<_> = self.after.citations.iter().filter_map(Citation::url).collect();
+        if !self
+            .before
+            .citations
+            .iter()
+            .filter_map(Citation::clickable_url)
+            .all(|it| kept.contains(it))
+        {
+            return Err(Doubt::DropsALink);
+        }
         Ok(())
     }
 
@@ -190,17 +225,12 @@ impl Change<'_> {
     }
 
     fn judge_links(&self) -> Result<(), Doubt> {
-        let (url, old_url) =
-            (self.new.fields[Field::Url].valid(), self.old.fields[Field::Url].valid());
-        let is_the_authors = |url: &JsonPath| {
-            old_url.is_some_and(|old_url| old_url.as_str().ends_with(&url.as_str()[1..]))
-        };
-        let keeps_what_was_inferred = url.is_none() && self.new.data_path == self.old.data_path;
-        if url.is_some_and(is_the_authors) || keeps_what_was_inferred {
-            return Ok(());
-        }
-        if let Some(url) = url {
-            self.judge_name(url)?;
+        let infers_for_new_records = self.new.fields[Field::Url].valid().is_none()
+            && self.new.data_path != self.old.data_path;
+        match self.new_path(Field::Url) {
+            Some(url) => self.judge_name(url)?,
+            None if infers_for_new_records => {}
+            None => return Ok(()),
         }
         let links: Vec<_> =
             self.after.citations.iter().filter_map(Citation::clickable_url).collect();

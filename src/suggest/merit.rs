@@ -145,13 +145,20 @@ impl LinkMerit {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TitleMerit {
+    is_named_like_one: bool,
     titled: usize,
+    is_no_subtitle: bool,
     nearness: Reverse<usize>,
 }
 
 impl TitleMerit {
     pub fn of(proposal: &Proposal) -> Option<Self> {
         let path = proposal.path(Field::Title).filter(|path| !names::leads_to_another(path))?;
-        Some(Self { titled: proposal.score.titled, nearness: Reverse(path.segments().len()) })
+        Some(Self {
+            is_named_like_one: names::leads_through_a_title(path),
+            titled: proposal.score.titled,
+            is_no_subtitle: !path.last_name().is_some_and(names::is_subtitle),
+            nearness: Reverse(path.segments().len()),
+        })
     }
 }

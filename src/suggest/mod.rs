@@ -6,18 +6,23 @@
 pub mod addresses;
 mod candidates;
 mod doubt;
+mod holes;
 mod merit;
 pub mod names;
+mod records;
 mod sample;
 mod score;
 mod search;
 
 pub use doubt::{Doubt, Evidence, Seen};
+pub use holes::{Hole, hole};
 pub use merit::{Proposal, Proposals};
+pub use records::{Gap, Uncited, uncited};
 pub use sample::sample;
 pub use score::Score;
 pub use search::{
-    data_paths, link_in, links, page_links, property, relative_to_items, titles, whole_block,
+    data_paths, link_in, link_in_a_text, links, page_links, property, relative_to_items, titles,
+    whole_block,
 };
 
 /// Candidates are ranked on this many items, and only the finalists are tried on all.

@@ -68,7 +68,14 @@ pub fn is_results(name: &str) -> bool {
 
 /// `attachments`, `comments`: a list that a record has of its own.
 pub fn is_parts(name: &str) -> bool {
-    has_word(name, "attachments comments replies labels tags links images authors related children")
+    const PARTS: &str = "attachments comments replies labels tags links images photos authors \
+        assignees reviewers owners categories related children";
+    has_word(name, PARTS)
+}
+
+/// `formats`, `urls`: a list of ways to one thing.
+pub fn is_variants(name: &str) -> bool {
+    has_word(name, "urls uris formats versions mirrors alternates sizes translations renditions")
 }
 
 /// `suggestions`, `facets`: a list that stands beside the results and is none of them.
@@ -76,6 +83,39 @@ pub fn is_aside(name: &str) -> bool {
     const ASIDES: &str = "related similar suggestions suggested recommendations recommended facets \
         filters errors warnings ads sponsored promoted breadcrumbs navigation pagination paging";
     has_word(name, ASIDES)
+}
+
+/// `id`, `createdAt`, `mime_type`: a text that describes a record and does not name it.
+pub fn is_bookkeeping(name: &str) -> bool {
+    const WORDS: &str = "id ids key guid uuid etag hash sha token cursor type kind object status \
+        state date time timestamp at created updated modified language lang locale format color \
+        version typename";
+    ends_in(name, WORDS)
+}
+
+/// `total`, `has_more`: a member that describes a search and not a record.
+pub fn is_paging(name: &str) -> bool {
+    const WORDS: &str = "total count page pages offset limit cursor next more query skip";
+    words(name)
+        .iter()
+        .all(|word| is_among(word, WORDS) || is_among(word, "has per size results link url token"))
+        && has_word(name, WORDS)
+}
+
+/// `searchNotes`, `notes_list`: the name of a function that only reads.
+pub fn is_a_query(function: &str) -> bool {
+    has_word(function, "search find list get query lookup fetch read retrieve ask browse show")
+        && !is_an_action(function)
+}
+
+/// `createTicket`: the name of a function that changes something.
+pub fn is_an_action(function: &str) -> bool {
+    const VERBS: &str = "create add update delete remove send submit set assign book cancel approve \
+        reject upload save insert edit register publish close move invite";
+    let words = words(function);
+    // In `getBookDetails` the verb comes first, and `book` is a noun.
+    [words.first(), words.last()].into_iter().flatten().any(|word| is_among(word, VERBS))
+        && !words.first().is_some_and(|word| is_among(word, "search find list get"))
 }
 
 /// `2026-12-26`, a GUID, `12`: a key that will be another in the next response.
@@ -98,10 +138,18 @@ pub fn leads_to_a_picture(path: &JsonPath) -> bool {
 pub fn leads_to_another(path: &JsonPath) -> bool {
     const OTHERS: &str = "author user owner creator by assignee reporter publisher organization \
         license parent repository next previous";
-    let enters_a_list =
-        |pair: &[Segment]| pair[0].selector == Selector::Index && pair[1].name() != Some("href");
-    path.segments().windows(2).any(enters_a_list)
+    // A title may be a list of runs of text, as in `title[0].plain_text`.
+    let enters_a_list = |steps: &[Segment]| {
+        steps[1].selector == Selector::Index
+            && steps[2].name() != Some("href")
+            && !steps[0].name().is_some_and(is_title)
+    };
+    path.segments().windows(3).any(enters_a_list)
         || names_of(path).any(|name| has_word(name, OTHERS))
+}
+
+pub fn leads_through_a_title(path: &JsonPath) -> bool {
+    names_of(path).any(is_title)
 }
 
 /// Whether nothing in a path speaks against the item's page, as `deleteUrl` or `poster` would.

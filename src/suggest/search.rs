@@ -56,14 +56,37 @@ pub fn link_in(item: Node) -> Option<JsonPath> {
     candidates::to_values([item].into_iter(), is_page).into_iter().find(names::may_lead_to_its_page)
 }
 
-/// Other values for `title`.
+/// Where one item has a text with a link somewhere inside.
+pub fn link_in_a_text(item: Node) -> Option<JsonPath> {
+    let holds_one = |_: &str, text: &str| {
+        link::parse(text).is_none() && (text.contains("https://") || text.contains("http://"))
+    };
+    candidates::to_values([item].into_iter(), holds_one).into_iter().next()
+}
+
+/// Other values for `title`: fields that are named like one, or else any that could serve.
 pub fn titles(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
-    let items = resolution.citations.iter().map(|citation| citation.item);
-    let is_title = |name: &str, text: &str| names::is_title(name) && link::parse(text).is_none();
-    let mappings = candidates::to_values(items, is_title)
+    const LONGEST: usize = 160;
+    let items = || resolution.citations.iter().take(LOOKED_AT).map(|citation| citation.item);
+    let could_serve = |name: &str, text: &str| {
+        let is_a_phrase = text.len() <= LONGEST
+            && text.contains(char::is_alphabetic)
+            && !text.contains(['\n', '/'])
+            && !names::is_bookkeeping(name);
+        link::parse(text).is_none() && (names::is_title(name) || is_a_phrase)
+    };
+    // What is the same in every item names none of them.
+    let tells_items_apart = |path: &JsonPath| {
+        let mut values = items().map(|item| path.first(item.value));
+        let first = values.next();
+        resolution.citations.len() == 1 || values.any(|value| Some(value) != first)
+    };
+    let explicit = spelt_out(mapping, resolution);
+    let mappings = candidates::to_values(items(), could_serve)
         .into_iter()
         .filter(|path| mapping.fields[Field::Title].valid() != Some(path))
-        .map(|path| mapping.clone().with_field(Field::Title, path));
+        .filter(|path| names::leads_through_a_title(path) || tells_items_apart(path))
+        .map(|path| explicit.clone().with_field(Field::Title, path));
     Proposals::rank(mappings, payloads, TitleMerit::of)
 }
 

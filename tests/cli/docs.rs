@@ -41,7 +41,8 @@ fn the_page_of_rules_is_generated_from_the_code() {
         example that fires each rule\nand one that does not. This page is generated from `src/rules/`.\n",
     );
     for rule in elements(&log["runs"][0]["tool"]["driver"]["rules"]) {
-        let (name, level) = (text(&rule["id"]), text(&rule["defaultConfiguration"]["level"]));
+        let (name, level) =
+            (text(&rule["id"]), rule["defaultConfiguration"]["level"].as_str().unwrap_or("off"));
         let [summary, explanation] =
             ["shortDescription", "fullDescription"].map(|key| text(&rule[key]["text"]));
         page += &format!("\n## {name}\n\n**{level}** · {summary}.\n\n{explanation}\n");

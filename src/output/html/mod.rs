@@ -10,9 +10,9 @@ use askama::Template;
 use serde_json::Value;
 
 use super::escape::{flowing, printable};
-use super::summary;
 use super::window::Window;
-use crate::check::{Diagnostic, Preview, Report};
+use super::{summary, verdicts};
+use crate::check::{Diagnostic, Judgement, Preview, Report, Verdict};
 use crate::manifest::{Field, PerField};
 use crate::resolve::{Citation, Status, link};
 
@@ -23,8 +23,24 @@ const MOST_CITATIONS: usize = 100;
 #[template(path = "page.html", config = "src/output/html/askama.toml")]
 struct Page {
     summary: String,
+    /// There is a group for each verdict, unless only one tool was checked.
+    groups: Vec<Group>,
+    has_several_manifests: bool,
     sections: Vec<Section>,
     findings: Vec<Finding>,
+}
+
+struct Group {
+    verdict: &'static str,
+    /// A long group starts folded.
+    is_open: bool,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    name: String,
+    manifest: String,
+    reason: String,
 }
 
 struct Section {
@@ -64,10 +80,34 @@ pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
     diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
     let page = Page {
         summary: summary::line(report),
+        groups: groups(report),
+        has_several_manifests: report.manifests > 1,
         sections: report.previews.iter().map(section).collect(),
         findings: diagnostics.into_iter().map(finding).collect(),
     };
     page.write_into(&mut output)
+}
+
+fn groups(report: &Report) -> Vec<Group> {
+    const MOST_OPEN_ROWS: usize = 12;
+    let row = |judgement: &Judgement| Row {
+        name: verdicts::name(judgement),
+        manifest: printable(judgement.manifest.as_deref().unwrap_or_default()),
+        reason: printable(&judgement.reason),
+    };
+    let mut groups = Vec::new();
+    for verdict in Verdict::ALL {
+        let rows: Vec<_> =
+            report.judgements.iter().filter(|it| it.verdict == verdict).map(row).collect();
+        if !rows.is_empty() && report.judgements.len() > 1 {
+            groups.push(Group {
+                verdict: verdict.name(),
+                is_open: rows.len() <= MOST_OPEN_ROWS,
+                rows,
+            });
+        }
+    }
+    groups
 }
 
 fn section(preview: &Preview) -> Section {

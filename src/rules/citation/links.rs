@@ -64,6 +64,48 @@ fn picture_by_value(attempt: &Attempt, sink: &mut Sink) {
     );
 }
 
+pub static URL_IS_API: Rule = Rule {
+    name: "url-is-api",
+    level: Level::Warning,
+    summary: "The link is an API endpoint",
+    explanation: "The reader who clicks gets raw JSON, or is asked for a token. Many APIs use `url` \
+        or `self` for their own address, and keep the page in a field such as `html_url`. A page \
+        about an API is not reported, nor one endpoint among pages. `--fix` maps the page if a \
+        field is known to hold it.",
+    checks: &[Check::Citations(endpoints)],
+};
+
+fn endpoints(attempt: &Attempt, sink: &mut Sink) {
+    const LOOKED_AT: usize = 100;
+    let links = || attempt.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
+    let is_the_rule =
+        |is_so: fn(&str) -> bool| links().filter(|it| is_so(it)).count() * 2 > links().count();
+    if !is_the_rule(addresses::may_be_an_endpoint) || links().all(addresses::is_picture) {
+        return;
+    }
+    // One mark of an API is enough where the item has a page beside it.
+    let has_a_page = attempt.better_links().best().is_some_and(|best| {
+        best.score.is_for_readers() && best.path(Field::Url).is_some_and(names::names_a_page)
+    });
+    if !has_a_page && !is_the_rule(addresses::is_an_endpoint) {
+        return;
+    }
+    let Some(faulty) =
+        attempt.faulty(|it| it.clickable_url().is_some_and(addresses::may_be_an_endpoint))
+    else {
+        return;
+    };
+    let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
+    let Advice { help, cures } = other_link(attempt)
+        .unwrap_or(Advice::in_words("have the server return the address of the item's page"));
+    sink.report(
+        faulty
+            .finding(message, help, |citation| mark_link(citation, "is for programs"))
+            .also(attempt.tool.span_of(Key::URL), "mapped here")
+            .cured_by(cures),
+    );
+}
+
 pub static NON_PUBLIC_URL: Rule = Rule {
     name: "non-public-url",
     level: Level::Warning,

@@ -1,8 +1,10 @@
 //! Rules about the fields of the citations.
 
 pub mod fields;
+pub mod holes;
 pub mod links;
 pub mod root;
+pub mod title;
 pub mod url;
 
 use super::Attempt;

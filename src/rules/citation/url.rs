@@ -2,7 +2,7 @@
 
 use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::diagnostic::{Finding, Level};
-use crate::json::path::without_root;
+use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::Citation;
 use crate::resolve::link::{Defect, Link};
@@ -67,17 +67,18 @@ fn ask_the_server(attempt: &Attempt, first: &Citation) -> String {
     let order = match (&attempt.tool.mapping.fields[Field::Url], attempt.resolution.mode) {
         (Path::Valid(path), _) => format!("an absolute URL at {} for every item", quote(path)),
         (_, Mode::Inferred) => "an absolute `url` for every item".to_owned(),
-        _ => {
-            return "no field holds a link; have the server return one for each item, and map it: \
-                `\"url\": \"$.url\"`"
-                .to_owned();
-        }
+        _ => "a `url` for each item, and map it: `\"url\": \"$.url\"`".to_owned(),
     };
-    let Some(path) = suggest::link_in(first.item) else {
-        return format!("have the server return {order}");
+    let item = place(first.item, first.payload);
+    let name = |path: JsonPath| quote(without_root(path.as_str()));
+    let present = if let Some(path) = suggest::link_in(first.item) {
+        format!("{item} has a link in {}; ", name(path))
+    } else if let Some(path) = suggest::link_in_a_text(first.item) {
+        format!("{item} has a link inside the text of {}, and no path can cut it out; ", name(path))
+    } else {
+        String::new()
     };
-    let (item, name) = (place(first.item, first.payload), quote(without_root(path.as_str())));
-    format!("{item} has a link in {name}; have the server return {order}")
+    format!("{present}have the server return {order}")
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.
@@ -95,22 +96,25 @@ pub fn other_link(attempt: &Attempt) -> Option<Advice> {
     } else {
         format!("{} of {} have", best.score.clickable, count(best.score.items, "item"))
     };
-    let proofs = remedy::proofs(&proposals, attempt.tool.mapping)?;
     let is_alias = Field::Url.aliases().contains(&without_root(best.path(Field::Url)?.as_str()));
-    let help = match attempt.resolution.mode {
-        _ if !best.score.is_for_readers() => format!(
-            "{holders} {names}, but that looks like no page of the item; have the server return one"
-        ),
-        Mode::Explicit => format!("{holders} {names}: {proofs}"),
-        Mode::Inferred if is_alias => format!(
-            "{holders} {names}, which an earlier alias hides; leave that out, \
-            or in `response_semantics`: {proofs}"
-        ),
-        Mode::Inferred => format!(
-            "{holders} {names}, which inference does not take; return it as `url`, \
-            or in `response_semantics`: {proofs}"
-        ),
+    let advice = match attempt.resolution.mode {
+        _ if !best.score.is_for_readers() => {
+            ", but that looks like no page of the item; have the server return one".to_owned()
+        }
+        Mode::Explicit => format!(": {}", remedy::proofs(&proposals, attempt.tool.mapping)?),
+        Mode::Inferred if is_alias => {
+            let cure = remedy::beyond_inference(attempt, "leave that out", &proposals)?;
+            format!(", which an earlier alias hides; {cure}")
+        }
+        Mode::Inferred => {
+            let cure = remedy::beyond_inference(attempt, "return it as `url`", &proposals)?;
+            format!(", which inference does not take; {cure}")
+        }
     };
+    let mut help = format!("{holders} {names}{advice}");
+    if best.score.is_for_readers() && !suggest::names::names_a_page(best.path(Field::Url)?) {
+        help += "; it is a guess that this is the item's own page";
+    }
     Some(Advice { help, cures: attempt.cures(&proposals) })
 }
 

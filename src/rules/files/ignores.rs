@@ -13,7 +13,7 @@ pub static UNUSED_IGNORE: Rule = Rule {
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::UnusedIgnore(entry) = *outcome;
+    let Outcome::UnusedIgnore(entry) = *outcome else { return };
     sink.report(Finding::new(
         "this `ignore` entry silenced nothing",
         entry.clone(),

@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Fix, Level};
 use crate::json::Node;
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Misplaced, Plugin};
-use crate::rules::{Check, Rule, Sink, remedy};
+use crate::rules::{Check, Rule, Sink, cures};
 
 pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
     name: "misplaced-response-semantics",
@@ -81,7 +81,7 @@ fn relocation(owner: &Function, misplaced: &Misplaced) -> Option<Fix> {
     {
         return super::renaming(owner.node, (holder, owner.node.get(holder)?), "capabilities");
     }
-    let arrival = remedy::adopt(owner, Content::Moved(misplaced.node))?;
+    let arrival = cures::adopt(owner, Content::Moved(misplaced.node))?;
     let title =
         format!("move `response_semantics` into the `capabilities` of {}", quote(owner.name));
     let departure = edit::remove(misplaced.node);

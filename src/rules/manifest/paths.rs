@@ -4,6 +4,7 @@ use crate::diagnostic::{Cures, Finding, Level};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError, Reading, Slip};
 use crate::manifest::Key;
+use crate::resolve::{Assumptions, Selection};
 use crate::rules::remedy::{self, Advice};
 use crate::rules::{Check, Described, Rule, Sink, Tool};
 
@@ -26,13 +27,44 @@ fn errors<'a>(tool: &Tool<'a>) -> impl Iterator<Item = (Key, Node<'a>, PathError
         .filter_map(|(key, node)| Some((key, node, JsonPath::parse(node.as_str()?).err()?)))
 }
 
-fn invalid(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn invalid(tool: &Tool, described: &Described, sink: &mut Sink) {
     for (key, node, error) in errors(tool) {
         let PathError::Invalid(Slip { range, problem, reading }) = error else { continue };
+        if is_a_constant(tool, described, key, node) {
+            sink.report(constant(tool, key, node));
+            continue;
+        }
         let Advice { help, cures } = advice(tool, key, node, reading);
         let message = format!("`{key}` is no JSONPath: {problem}");
         sink.report(Finding::new(message, node.span_within(range), help).cured_by(cures));
     }
+}
+
+/// `Library answer` is meant to be shown as it is, unless the items have a member of that name.
+fn is_a_constant(tool: &Tool, described: &Described, key: Key, node: Node) -> bool {
+    let text = node.as_str().unwrap_or_default().trim();
+    let is_a_phrase = text.contains(' ') || text.starts_with(char::is_uppercase);
+    if !key.is_property() || !is_a_phrase || text.contains(['$', '@', '[', '{', '/']) {
+        return false;
+    }
+    let name = text.split('.').next().unwrap_or_default();
+    let payloads: Vec<_> = tool.evidence.payloads().collect();
+    let selection = Selection::new(&tool.mapping.data_path, &payloads, &mut Assumptions::default());
+    !selection.items().any(|(_, item)| item.has(name))
+        && !described.items(tool.mapping).is_some_and(|item| item.member(name).is_present())
+}
+
+fn constant(tool: &Tool, key: Key, node: Node) -> Finding {
+    let mut help =
+        "select a field of the item, or have the server add this text to each item".to_owned();
+    let mut cures = Cures::default();
+    if let Some(replacement) = remedy::replacement(tool, key) {
+        help = format!("{help}: {}", replacement.help);
+        cures = replacement.cures;
+        cures.doubt("the manifest asks for a fixed text, not for this field");
+    }
+    let message = format!("`{key}` is no JSONPath: it is a fixed text, which a path cannot give");
+    Finding::new(message, node.span(), help).cured_by(cures)
 }
 
 fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {

@@ -21,7 +21,7 @@ pub static MANIFEST_SCHEMA: Rule = Rule {
         name patterns of v2.1 to v2.4. It departs from Microsoft's schemas in these ways: `x-` \
         keys are fine anywhere; a value with a placeholder is not judged; formats such as `uri` \
         are not checked; `static_template.file` is fine in every version, because the Agents \
-        Toolkit inlines it; and two functions may not share a name. A newer version is checked as \
+        Toolkit inlines it, as is the `enable_dynamic_discovery` that it writes; and two functions may not share a name. A newer version is checked as \
         v2.4 without complaints about unknown keys, and an older one is not checked. `--fix` \
         renames a misspelt key.",
     checks: &[Check::Plugin(structure), Check::Plugin(shared_names)],
@@ -32,8 +32,13 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     if stated == Version::Older {
         return;
     }
-    let mut walker =
-        Walker { stated, version: stated.min(Version::V2_4), explained: HashSet::new(), sink };
+    let mut walker = Walker {
+        stated,
+        version: stated.min(Version::V2_4),
+        explained: HashSet::new(),
+        findings: Vec::new(),
+        indexes: HashMap::new(),
+    };
     // A misspelt key around `response_semantics` has its own finding.
     for misplaced in &plugin.misplaced {
         let holder = misplaced
@@ -44,6 +49,7 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
         walker.explained.extend(holder.map(Node::identity));
     }
     walker.value("the manifest", plugin.root, &MANIFEST);
+    walker.findings.into_iter().filter_map(merged).for_each(|finding| sink.report(finding));
     if stated == Version::Unstated
         && let Some(node) = plugin.root.get("schema_version")
         && let Some(text) = node.as_str().filter(|text| !placeholder::is_in(text))
@@ -57,15 +63,45 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     }
 }
 
-struct Walker<'s> {
+struct Walker {
     stated: Version,
     /// The version whose tables apply.
     version: Version,
     explained: HashSet<usize>,
-    sink: &'s mut Sink,
+    /// Findings that say the same are kept together.
+    findings: Vec<Vec<Finding>>,
+    indexes: HashMap<String, usize>,
 }
 
-impl Walker<'_> {
+/// A fault that is repeated in a file is one finding, whose fix mends each place.
+fn merged(repeats: Vec<Finding>) -> Option<Finding> {
+    const SHOWN: usize = 2;
+    let times = repeats.len();
+    let mut repeats = repeats.into_iter();
+    let mut finding = repeats.next()?;
+    for repeat in repeats {
+        if finding.secondary.len() < SHOWN {
+            finding = finding.also(repeat.primary.span, "here too");
+        }
+        if let (Some(fix), Some(more)) = (&mut finding.cures.fix, repeat.cures.fix) {
+            fix.edits.extend(more.edits);
+        }
+    }
+    if times > 1 {
+        finding.message += &format!(", in {times} places");
+    }
+    Some(finding)
+}
+
+impl Walker {
+    fn report(&mut self, finding: Finding) {
+        let index = *self.indexes.entry(finding.message.clone()).or_insert(self.findings.len());
+        match self.findings.get_mut(index) {
+            Some(repeats) => repeats.push(finding),
+            None => self.findings.push(vec![finding]),
+        }
+    }
+
     fn value(&mut self, name: &str, node: Node, of_type: &Type) {
         let wanted = match (of_type, node.value) {
             (Type::Any, _) => return,
@@ -111,18 +147,20 @@ impl Walker<'_> {
             (Type::Object(_) | Type::OpenObject(_) | Type::Map(..), _) => "an object",
         };
         let message = format!("{name} must be {wanted}, and is {}", kind_of(node.value));
-        self.sink.report(Finding::new(message, node.span(), format!("write {wanted}")));
+        self.report(Finding::new(message, node.span(), format!("write {wanted}")));
     }
 
     fn choice(&mut self, name: &str, node: Node, text: &str, choices: &[&str]) {
         if !choices.contains(&text) {
-            let needs_newer = if text == "RemoteMCPServer" {
-                "; `RemoteMCPServer` needs `schema_version` v2.4"
-            } else {
-                ""
+            let means_mcp = choices.contains(&"OpenApi") && text.to_lowercase().contains("mcp");
+            let help = match means_mcp {
+                true if choices.contains(&"RemoteMCPServer") => {
+                    "write `RemoteMCPServer`".to_owned()
+                }
+                true => "write `RemoteMCPServer`, which needs `schema_version` v2.4".to_owned(),
+                false => hint(text, choices.iter().copied()),
             };
-            let help = hint(text, choices.iter().copied()) + needs_newer;
-            self.sink.report(Finding::new(
+            self.report(Finding::new(
                 format!("{name} cannot be {}", quote(text)),
                 node.span(),
                 help,
@@ -142,7 +180,7 @@ impl Walker<'_> {
             None => return,
         };
         let help = format!("use only ASCII letters, digits and {}", quote_all(extra.chars(), "or"));
-        self.sink.report(Finding::new(
+        self.report(Finding::new(
             format!("{name} {problem} in {}", self.version.name()),
             span,
             help,
@@ -188,17 +226,17 @@ impl Walker<'_> {
                 value.key_span(),
                 help,
             );
-            self.sink
-                .report(finding.fixed_by(
-                    meant.and_then(|meant| super::renaming(object, (key, value), meant)),
-                ));
+            self.report(
+                finding
+                    .fixed_by(meant.and_then(|meant| super::renaming(object, (key, value), meant))),
+            );
         }
         let required = current().filter(|member| member.is_required).map(|member| member.key);
         let missing: Vec<_> =
             required.filter(|key| !object.has(key) && !misspelt.contains(key)).collect();
         if !missing.is_empty() {
             let missing = quote_all(missing, "and");
-            self.sink.report(Finding::new(
+            self.report(Finding::new(
                 format!("{name} lacks {missing}"),
                 object.key_span().first_line(),
                 format!("add {missing}"),

@@ -72,7 +72,9 @@ fn help(attempt: &Attempt, miss: &Miss) -> String {
             best.mapping.data_path.valid().is_some_and(|path| path.segments().is_empty())
         });
     let wanted = quote(miss.path);
-    match (remedy::proofs(proposals, attempt.tool.mapping), has_block_per_item) {
+    let remaining = proposals.best().map(|best| remedy::remaining_cause(attempt, best));
+    let proofs = remedy::proofs(proposals, attempt.tool.mapping).zip(remaining);
+    match (proofs.map(|(proofs, remaining)| proofs + &remaining), has_block_per_item) {
         (Some(proofs), true) => {
             format!("{proofs}: {PYTHON_LIST}; or return `{{\"results\": items}}`")
         }

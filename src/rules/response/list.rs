@@ -3,7 +3,8 @@
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
-use crate::manifest::{Key, Path};
+use crate::json::path::without_root;
+use crate::manifest::{Field, Key, Path};
 use crate::resolve::RESULTS_ALIASES;
 use crate::rules::attempt::place;
 use crate::rules::cause::Cause;
@@ -32,8 +33,10 @@ fn not_items(attempt: &Attempt, sink: &mut Sink) {
     };
     let Some(span) = tool.span_of(Key::DataPath) else { return };
     let proposals = attempt.better_data_paths();
-    let help = remedy::proofs(proposals, tool.mapping)
-        .unwrap_or_else(|| "select records that each have a title and a URL".to_owned());
+    let help = match (remedy::proofs(proposals, tool.mapping), proposals.best()) {
+        (Some(proofs), Some(best)) => proofs + &remedy::remaining_cause(attempt, best),
+        _ => "select records that each have a title and a URL".to_owned(),
+    };
     let label = format!("{} is {label}", place(node, first.payload));
     sink.report(
         Finding::new(format!("{} selects {selected}, not the records", quote(path)), span, help)
@@ -67,11 +70,14 @@ fn list_without_an_alias(attempt: &Attempt, sink: &mut Sink) {
         return;
     }
     let proposals = attempt.better_data_paths();
-    let Some(path) = proposals.best().and_then(|best| best.mapping.data_path.valid()) else {
-        return;
-    };
-    let proofs = remedy::proofs(proposals, attempt.tool.mapping).unwrap_or_default();
-    let help = format!("return it as `results`, or declare a `data_path`: {proofs}");
+    let Some(best) = proposals.best() else { return };
+    let Some(path) = best.mapping.data_path.valid() else { return };
+    let mut cure = "return it as `results`".to_owned();
+    if let Some(url) = best.path(Field::Url) {
+        cure += &format!(", with {} as `url`", quote(without_root(url.as_str())));
+    }
+    let help = remedy::beyond_inference(attempt, &cure, proposals).unwrap_or(cure)
+        + &remedy::remaining_cause(attempt, best);
     let message = format!("the list is at {}, where inference does not look", quote(path));
     let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, attempt.payloads));
     sink.report(

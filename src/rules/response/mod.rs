@@ -6,5 +6,6 @@ pub mod failure;
 pub mod guess;
 pub mod list;
 pub mod outside;
+pub mod records;
 pub mod size;
 pub mod text;

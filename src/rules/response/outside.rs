@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::rules::cause::{Cause, Place};
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Attempt, Check, Rule, Sink, remedy};
 
 pub static DATA_OUTSIDE_TEXT_BLOCK: Rule = Rule {
     name: "data-outside-text-block",
@@ -26,8 +26,11 @@ fn check(attempt: &Attempt, sink: &mut Sink) {
     sink.report(match place {
         Place::Structured => unread(
             "`structuredContent`",
-            "`structuredContent` needs the same JSON in a text block: \
-            `JSON.stringify(data)` or `json.dumps(data)`",
+            &format!(
+                "`structuredContent` needs the same JSON in a text block: \
+            `JSON.stringify(data)` or `json.dumps(data)`{}",
+                remedy::cause_behind(attempt, *node)
+            ),
         ),
         Place::Resource => unread(
             "an embedded resource",

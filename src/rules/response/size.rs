@@ -1,6 +1,7 @@
-//! Responses with no items, or with too many.
+//! Responses with no items, with too many, or with too much text.
 
 use crate::diagnostic::{Finding, Level};
+use crate::json::Node;
 use crate::rules::attempt::place;
 use crate::rules::cause::Cause;
 use crate::rules::{Attempt, Check, Rule, Sink};
@@ -10,12 +11,16 @@ pub static EMPTY_RESULTS: Rule = Rule {
     level: Level::Warning,
     summary: "The list is there and empty, so nothing was proved",
     explanation: "A response without hits is valid, but it exercises none of the properties. \
-        Capture a call that finds something.",
+        Capture a call that finds something. Beside a response that proves the function, an empty \
+        one is no finding.",
     checks: &[Check::Reply(empty)],
 };
 
 fn empty(attempt: &Attempt, sink: &mut Sink) {
     let Some(Cause::Empty { payload, list }) = attempt.cause else { return };
+    if attempt.tool.has_a_proof || attempt.uncited().is_some() {
+        return;
+    }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));
     let state = if list.value.is_null() { "null" } else { "empty" };
     let finding = Finding::new(
@@ -35,14 +40,43 @@ pub static TOO_MANY_RESULTS: Rule = Rule {
     checks: &[Check::Citations(too_many)],
 };
 
+const MOST_ITEMS: usize = 25;
+
 fn too_many(attempt: &Attempt, sink: &mut Sink) {
-    const MOST: usize = 25;
-    let Some(first_extra) = attempt.citations().get(MOST) else { return };
+    let Some(first_extra) = attempt.citations().get(MOST_ITEMS) else { return };
     let items = attempt.citations().len();
     let finding = Finding::new(
-        format!("{items} items are more than the documented limit of {MOST}"),
+        format!("{items} items are more than the documented limit of {MOST_ITEMS}"),
         first_extra.item.span(),
-        format!("return at most {MOST}, and offer paging"),
+        format!("return at most {MOST_ITEMS}, and offer paging"),
     );
-    sink.report(finding.labelled(format!("item {}", MOST + 1)));
+    sink.report(finding.labelled(format!("item {}", MOST_ITEMS + 1)));
+}
+
+pub static LARGE_RESPONSE: Rule = Rule {
+    name: "large-response",
+    level: Level::Note,
+    summary: "The response's text is over 16 KB, so later items may be cut off",
+    explanation: "Microsoft documents a limit of 4,096 tokens for what a plugin gives the model, \
+        which is about 16 KB of text, and says that the limit changes. An item that is cut off \
+        cannot be cited. Put the best items first, and shorten or leave out long fields.",
+    checks: &[Check::Citations(too_large)],
+};
+
+fn too_large(attempt: &Attempt, sink: &mut Sink) {
+    const MOST_BYTES: usize = 16 << 10;
+    let bytes: usize = attempt.payloads.iter().map(|payload| payload.document.length()).sum();
+    // Too many items are the likelier cause, and have their own finding.
+    if bytes <= MOST_BYTES || attempt.citations().len() > MOST_ITEMS {
+        return;
+    }
+    let Some(span) = attempt.payloads.first().copied().map(Node::span) else { return };
+    sink.report(Finding::new(
+        format!(
+            "the response has {} KB of text, so later items may be cut off",
+            bytes.div_ceil(1024)
+        ),
+        span.first_line(),
+        "put the best items first, and shorten or leave out long fields, to stay under about 16 KB",
+    ));
 }

@@ -39,7 +39,7 @@ fn no_json(attempt: &Attempt, sink: &mut Sink) {
         SyntaxCause::Prose | SyntaxCause::Empty | SyntaxCause::Html | SyntaxCause::Xml => {
             RETURN_JSON
         }
-        SyntaxCause::ProseAround => {
+        SyntaxCause::ProseAround | SyntaxCause::Delimiters => {
             "return the JSON alone, and put the prose in a text block of its own"
         }
         _ => cause.cure(),

@@ -4,17 +4,16 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
-use crate::resolve::RESULTS_ALIASES;
-use crate::rules::{Check, Described, Rule, Sink, Tool, remedy};
+use crate::rules::{Check, Described, Rule, Sink, Tool, cures, remedy};
 use crate::schema::Shape;
-use crate::suggest::{self, Proposal, Proposals, names};
+use crate::suggest::{self, Proposals, names};
 
 pub static NOT_CITABLE: Rule = Rule {
     name: "not-citable",
     level: Level::Note,
     summary: "By its schema, inference can never cite what a function returns",
-    explanation: "The schema lists records that have no URL alias, or that sit under a key that is \
-        no results alias. Rename the fields in the server, or declare `response_semantics`. With \
+    explanation: "The schema has one record or a list of them without a URL alias, or a list under a \
+        key that is no results alias. Rename the fields in the server, or declare `response_semantics`. With \
         `--tools`, this is said of every tool that a plugin discovers at run time.",
     checks: &[Check::Tool(check)],
 };
@@ -22,7 +21,8 @@ pub static NOT_CITABLE: Rule = Rule {
 /// Why a schema cannot be cited, and what would help.
 struct Obstacle {
     problem: String,
-    help: String,
+    /// It is an order to the server.
+    cure: String,
     proposals: Proposals,
 }
 
@@ -33,23 +33,30 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     {
         return;
     }
-    let (Some(name), Some(item)) = (tool.name, described.items(tool.mapping)) else { return };
+    let (Some(name), Some(name_node)) = (tool.name, tool.name_node) else { return };
+    let Some(item) = described.items(tool.mapping) else { return };
     if item.names().is_empty() || !lacks_url_alias(&item) {
         return;
     }
-    let function = tool.function.map(|function| function.name_node());
-    let Some(name_node) = function.or(described.entry.map(|entry| entry.name_node)) else { return };
-    let Obstacle { problem, help, proposals } =
+    let Obstacle { problem, cure, proposals } =
         list_elsewhere(tool, described).unwrap_or_else(|| no_link(tool, described));
     let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, &described.sample()));
+    let help = match blocks.best() {
+        None => format!("have the server {cure}"),
+        Some(block) if tool.function.is_some() => {
+            let entries = remedy::entries(&block.mapping.changes_from(tool.mapping));
+            format!("{cure}; or, as a guess from the schema, map {entries} in `response_semantics`")
+        }
+        Some(block) => remedy::for_a_discovered_tool(&cure, block),
+    };
     sink.report(
         Finding::new(
             format!("{} can never be cited: {problem}", quote(name)),
             name_node.span(),
             help,
         )
-        .also(item.span(), "as the schema says")
-        .cured_by(remedy::drafts(tool, &blocks)),
+        .also(item.span(), "as the schema says, unless it is out of date")
+        .cured_by(cures::drafted(tool, &blocks)),
     );
 }
 
@@ -59,22 +66,14 @@ fn lacks_url_alias(item: &Shape) -> bool {
 
 /// The response is taken for one record, and is only the object around the records.
 fn list_elsewhere(tool: &Tool, described: &Described) -> Option<Obstacle> {
-    let response = &described.response;
-    if tool.mapping.data_path != Path::Absent
-        || response.is_list()
-        || RESULTS_ALIASES.into_iter().any(|alias| response.member(alias).is_list())
-    {
+    if tool.mapping.data_path != Path::Absent || described.has_an_inferred_list() {
         return None;
     }
-    let mut proposals = suggest::data_paths(tool.mapping, &described.sample());
-    proposals.retain(|proposal| proposal.score.has_list && proposal.score.items > 0);
+    let mut proposals = described.lists_elsewhere();
     let best = proposals.best()?;
-    let path = best.mapping.data_path.valid()?;
-    if is_one_record(tool, described) && !path.last_name().is_some_and(names::is_results) {
-        return None;
-    }
-    let mut problem = format!("its records are at {}, where inference does not look", quote(path));
-    let help = match (best.score.clickable, best.path(Field::Url)) {
+    let path = quote(best.mapping.data_path.valid()?);
+    let mut problem = format!("its records are at {path}, where inference does not look");
+    let cure = match (best.score.clickable, best.path(Field::Url)) {
         (0, _) => {
             problem += ", and they have no link";
             proposals = Proposals::default();
@@ -82,35 +81,23 @@ fn list_elsewhere(tool: &Tool, described: &Described) -> Option<Obstacle> {
         }
         (_, Some(url)) => {
             problem += ", and they have no URL alias";
-            let cure = format!("return them as `results`, with {} as `url`", member(url));
-            format!("{cure}, or declare {}", declaration(tool, best))
+            format!("return them as `results`, with {} as `url`", member(url))
         }
-        (_, None) => format!("return them as `results`, or declare {}", declaration(tool, best)),
+        (_, None) => "return them as `results`".to_owned(),
     };
-    Some(Obstacle { problem, help, proposals })
-}
-
-/// What has a title or a link of its own is a record, and the lists inside it are its parts.
-fn is_one_record(tool: &Tool, described: &Described) -> bool {
-    let is_flat = |path: &JsonPath| path.segments().iter().all(|segment| segment.name().is_some());
-    let links = super::likely_links(described, tool.mapping);
-    described.response.names().iter().any(|name| Field::Title.aliases().contains(name))
-        || links.ranked.iter().filter_map(|link| link.path(Field::Url)).any(is_flat)
+    Some(Obstacle { problem, cure, proposals })
 }
 
 fn no_link(tool: &Tool, described: &Described) -> Obstacle {
-    let proposals = super::likely_links(described, tool.mapping);
-    let help = match proposals.best().and_then(|best| best.path(Field::Url)) {
-        Some(url) => format!("return {} as `url`, or map it in `response_semantics`", member(url)),
+    let proposals = described.likely_links(tool.mapping);
+    let cure = match proposals.best().and_then(|best| best.path(Field::Url)) {
+        Some(url) if names::names_a_page(url) => format!("return {} as `url`", member(url)),
+        Some(url) => format!("return {} as `url`, if that is the record's own page", member(url)),
         None => "return a `url` for each record".to_owned(),
     };
-    Obstacle { problem: "its records have no URL alias".to_owned(), help, proposals }
+    Obstacle { problem: "its records have no URL alias".to_owned(), cure, proposals }
 }
 
 fn member(path: &JsonPath) -> String {
     quote(without_root(path.as_str()))
-}
-
-fn declaration(tool: &Tool, proposal: &Proposal) -> String {
-    remedy::entries(&proposal.mapping.changes_from(tool.mapping))
 }

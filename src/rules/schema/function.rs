@@ -1,5 +1,6 @@
-//! Functions that their runtime does not have.
+//! Functions that no runtime has or runs.
 
+use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::rules::{Check, Described, Rule, Sink, Tool};
@@ -8,7 +9,7 @@ use crate::source::placeholder;
 pub static UNKNOWN_FUNCTION: Rule = Rule {
     name: "unknown-function",
     level: Level::Error,
-    summary: "A function is no operation or pinned tool of its runtime",
+    summary: "A function is no operation or pinned tool of its runtime, or the server's list lacks it",
     explanation: "A function's `name` must be an `operationId` of its OpenAPI file, or the name of \
         a tool of its MCP server. Otherwise its `response_semantics` apply to nothing. Correct the \
         name, also in `run_for_functions`.",
@@ -28,4 +29,71 @@ fn unknown(tool: &Tool, described: &Described, sink: &mut Sink) {
     let message =
         format!("{} is no {} of {}", quote(function.name), catalog.noun, catalog.file_name);
     sink.report(Finding::new(message, function.name_node().span(), help));
+}
+
+pub static FUNCTION_NOT_RUN: Rule = Rule {
+    name: "function-not-run",
+    level: Level::Warning,
+    summary: "No runtime runs a function, two claim it, or a plugin has no function and discovers none",
+    explanation: "Copilot calls a function through the one runtime whose `run_for_functions` names \
+        it. A runtime without that list runs all that it describes, and `[\"*\"]` lets an MCP \
+        runtime discover its tools. An empty list runs nothing.",
+    checks: &[Check::Tool(unclaimed), Check::Tool(claimed_twice), Check::Tool(discovers_nothing)],
+};
+
+fn unclaimed(tool: &Tool, _: &Described, sink: &mut Sink) {
+    let (Some(plugin), Some(function)) = (tool.plugin, tool.function) else { return };
+    let name = function.name;
+    if name.is_empty() || placeholder::is_in(name) || !plugin.runtimes.of(name).is_empty() {
+        return;
+    }
+    let list =
+        plugin.runtimes.all.first().and_then(|runtime| runtime.node.get("run_for_functions"));
+    // A list of runtimes that is misspelt or of another type has its own finding.
+    let is_unreadable = match plugin.root.get("runtimes") {
+        Some(runtimes) => !runtimes.value.is_array(),
+        None => nearest("runtimes", plugin.root.keys()).is_some(),
+    };
+    if is_unreadable {
+        return;
+    }
+    let help = match list {
+        Some(_) => format!(
+            "add {} to the `run_for_functions` of its runtime",
+            quote(format!("\"{name}\""))
+        ),
+        None => "add a runtime to `runtimes`".to_owned(),
+    };
+    let finding =
+        Finding::new(format!("no runtime runs {}", quote(name)), function.name_node().span(), help);
+    sink.report(finding.also(list.map(|list| list.key_span()), "it is not named here"));
+}
+
+fn claimed_twice(tool: &Tool, described: &Described, sink: &mut Sink) {
+    let (Some(function), [first, second, ..]) = (tool.function, &described.claims[..]) else {
+        return;
+    };
+    let [first, second] = [first, second].map(|runtime| {
+        runtime.get("run_for_functions").unwrap_or(*runtime).key_span().first_line()
+    });
+    let finding = Finding::new(
+        format!("two runtimes claim {}", quote(function.name)),
+        function.name_node().span(),
+        "name it in the `run_for_functions` of one runtime alone",
+    );
+    sink.report(finding.also(first, "this one runs it").also(second, "and so does this one"));
+}
+
+fn discovers_nothing(tool: &Tool, _: &Described, sink: &mut Sink) {
+    let Some(plugin) = tool.plugin.filter(|plugin| plugin.functions.is_empty()) else { return };
+    let runtimes = &plugin.runtimes.all;
+    if let Some(list) = runtimes.first().and_then(|runtime| runtime.node.get("run_for_functions"))
+        && runtimes.iter().all(|runtime| runtime.runs_nothing())
+    {
+        sink.report(Finding::new(
+            "the plugin has no function, and discovers none",
+            list.span(),
+            r#"write `"run_for_functions": ["*"]` to discover every tool, or declare the functions"#,
+        ));
+    }
 }

@@ -9,7 +9,7 @@ use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::{Assumptions, Resolution, Selection};
 use crate::rules::remedy::{self, Advice};
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, Described, Rule, Sink, Tool, cures};
 use crate::schema::{DeadEnd, Shape};
 use crate::suggest::{self, Proposal, Proposals};
 
@@ -26,7 +26,9 @@ pub static PATH_NOT_IN_SCHEMA: Rule = Rule {
 };
 
 const STALE: &str = "a response shows that it works, so the schema is out of date: update it";
-const NOTHING_FITS: &str = "use a field that the schema has, or add this one to the schema";
+const MAY_BE_STALE: &str = "or else the schema is out of date, which a response would show";
+const NOTHING_FITS: &str = "use a field that the schema has; or, if the server does send this one, \
+    the schema is out of date";
 
 fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     let (Some(path), Some(written)) =
@@ -144,7 +146,7 @@ fn advice(tool: &Tool, proposals: &Proposals) -> Advice {
         }
         changes => format!("{} fits the schema", remedy::entries(changes)),
     };
-    Advice { help, cures: remedy::drafts(tool, proposals) }
+    Advice { help: format!("{help}; {MAY_BE_STALE}"), cures: cures::drafted(tool, proposals) }
 }
 
 fn contradiction(

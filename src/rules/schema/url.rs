@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key, Mode, Path};
-use crate::rules::{Check, Described, Rule, Sink, Tool, remedy};
+use crate::rules::{Check, Described, Rule, Sink, Tool, cures, remedy};
 use crate::suggest::names;
 
 pub static URL_NOT_MAPPED: Rule = Rule {
@@ -23,10 +23,10 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     };
     let is_unmapped =
         tool.mapping.mode() == Mode::Explicit && tool.mapping.fields[Field::Url] == Path::Absent;
-    if !is_unmapped || tool.has_a_response() || tool.is_unreadable(Key::URL) {
+    if !is_unmapped || !tool.has_only_empty_lists || tool.is_unreadable(Key::URL) {
         return;
     }
-    let links = super::likely_links(described, tool.mapping);
+    let links = described.likely_links(tool.mapping);
     let help = match links.best().and_then(|best| best.path(Field::Url)) {
         Some(path) if names::names_a_page(path) => {
             format!("the schema has a likely link: add {}", remedy::entry(Key::URL, path))
@@ -39,5 +39,5 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     };
     let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
     let finding = Finding::new(message, properties.key_span(), help);
-    sink.report(finding.cured_by(remedy::drafts(tool, &links)));
+    sink.report(finding.cured_by(cures::drafted(tool, &links)));
 }

@@ -1,0 +1,44 @@
+//! Remarks on standard error, about what was given and not used.
+
+use super::arguments::{Arguments, Format};
+use super::operand::is_standard_input;
+use super::pipe::{self, Pipe};
+use crate::check::{Diagnostic, Report};
+
+pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
+    let is_fixing = arguments.fix || arguments.diff;
+    let is_sealed =
+        |found: &Diagnostic| found.finding.cures.fix.is_some() && found.applicable_fix().is_none();
+    let mut remarks = Vec::new();
+    if is_fixing && report.diagnostics.iter().any(is_sealed) {
+        remarks.push("a zip is never edited; run --fix on the folder that it was built from");
+    }
+    if arguments.unsafe_fixes && !is_fixing {
+        remarks.push("--unsafe-fixes was not used, as it needs --fix or --diff");
+    }
+    if arguments.diff && arguments.format != Format::Text {
+        remarks.push("--format was not used, as --diff prints only a diff");
+    }
+    if arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime {
+        remarks.push("--tools was not used, as no plugin has a `RemoteMCPServer` runtime");
+    }
+    if is_pipe_unread(report, arguments) {
+        remarks.push("standard input was not read; to check it as a response, add `-`");
+    }
+    remarks
+}
+
+fn is_pipe_unread(report: &Report, arguments: &Arguments) -> bool {
+    if arguments.no_stdin
+        || arguments.paths().chain(&arguments.tools).any(|it| is_standard_input(it))
+    {
+        return false;
+    }
+    match pipe::state() {
+        Pipe::None => false,
+        // Many CI systems leave a pipe open, so that matters only where a response is lacking.
+        Pipe::Waiting => report.previews.is_empty() && (cfg!(unix) || arguments.path.is_dir()),
+        #[cfg(unix)]
+        Pipe::Filled => true,
+    }
+}

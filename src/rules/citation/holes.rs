@@ -1,0 +1,43 @@
+//! Links that the server has not filled in.
+
+use crate::diagnostic::Level;
+use crate::diagnostic::wording::quote;
+use crate::manifest::Field;
+use crate::resolve::Citation;
+use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::suggest::{self, Hole};
+
+pub static UNFILLED_URL: Rule = Rule {
+    name: "unfilled-url",
+    level: Level::Warning,
+    summary: "The server put a hole into a link where a value belongs, or joined two URLs",
+    explanation: "A link such as `/notes/undefined`, `/None`, `?id=null`, `%7Bid%7D` or `/:id` can \
+        be clicked, and leads to no page. The code that builds it reads a field that the record \
+        lacks. A page whose title has that word, as one about `undefined` does, is not reported.",
+    checks: &[Check::Citations(check)],
+};
+
+fn check(attempt: &Attempt, sink: &mut Sink) {
+    let Some(faulty) = attempt.faulty(|citation| hole_in(citation).is_some()) else { return };
+    let help = match hole_in(faulty.first()) {
+        Some(Hole::Template(_)) => {
+            "have the server put the item's value in the place of the parameter"
+        }
+        Some(Hole::SecondAddress) => {
+            "have the server put its base address only before a relative link"
+        }
+        _ => "where the server builds the link, the value is missing; check the name of its field",
+    };
+    let message = faulty.share("link", ["is not filled in", "are not filled in"]);
+    sink.report(faulty.finding(message, help, |citation| {
+        let words = match hole_in(citation) {
+            Some(Hole::Word(text) | Hole::Template(text)) => format!("has {}", quote(text)),
+            _ => "has a second address in its path".to_owned(),
+        };
+        super::mark_link(citation, &words)
+    }));
+}
+
+fn hole_in<'a>(citation: &Citation<'a>) -> Option<Hole<'a>> {
+    suggest::hole(citation.clickable_url()?, || citation.text(Field::Title).map(Into::into))
+}

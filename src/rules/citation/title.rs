@@ -1,0 +1,128 @@
+//! Citations without a title.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::wording::{count, quote};
+use crate::diagnostic::{Finding, Level};
+use crate::json::path::without_root;
+use crate::manifest::{Field, Key, Mode, Path};
+use crate::resolve::Outcome;
+use crate::resolve::Resolution;
+use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool, cures, remedy};
+use crate::suggest::{self, Proposals, names};
+
+pub static MISSING_TITLE: Rule = Rule {
+    name: "missing-title",
+    level: Level::Warning,
+    summary: "The title is unmapped or unusable, or every citation shows the same host name",
+    explanation: "The title is the text that the reader clicks. Microsoft documents the host name \
+        as a fallback only for inference, and there it tells no two citations of one site apart. \
+        The finding lists the fields that could serve. `--fix` maps one if it alone is named like \
+        a title.",
+    checks: &[Check::Tool(unmapped), Check::Citations(unusable), Check::Citations(only_the_host)],
+};
+
+fn unmapped(tool: &Tool, described: &Described, sink: &mut Sink) {
+    if tool.has_a_response() {
+        return;
+    }
+    let Some(mut finding) =
+        not_mapped(tool, r#"add `"title": "$.title"`, with the field that names an item"#)
+    else {
+        return;
+    };
+    let sample = described.sample();
+    let mut titles = Resolution::new(tool.mapping, &sample)
+        .map(|resolution| suggest::titles(tool.mapping, &resolution, &sample))
+        .unwrap_or_default();
+    titles.retain(|title| title.path(Field::Title).is_some_and(names::leads_through_a_title));
+    if let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) {
+        finding.help =
+            format!("the schema has a likely title: add {}", remedy::entry(Key::TITLE, path));
+    }
+    sink.report(finding.cured_by(cures::drafted(tool, &titles)));
+}
+
+fn not_mapped(tool: &Tool, help: &str) -> Option<Finding> {
+    if tool.mapping.mode() == Mode::Inferred
+        || tool.mapping.fields[Field::Title] != Path::Absent
+        || tool.is_unreadable(Key::TITLE)
+    {
+        return None;
+    }
+    let message = format!("{} maps no `title`", quote(tool.name?));
+    Some(Finding::new(message, tool.value_of(Key::Properties)?.key_span(), help))
+}
+
+fn unusable(attempt: &Attempt, sink: &mut Sink) {
+    if attempt.resolution.mode == Mode::Inferred {
+        return;
+    }
+    let Some(faulty) = attempt.faulty(|citation| {
+        citation.found(Field::Title).is_none() && !citation.item.value.is_null()
+    }) else {
+        return;
+    };
+    if super::is_explained(attempt, Field::Title) || super::are_wrong_items(attempt) {
+        return;
+    }
+    let tool = attempt.tool;
+    let mut proposals = suggest::titles(tool.mapping, attempt.resolution, attempt.payloads);
+    let titled = attempt.citations().len() - faulty.count();
+    proposals.retain(|proposal| proposal.score.titled > titled);
+    let help = help(&proposals);
+    let finding = not_mapped(tool, &help).unwrap_or_else(|| {
+        let message = faulty.share("citation", ["has no title", "have no title"]);
+        let finding =
+            faulty.finding(message, help, |citation| super::gap(attempt, Field::Title, citation));
+        if faulty.is_all() {
+            finding.also(tool.span_of(Key::TITLE), "mapped here")
+        } else {
+            finding
+        }
+    });
+    sink.report(finding.cured_by(attempt.cures(&proposals)));
+}
+
+fn help(proposals: &Proposals) -> String {
+    let Some(best) = proposals.best().and_then(|best| best.path(Field::Title)) else {
+        return "have the server return a title for every item, and map it".to_owned();
+    };
+    let proofs = proposals.leaders().iter().filter_map(|proposal| {
+        let entry = remedy::entry(Key::TITLE, proposal.path(Field::Title)?);
+        Some(format!("{entry} gives {}", count(proposal.score.titled, "title")))
+    });
+    let proofs = proofs.collect::<Vec<_>>().join("; or ");
+    if names::leads_through_a_title(best) {
+        return proofs;
+    }
+    format!(
+        "no field is named like a title; as a guess, {proofs}; or else have the server return one"
+    )
+}
+
+fn only_the_host(attempt: &Attempt, sink: &mut Sink) {
+    let is_untitled = |outcome| matches!(outcome, Outcome::HostName);
+    let Some(faulty) = attempt.faulty(|citation| is_untitled(citation.fields[Field::Title])) else {
+        return;
+    };
+    if faulty.count() < 2 || faulty.count() < attempt.resolution.clickable() {
+        return;
+    }
+    let untitled = attempt.citations().iter().filter(|it| is_untitled(it.fields[Field::Title]));
+    let hosts: HashSet<_> = untitled.take(100).filter_map(|it| it.text(Field::Title)).collect();
+    let Ok([host]) = <[_; 1]>::try_from(Vec::from_iter(hosts)) else { return };
+    let mut titles = suggest::titles(attempt.tool.mapping, attempt.resolution, attempt.payloads);
+    // A snippet is already shown, as the subtitle.
+    titles.retain(|title| {
+        !title.path(Field::Title).and_then(|it| it.last_name()).is_some_and(names::is_subtitle)
+    });
+    let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) else { return };
+    let cure = format!("return {} as `title`", quote(without_root(path.as_str())));
+    let help = remedy::beyond_inference(attempt, &cure, &titles).unwrap_or(cure);
+    let message =
+        format!("all {} citations have the title {}, their host", faulty.count(), quote(host));
+    let finding =
+        faulty.finding(message, help, |citation| super::gap(attempt, Field::Title, citation));
+    sink.report(finding.cured_by(attempt.cures(&titles)));
+}

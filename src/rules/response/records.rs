@@ -1,0 +1,70 @@
+//! Records with links that give no citation.
+
+use crate::diagnostic::wording::count;
+use crate::diagnostic::{Finding, Level};
+use crate::manifest::{Key, Path};
+use crate::rules::attempt::place;
+use crate::rules::remedy::{self, Advice};
+use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::suggest::{self, Gap, Uncited};
+
+pub static RECORDS_NOT_CITED: Rule = Rule {
+    name: "records-not-cited",
+    level: Level::Warning,
+    summary: "Records with links give no citation, and no error says why",
+    explanation: "The mapping finds a link or an empty list, so it seems to work, and it misses the \
+        sources. The usual ways: only the paging link of the object around the records is cited; \
+        `url` takes the first of a list; a text block or some elements are passed by. A record's \
+        own labels, attachments or comments do not count, nor what a filter leaves out. `--fix` \
+        writes a path that keeps every link that works.",
+    checks: &[Check::Reply(check)],
+};
+
+fn check(attempt: &Attempt, sink: &mut Sink) {
+    let Some(Uncited { gap, payload, node, records }) = attempt.uncited() else { return };
+    let (place, sources) = (place(node, payload), count(records, "record"));
+    let (message, key) = match gap {
+        Gap::InsideTheItem => {
+            (format!("only the object around {sources} in `{place}` is cited"), Key::DataPath)
+        }
+        Gap::OnlyTheFirst => {
+            (format!("only the first of {sources} in `{place}` is cited"), Key::URL)
+        }
+        Gap::OtherPayload => (
+            format!("another text block or line has {sources}, and gives no citation"),
+            Key::DataPath,
+        ),
+        Gap::OtherElements => {
+            (format!("`data_path` passes by {sources}, from `{place}` on"), Key::DataPath)
+        }
+        Gap::BesideAnEmptyList => {
+            (format!("the selected list is empty, and `{place}` has {sources}"), Key::DataPath)
+        }
+    };
+    let Advice { help, cures } = advice(attempt, gap);
+    sink.report(
+        Finding::new(message, node.key_span().first_line(), help)
+            .labelled("these have links")
+            .also(attempt.tool.span_of(key), "mapped here")
+            .cured_by(cures),
+    );
+}
+
+fn advice(attempt: &Attempt, gap: Gap) -> Advice {
+    const ONE_LIST: &str = "return all records in one list, as `results`";
+    let clickable = attempt.resolution.clickable();
+    let mut proposals = attempt.better_data_paths().map_leaders(Clone::clone);
+    proposals.retain(|proposal| {
+        proposal.score.clickable > clickable || gap == Gap::InsideTheItem && proposal.score.has_list
+    });
+    if attempt.tool.mapping.data_path == Path::Absent {
+        let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, attempt.payloads));
+        if let Some(help) = remedy::beyond_inference(attempt, ONE_LIST, &proposals) {
+            return Advice { help, cures: attempt.cures(&blocks) };
+        }
+    }
+    match remedy::proofs(&proposals, attempt.tool.mapping) {
+        Some(help) => Advice { help, cures: attempt.cures(&proposals) },
+        None => Advice::in_words(format!("have the server {ONE_LIST}, and select that")),
+    }
+}

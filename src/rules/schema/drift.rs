@@ -1,0 +1,84 @@
+//! Pinned tools that the server has changed.
+
+use serde_json::Value;
+
+use crate::diagnostic::wording::{quote, quote_all};
+use crate::diagnostic::{Finding, Level};
+use crate::json::Node;
+use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::source::placeholder;
+
+pub static TOOL_DRIFT: Rule = Rule {
+    name: "tool-drift",
+    level: Level::Warning,
+    summary: "A pinned tool differs from the server's own list",
+    explanation: "Copilot knows a pinned tool only from the copy in the manifest. When the server's \
+        schemas, annotations or `_meta` have moved on, Copilot may send the wrong arguments, ask \
+        for a confirmation that is not needed, or miss a widget. Pin the tool again. citecheck \
+        holds the mapping against the server's list, and does not compare descriptions.",
+    checks: &[Check::Tool(check)],
+};
+
+/// Each has the spelling of the protocol first, and then that of Python's clients.
+const COMPARED: [&[&str]; 4] = [
+    &["inputSchema", "input_schema"],
+    &["outputSchema", "output_schema"],
+    &["annotations"],
+    &["_meta", "meta"],
+];
+
+fn check(_: &Tool, described: &Described, sink: &mut Sink) {
+    let (Some(listed), Some(pinned)) = (described.entry, described.pinned) else { return };
+    let value =
+        |tool: Node, spellings| tool.filled(spellings).map_or(Value::Null, |it| essence(it.value));
+    let differing: Vec<_> = COMPARED
+        .into_iter()
+        .filter(|spellings| {
+            !agree(&value(pinned.node(), spellings), &value(listed.node(), spellings))
+        })
+        .collect();
+    let Some(first) = differing.first() else { return };
+    let members = quote_all(differing.iter().map(|spellings| spellings[0]), "and");
+    let place = |tool: Node, name: Node| tool.filled(first).map_or(name.span(), Node::key_span);
+    let finding = Finding::new(
+        format!("the pinned {} differs from the server's in {members}", quote(pinned.name)),
+        place(pinned.node(), pinned.name_node),
+        "copy the tool from the server's list again",
+    );
+    sink.report(finding.also(place(listed.node(), listed.name_node), "the server has this"));
+}
+
+/// Without what says nothing: prose, `null`, empty objects, and the order of `required`.
+fn essence(value: &Value) -> Value {
+    let Value::Object(members) = value else {
+        return value.as_array().map_or(value.clone(), |all| all.iter().map(essence).collect());
+    };
+    let mut kept = serde_json::Map::new();
+    for (key, member) in members {
+        let is_prose = matches!(key.as_str(), "description" | "$schema") && member.is_string();
+        let mut member = essence(member);
+        if let ("required", Value::Array(names)) = (key.as_str(), &mut member) {
+            names.sort_by_key(Value::to_string);
+        }
+        if !is_prose && !member.is_null() {
+            kept.insert(key.clone(), member);
+        }
+    }
+    if kept.is_empty() { Value::Null } else { kept.into() }
+}
+
+/// A placeholder in the manifest may become anything.
+fn agree(pinned: &Value, listed: &Value) -> bool {
+    match (pinned, listed) {
+        (Value::String(text), _) if placeholder::is_in(text) => true,
+        (Value::Object(pinned), Value::Object(listed)) => {
+            pinned.len() == listed.len()
+                && pinned.iter().all(|(key, own)| listed.get(key).is_some_and(|it| agree(own, it)))
+        }
+        (Value::Array(pinned), Value::Array(listed)) => {
+            pinned.len() == listed.len()
+                && pinned.iter().zip(listed).all(|(own, it)| agree(own, it))
+        }
+        _ => pinned == listed,
+    }
+}

@@ -1,0 +1,95 @@
+//! Tools that are no source, so that nobody expects a citation of them.
+
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Finding, Level};
+use crate::manifest::{Field, Key, Path};
+use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::schema::{Effect, Entry};
+use crate::suggest::{self, names};
+
+pub static NOTHING_TO_CITE: Rule = Rule {
+    name: "nothing-to-cite",
+    level: Level::Note,
+    summary: "The function is no source, so no citation is expected of it",
+    explanation: "An action that returns a receipt has no page to link to, and a widget tool shows \
+        its own interface, with prose in its text block as Microsoft advises. Such a function maps \
+        no `url`, and gets this note in place of the findings about missing citations. An action \
+        is known by its HTTP method, its `confirmation` or its MCP annotations; a POST that returns \
+        a list of records is a search.",
+    checks: &[Check::Tool(check)],
+};
+
+fn check(tool: &Tool, _: &Described, sink: &mut Sink) {
+    let (Some(no_source), Some(name), Some(node)) = (tool.no_source, tool.name, tool.name_node)
+    else {
+        return;
+    };
+    sink.report(Finding::new(
+        format!("{} has nothing to cite: {}", quote(name), no_source.reason()),
+        node.span(),
+        "if it should be cited, return a link for it as `url`, and map that",
+    ));
+}
+
+#[derive(Clone, Copy)]
+pub enum NoSource {
+    Action,
+    Widget,
+}
+
+impl NoSource {
+    pub fn of(tool: &Tool, described: &Described) -> Option<Self> {
+        let maps_a_url =
+            tool.mapping.fields[Field::Url] != Path::Absent || tool.is_unreadable(Key::URL);
+        if maps_a_url || tool.has_a_proof {
+            return None;
+        }
+        let is_a_widget =
+            described.entry.into_iter().chain(described.pinned).any(Entry::is_a_widget);
+        if is_a_widget && tool.function.is_none_or(|function| function.semantics.is_none()) {
+            let may_be_cited = !tool.has_a_response() && described.promises_a_link(tool.mapping);
+            return (!may_be_cited).then_some(Self::Widget);
+        }
+        (!tool.has_a_response() && is_an_action(tool, described) && !has_a_link(tool, described))
+            .then_some(Self::Action)
+    }
+
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Action => "it is an action, and no link is known in its result",
+            Self::Widget => "it is a widget tool",
+        }
+    }
+}
+
+fn is_an_action(tool: &Tool, described: &Described) -> bool {
+    let name = tool.name.unwrap_or_default();
+    let is_confirmed = tool.function.is_some_and(|function| function.asks_for_confirmation());
+    let may_be_a_search = || names::is_a_query(name) || returns_records(tool, described);
+    match described.entry.map_or(Effect::Unknown, Entry::effect) {
+        Effect::Reads => false,
+        Effect::Changes => names::is_an_action(name) || !may_be_a_search(),
+        Effect::Unknown => is_confirmed && !may_be_a_search(),
+        Effect::Posts => {
+            // Of a POST whose result is not described, the method alone says too little.
+            let is_a_receipt = !described.response.names().is_empty()
+                || described.entry.is_some_and(Entry::returns_nothing);
+            (is_a_receipt || is_confirmed || names::is_an_action(name)) && !may_be_a_search()
+        }
+    }
+}
+
+fn returns_records(tool: &Tool, described: &Described) -> bool {
+    let selected =
+        tool.mapping.data_path.valid().and_then(|path| described.response.walk(path).ok());
+    selected.is_some_and(|selected| !selected.elements().names().is_empty())
+        || described.lists_elsewhere().best().is_some()
+        || described.has_an_inferred_list()
+            && described.items(&Default::default()).is_some_and(|item| !item.names().is_empty())
+}
+
+fn has_a_link(tool: &Tool, described: &Described) -> bool {
+    described.promises_a_link(tool.mapping)
+        || described.sample().into_iter().any(|payload| suggest::link_in(payload).is_some())
+        || described.likely_links(tool.mapping).best().is_some()
+}

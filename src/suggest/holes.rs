@@ -1,0 +1,112 @@
+//! Links in which the server has left a hole where a value belongs.
+
+use super::addresses;
+
+pub enum Hole<'u> {
+    /// It is what a language prints for no value, such as `undefined`.
+    Word(&'u str),
+    /// It is a parameter of a route, such as `:id` or `%7Bid%7D`.
+    Template(&'u str),
+    /// A second address starts in the path.
+    SecondAddress,
+}
+
+/// `title` is the item's, which tells a page about `undefined` from a link that lacks its id.
+pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<Hole<'u>> {
+    let after_scheme = url.trim().split_once("//")?.1;
+    let rest = &after_scheme[after_scheme.find(['/', '?', '#'])?..];
+    let (path, parameters) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
+    if has_a_second_address(after_scheme, path) {
+        return Some(Hole::SecondAddress);
+    }
+    if let Some(template) = encoded_template(rest).or_else(|| path.split('/').find(is_a_parameter))
+    {
+        return Some(Hole::Template(template));
+    }
+    let word = path.split('/').chain(values(parameters)).find_map(word_for_nothing)?;
+    let is_about_it = title().is_some_and(|title| {
+        let mut words = title.split(|character: char| !character.is_alphanumeric());
+        // A title that is only the word has the same hole, unless a manual has a page of that name.
+        words.any(|other| other.eq_ignore_ascii_case(word))
+            && (title.len() > word.len() || addresses::is_a_reference_page(url))
+    });
+    (!is_about_it).then_some(Hole::Word(word))
+}
+
+/// It may have an extension, as in `undefined.html`.
+fn word_for_nothing(value: &str) -> Option<&str> {
+    let word = value.split('.').next()?;
+    let is_one = matches!(word, "undefined" | "null" | "None" | "NaN" | "%3Cnil%3E");
+    (is_one && value.matches('.').count() < 2).then_some(word)
+}
+
+/// The values that pick a record, and the steps of a route in the fragment. An option such as
+/// `?sort=null` leaves the page as it is.
+fn values(parameters: &str) -> impl Iterator<Item = &str> {
+    const OPTIONS: &str = "utm ref sort order filter cursor lang language locale theme tab view";
+    parameters.split(['?', '#', '&', '/']).filter_map(|part| match part.split_once('=') {
+        Some((name, _)) if super::names::has_word(name, OPTIONS) => None,
+        Some((_, value)) => Some(value),
+        None => Some(part),
+    })
+}
+
+/// SharePoint's `/:w:/` is none.
+fn is_a_parameter(segment: &&str) -> bool {
+    segment.strip_prefix(':').is_some_and(is_a_name)
+}
+
+fn encoded_template(text: &str) -> Option<&str> {
+    text.match_indices("%7").find_map(|(start, _)| {
+        let inside = text[start + 2..].strip_prefix(['B', 'b'])?;
+        let length = inside.find('%')?;
+        let is_closed = inside[length..].get(..3)?.eq_ignore_ascii_case("%7D");
+        (is_closed && is_a_name(&inside[..length])).then(|| &text[start..start + length + 6])
+    })
+}
+
+fn is_a_name(text: &str) -> bool {
+    const LONGEST: usize = 31;
+    text.len() <= LONGEST
+        && text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
+}
+
+/// An archive or a proxy takes an address as its path by design.
+fn has_a_second_address(after_scheme: &str, path: &str) -> bool {
+    let Some(colon) = path.find("://") else { return false };
+    let before = &after_scheme[..after_scheme.find("://").unwrap_or_default()];
+    let is_by_design =
+        ["archive", "proxy", "cache", "redirect", "reader", "jina", "doi", "urldefense"];
+    path[..colon].trim_end_matches('s').ends_with("http")
+        && !is_by_design.iter().any(|word| before.contains(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn has_a_hole(address: &str, title: &str) -> bool {
+        hole(&format!("https://{address}"), || Some(title.to_owned())).is_some()
+    }
+
+    #[test]
+    fn holes_are_found() {
+        let addresses = "a.example/notes/undefined a.example/None/edit a.example/note?id=null \
+            a.example/notes/%7Bid%7D a.example/notes/:id a.example/#/notes/undefined \
+            a.example/notes/NaN.html a.example/https://a.example/1 a.example/$%7bnote.id%7d";
+        addresses.split(' ').for_each(|address| assert!(has_a_hole(address, "Bees"), "{address}"));
+        assert!(has_a_hole("a.example/notes/undefined", "undefined"));
+    }
+
+    #[test]
+    fn look_alikes_are_none() {
+        let addresses = "a.example/null-safety a.example/?sort=none a.example/1?utm_source=undefined \
+            a.example/:w:/r/sites/a a.example/Doc.aspx?doc=%7BA1B2C3D4-0000-0000-0000-00000000000A%7D \
+            web.archive.org/web/2020/https://a.example a.example/login?next=https://a.example/1 \
+            a.example/?state=%7B%22a%22%3A1%7D a.example/wiki/Category:Bees null.example";
+        addresses.split(' ').for_each(|address| assert!(!has_a_hole(address, "Bees"), "{address}"));
+        assert!(!has_a_hole("a.example/js/undefined", "undefined - JavaScript"));
+        assert!(!has_a_hole("developer.example.org/js/null", "null"));
+    }
+}
