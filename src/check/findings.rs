@@ -48,7 +48,9 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add(&mut self, stage: Stage, subjects: &[Subject]) {
+    /// Runs a stage, and gives what it has found.
+    pub fn add(&mut self, stage: Stage, subjects: &[Subject]) -> Vec<&mut Finding> {
+        let first_new = self.batches.len();
         for (rule, findings) in stage.run() {
             for tool in subjects.iter().filter_map(|subject| subject.tool) {
                 let broken = self.broken.entry(tool).or_default();
@@ -58,6 +60,7 @@ impl Findings {
             }
             self.batches.push(Batch { rule, findings, subjects: subjects.to_vec() });
         }
+        self.batches[first_new..].iter_mut().flat_map(|batch| &mut batch.findings).collect()
     }
 
     pub fn broken_by(&self, member: &Member) -> &[&'static Rule] {

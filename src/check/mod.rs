@@ -17,7 +17,7 @@ mod verdict;
 use std::collections::HashSet;
 
 pub use policy::{Ignore, Policy};
-pub use preview::Preview;
+pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};
 pub use verdict::{Judgement, Verdict};
 

@@ -8,10 +8,11 @@ use super::pairing::Pairing;
 use crate::capture::{Block, Layer, ToolResult};
 use crate::card::Cards;
 use crate::diagnostic::wording::count;
-use crate::manifest::{Field, Key, Mapping, Mode, Path};
+use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
 use crate::resolve::link::Link;
 use crate::resolve::{Assumption, Assumptions, Citation, Outcome, Resolution, Status};
 use crate::rules::{Choice, Tool};
+use crate::source::secret::Known;
 
 pub struct Preview<'r> {
     /// The index of the response, and that of the reply in it.
@@ -33,6 +34,12 @@ pub struct Preview<'r> {
     cards: Vec<Option<Value>>,
     /// Each path of the cards that led to a value on some item.
     pub bound: HashSet<String>,
+}
+
+pub struct Shown<'p, 'r> {
+    pub citation: &'p Citation<'r>,
+    pub texts: PerField<Option<String>>,
+    pub card: Option<Value>,
 }
 
 impl<'r> Preview<'r> {
@@ -73,6 +80,17 @@ impl<'r> Preview<'r> {
     pub fn with_cards(&self) -> impl Iterator<Item = (&Citation<'r>, Option<&Value>)> {
         let cards = self.cards.iter().map(Option::as_ref).chain(std::iter::repeat(None));
         self.citations.iter().zip(cards)
+    }
+
+    /// Each citation with its fields and its card as people may see them, without the values of
+    /// its item's secret members.
+    pub fn shown(&self) -> impl Iterator<Item = Shown<'_, 'r>> {
+        self.with_cards().map(|(citation, card)| {
+            let secrets = Known::within([citation.item.value]);
+            let texts =
+                PerField::from_fn(|field| citation.text(field).map(|it| secrets.strike(&it)));
+            Shown { citation, texts, card: card.map(|card| secrets.strike_in(card)) }
+        })
     }
 
     /// "response.json (JSON-RPC > MCP text block) · $.results selects 3 items".

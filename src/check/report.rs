@@ -64,6 +64,8 @@ pub struct Totals {
     pub warnings: usize,
     pub notes: usize,
     pub fixable: usize,
+    /// These have no safe fix, and one suggestion that is the best.
+    pub fixable_unsafely: usize,
 }
 
 impl Report<'_> {
@@ -87,6 +89,9 @@ impl Report<'_> {
                 Level::Note | Level::Off => &mut totals.notes,
             } += 1;
             totals.fixable += usize::from(diagnostic.applicable_fix().is_some());
+            let cures = &diagnostic.finding.cures;
+            totals.fixable_unsafely +=
+                usize::from(cures.fix.is_none() && cures.best().is_some_and(Fix::can_be_written));
         }
         totals
     }

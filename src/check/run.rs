@@ -13,8 +13,9 @@ use crate::card::{Budget, Cards};
 use crate::manifest::{Function, Mapping};
 use crate::resolve::Resolution;
 use crate::rules::{Attempt, NoSource, Stage, Tool};
+use crate::source::secret::Known;
 use crate::source::{Limit, Refusal};
-use crate::suggest::{Evidence, Seen};
+use crate::suggest::{self, Evidence, Seen};
 
 /// A response can bring a template for every item, and they are mostly alike.
 const MOST_TEMPLATES_LINTED: usize = 25;
@@ -36,20 +37,22 @@ impl<'r> Run<'_, 'r> {
         let inference = Mapping::default();
         let mapping = function.map_or(&inference, |function| &function.mapping);
         let described = catalogs.describe(plugin, name);
-        let seen = pairings.iter().map(|pairing| Seen {
-            payloads: &pairing.payloads,
-            is_guessed: pairing.choice.is_guess(),
-        });
-        let evidence = Evidence::new(seen.collect(), described.confirms_data_path(mapping));
-        let mut resolutions = Vec::new();
+        let (mut resolutions, mut seen) = (Vec::new(), Vec::new());
         let mut tally = Tally::default();
-        for pairing in pairings {
-            let resolution = Resolution::new(mapping, &pairing.payloads)
-                .ok_or_else(|| Limit::Items.passed_at(&pairing.reply.source.name))?;
-            tally.clickable += resolution.clickable();
-            tally.items += resolution.citations.len();
+        for Pairing { reply, payloads, choice, .. } in pairings {
+            let resolution = Resolution::new(mapping, payloads)
+                .ok_or_else(|| Limit::Items.passed_at(&reply.source.name))?;
+            // An error proves nothing, and is no evidence for a fix.
+            if suggest::error_body(&resolution, payloads).is_some() {
+                seen.push(Seen { payloads: &[], is_guessed: choice.is_guess() });
+            } else {
+                seen.push(Seen { payloads, is_guessed: choice.is_guess() });
+                tally.clickable += resolution.clickable();
+                tally.items += resolution.citations.len();
+            }
             resolutions.push(resolution);
         }
+        let evidence = Evidence::new(seen, described.confirms_data_path(mapping));
         let has_a_list = |resolution: &Resolution| !resolution.selection.nodes.is_empty();
         let listed_name = described.entry.map(|entry| entry.name_node);
         let mut tool = Tool {
@@ -93,7 +96,13 @@ impl<'r> Run<'_, 'r> {
         let attempt = Attempt::new(tool, &pairing.choice, reply, &resolution, &cards);
         self.findings.add(Stage::Reply(&attempt), subject);
         if attempt.has_citations_to_judge() {
-            self.findings.add(Stage::Citations(&attempt), subject);
+            // A finding about a card may quote the value that an expression failed on.
+            let with_cards = resolution.citations.iter().zip(&cards.by_item);
+            let faulty = with_cards.filter(|(_, card)| !card.expansion.faults.is_empty());
+            let secrets = Known::within(faulty.take(100).map(|(citation, _)| citation.item.value));
+            for finding in self.findings.add(Stage::Citations(&attempt), subject) {
+                finding.message = secrets.strike(&finding.message);
+            }
             let mut seen = HashSet::new();
             let distinct = cards.dynamic.iter().filter(|it| seen.insert(it.node.value.to_string()));
             for template in distinct.take(MOST_TEMPLATES_LINTED) {

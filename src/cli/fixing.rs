@@ -1,19 +1,42 @@
 //! `--fix` and `--diff`.
 
+use std::io::Write;
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::streams::Streams;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::count;
-use crate::output::diff;
-use crate::project::write;
+use crate::output::{diff, printable};
+use crate::project::{read, write};
+use crate::source::path;
 use crate::workspace::{Change, Mending, Workspace};
 
 pub fn print_diff(Mending { changes, mended }: &Mending, streams: Streams) -> Result<()> {
-    streams.styled(|output| {
-        changes.iter().try_for_each(|change| diff::write(output, &change.original, &change.text))
-    })?;
+    let working = read::absolute(Path::new("."))?;
+    let mut patch = String::new();
+    for Change { file, original, text } in changes {
+        let name = path::with_slashes(&path::relative(&working, file));
+        let mark = match write::marked_encoding(file) {
+            Some(encoding) if encoding == encoding_rs::UTF_8 => "\u{feff}",
+            Some(_) => {
+                streams.aside(format_args!(
+                    "{} is UTF-16, which only --fix can mend",
+                    printable(&name)
+                ));
+                ""
+            }
+            None => "",
+        };
+        patch += &diff::patch(&name, &format!("{mark}{}", original.text), &format!("{mark}{text}"));
+    }
+    if streams.is_for_a_reader() {
+        streams.styled(|output| diff::write_styled(output, &patch))?;
+    } else {
+        Streams::plain(|output| output.write_all(patch.as_bytes()))?;
+    }
     let (fixes, files) = (count(mended.len(), "change"), count(changes.len(), "file"));
     streams.aside(format_args!("--fix would make {fixes} in {files}"));
     Ok(())

@@ -8,9 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{Arguments, Format};
 use super::streams::Streams;
-use crate::capture::Capture;
 use crate::check::Report;
-use crate::json::Node;
 use crate::output::text::Verbosity;
 use crate::output::{github, html, json, sarif, text};
 use crate::project::read::{self, repository_root};
@@ -33,18 +31,32 @@ pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Strea
 
 /// `--html response.json` is a forgotten file name, not a wish to lose the response.
 pub fn ensure_nothing_is_overwritten(arguments: &Arguments) -> Result<()> {
-    for (flag, path) in [("html", &arguments.html), ("sarif", &arguments.sarif)] {
-        let is_doubtful =
-            |path: &&Path| path.is_file() && path.extension().is_none_or(|name| name != flag);
-        let Some(path) = path.as_deref().filter(is_doubtful) else { continue };
-        let is_data = |value: Node| value.children().next().is_some() && !value.has("runs");
+    ensure_it_is_replaceable("html", arguments.html.as_deref(), html::is_own_page)?;
+    ensure_it_is_replaceable("sarif", arguments.sarif.as_deref(), sarif::is_own_log)?;
+    if let (Some(page), Some(log)) = (&arguments.html, &arguments.sarif)
+        && let (Ok(page), Ok(log)) = (read::absolute(page), read::absolute(log))
+    {
         ensure!(
-            !Capture::read(read::file(path)?)?.messages().any(is_data),
-            "{} holds other JSON, and is left as it is; name a file to write: \
-            --{flag} report.{flag}",
-            path.display()
+            page != log || page.exists() && !page.is_file(),
+            "--html and --sarif name the same file"
         );
     }
+    Ok(())
+}
+
+fn ensure_it_is_replaceable(
+    flag: &str,
+    path: Option<&Path>,
+    is_own: fn(&str) -> bool,
+) -> Result<()> {
+    let Some(path) = path.filter(|path| path.is_file()) else { return Ok(()) };
+    let present = read::file(path)?;
+    ensure!(
+        present.text.trim().is_empty() || is_own(&present.text),
+        "{} is no file that --{flag} has written, and is left as it is; name another: \
+        --{flag} report.{flag}",
+        path.display()
+    );
     Ok(())
 }
 

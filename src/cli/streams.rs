@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
@@ -19,6 +19,11 @@ impl Streams {
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         })
+    }
+
+    /// Whether standard output is a terminal, or was asked to have colour.
+    pub fn is_for_a_reader(self) -> bool {
+        io::stdout().is_terminal() || self.0 == ColorChoice::Always
     }
 
     /// For output with styles, which are stripped unless colour is wanted.

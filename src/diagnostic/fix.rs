@@ -57,6 +57,12 @@ pub struct Suggestion {
     pub is_sole_best: bool,
 }
 
+impl Suggestion {
+    pub fn in_words(&self) -> String {
+        format!("{}; in doubt, as {}", self.fix.title, self.reason)
+    }
+}
+
 /// The edits that may mend a finding.
 #[derive(Clone, Default)]
 pub struct Cures {

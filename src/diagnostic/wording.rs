@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::spelling::nearest;
-use crate::source::password;
+use crate::source::secret;
 
 /// "1 item", "2 items".
 pub fn count(number: usize, noun: &str) -> String {
@@ -19,9 +19,9 @@ pub fn share(part: usize, whole: usize, noun: &str, [singular, plural]: [&str; 2
     }
 }
 
-/// A user's text, without passwords and cut to `most` characters.
+/// A user's text, without secrets and cut to `most` characters.
 pub fn shorten(text: &str, most: usize) -> String {
-    let text = password::mask(text);
+    let text = secret::mask(text);
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into_owned(),
@@ -76,6 +76,6 @@ mod tests {
 
     #[test]
     fn a_password_is_masked_before_the_text_is_cut() {
-        assert_eq!(shorten("https://me:secret@host/page", 15), "https://me:***@…");
+        assert_eq!(shorten("https://me:secret@host/page", 15), "https://***@hos…");
     }
 }

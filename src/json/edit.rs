@@ -34,6 +34,15 @@ pub fn rename(member: Node, key: &str) -> Edit {
     Edit { range: member.key_span().range, text: Value::from(key).to_string() }
 }
 
+/// Puts a member inside a new object, which takes its place under `key`.
+pub fn wrap(member: Node, key: &str) -> Vec<Edit> {
+    let (start, end) = (member.key_span().range.start, member.span().range.end);
+    let space = Style::of(member.document.root()).space;
+    let opening =
+        Edit { range: start..start, text: format!("{}:{space}{{{space}", Value::from(key)) };
+    vec![opening, Edit { range: end..end, text: format!("{space}}}") }]
+}
+
 /// Removes a member with the comma that belongs to it.
 pub fn remove(member: Node) -> Edit {
     let text = &member.document.source().text;

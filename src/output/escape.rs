@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use crate::source::password;
+use crate::source::secret;
 
 /// Controls, bidirectional marks and overrides, and line separators.
 fn is_active(character: char) -> bool {
@@ -31,9 +31,12 @@ pub fn substitute(before: &str, character: char) -> Option<String> {
     }
 }
 
-/// One line of inert text, without passwords.
+/// One line of inert text, without secrets.
 pub fn printable(text: &str) -> String {
-    let text = password::mask(text);
+    inert(&secret::mask(text))
+}
+
+pub fn inert(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for (offset, character) in text.char_indices() {
         match substitute(&text[..offset], character) {

@@ -11,7 +11,7 @@ use crate::check;
 use crate::diagnostic;
 use crate::manifest::{Field, Mode};
 use crate::resolve::Status;
-use crate::source::{Span, password};
+use crate::source::{Span, secret};
 
 const VERSION: u32 = 1;
 
@@ -54,7 +54,7 @@ struct Function<'r> {
     manifest: Option<&'r str>,
     name: Option<&'r str>,
     verdict: &'static str,
-    reason: &'r str,
+    reason: String,
     clickable: usize,
     items: usize,
 }
@@ -70,6 +70,7 @@ struct Diagnostic<'r> {
     place: Place<'r>,
     related: Vec<Related<'r>>,
     fix: Option<Fix<'r>>,
+    suggestions: Vec<Suggestion<'r>>,
 }
 
 #[derive(Serialize)]
@@ -90,7 +91,14 @@ struct Related<'r> {
 
 #[derive(Serialize)]
 struct Fix<'r> {
-    description: &'r str,
+    description: String,
+    edits: Vec<Edit<'r>>,
+}
+
+#[derive(Serialize)]
+struct Suggestion<'r> {
+    description: String,
+    reason: String,
     edits: Vec<Edit<'r>>,
 }
 
@@ -118,7 +126,7 @@ struct Summary {
 }
 
 pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
-    let check::Totals { clickable, unlinked, skipped, errors, warnings, notes, fixable } =
+    let check::Totals { clickable, unlinked, skipped, errors, warnings, notes, fixable, .. } =
         report.totals();
     let &check::Report { manifests, functions_proved, functions_linted, .. } = report;
     let fixed = report.mended.len();
@@ -133,6 +141,7 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
             .iter()
             .map(ToString::to_string)
             .chain(report.unchecked.iter().cloned())
+            .map(|note| masked(&note))
             .collect(),
         summary: Summary {
             manifests,
@@ -161,7 +170,7 @@ fn function(judgement: &check::Judgement) -> Function<'_> {
         manifest: judgement.manifest.as_deref(),
         name: judgement.name.as_deref(),
         verdict: judgement.verdict.name(),
-        reason: &judgement.reason,
+        reason: masked(&judgement.reason),
         clickable: judgement.clickable,
         items: judgement.items,
     }
@@ -200,7 +209,6 @@ fn one_by_one<S: Serializer>(preview: &&check::Preview, serializer: S) -> Result
 
 fn diagnostic(diagnostic: &check::Diagnostic) -> Diagnostic<'_> {
     let finding = &diagnostic.finding;
-    let masked = |text| password::mask(text).into_owned();
     let related = finding.secondary.iter().map(|label| Related {
         message: masked(&label.text),
         place: place(&label.span.source.name, &label.span),
@@ -214,6 +222,7 @@ fn diagnostic(diagnostic: &check::Diagnostic) -> Diagnostic<'_> {
         place: place(&finding.primary.span.source.name, &finding.primary.span),
         related: related.collect(),
         fix: finding.cures.fix.as_ref().map(fix),
+        suggestions: finding.cures.suggestions.iter().map(suggestion).collect(),
     }
 }
 
@@ -222,7 +231,16 @@ fn fix(fix: &diagnostic::Fix) -> Fix<'_> {
         place: place(&fix.source.name, &fix.source.span(edit.range.clone())),
         text: &edit.text,
     });
-    Fix { description: &fix.title, edits: edits.collect() }
+    Fix { description: masked(&fix.title), edits: edits.collect() }
+}
+
+fn suggestion(suggestion: &diagnostic::Suggestion) -> Suggestion<'_> {
+    let Fix { description, edits } = fix(&suggestion.fix);
+    Suggestion { description, reason: masked(&suggestion.reason), edits }
+}
+
+fn masked(text: &str) -> String {
+    secret::mask(text).into_owned()
 }
 
 fn place<'r>(file: &'r str, span: &Span) -> Place<'r> {

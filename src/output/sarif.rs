@@ -33,6 +33,13 @@ pub fn write(output: impl Write, report: &Report, root: &Path) -> io::Result<()>
     write_json(output, &log)
 }
 
+/// Whether a file is a log that citecheck has written, in any release.
+pub fn is_own_log(text: &str) -> bool {
+    let log: Value = serde_json::from_str(text).unwrap_or_default();
+    let is_ours = |run: &Value| run["tool"]["driver"]["name"] == env!("CARGO_PKG_NAME");
+    log["version"] == "2.1.0" && log["runs"].as_array().is_some_and(|runs| runs.iter().all(is_ours))
+}
+
 fn rule(rule: &Rule) -> Value {
     let configuration = match rule.level {
         Level::Off => json!({ "enabled": false }),

@@ -48,6 +48,10 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     if let Some(fix) = &finding.cures.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
     }
+    for suggestion in &finding.cures.suggestions {
+        let words = printable(&suggestion.in_words());
+        group = group.element(Heading::HELP.with_name("suggestion").message(words));
+    }
     let rendered = Renderer::styled().term_width(WIDTH).render(&[group]);
     rendered
         .lines()

@@ -32,6 +32,10 @@ pub fn line(report: &Report) -> String {
     if totals.fixable > 0 {
         parts.push(format!("--fix can mend {}", totals.fixable));
     }
+    if totals.fixable_unsafely > 0 {
+        let more = if totals.fixable > 0 { " more" } else { "" };
+        parts.push(format!("--fix --unsafe-fixes can try {}{more}", totals.fixable_unsafely));
+    }
     if !report.refusals.is_empty() {
         parts.push(format!("{} past a limit and not checked", report.refusals.len()));
     }

@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::escape::{flowing, printable};
 use super::{card, snippet, summary, verdicts};
-use crate::check::{Diagnostic, Preview, Report};
+use crate::check::{Diagnostic, Preview, Report, Shown};
 use crate::diagnostic::wording::{count, shorten};
-use crate::manifest::{Field, Mode, PerField};
-use crate::resolve::{Citation, Status};
+use crate::manifest::{Field, Mode};
+use crate::resolve::Status;
 use crate::rules;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,10 +81,10 @@ fn write_preview(
         writeln!(output)?;
     }
     let shown = verbosity.at_most(25).min(preview.citations.len());
-    for (index, (citation, card)) in preview.with_cards().take(shown).enumerate() {
+    for (index, shown) in preview.shown().take(shown).enumerate() {
         let number = format!("[{}]", index + 1);
-        let mut lines = citation_lines(preview, citation, verbosity);
-        lines.extend(card.into_iter().flat_map(|card| card_lines(card, verbosity)));
+        let mut lines = citation_lines(preview, &shown, verbosity);
+        lines.extend(shown.card.iter().flat_map(|card| card_lines(card, verbosity)));
         writeln!(
             output,
             "  {} {}",
@@ -98,10 +98,10 @@ fn write_preview(
     if shown > 0 { writeln!(output) } else { Ok(()) }
 }
 
-fn citation_lines(preview: &Preview, citation: &Citation, verbosity: Verbosity) -> Vec<String> {
+fn citation_lines(preview: &Preview, shown: &Shown, verbosity: Verbosity) -> Vec<String> {
+    let Shown { citation, texts, .. } = shown;
     let prose = |text| prose(text, verbosity);
     let address = |text: &str| printable(&shorten(text, verbosity.at_most(500)));
-    let texts = PerField::from_fn(|field| citation.text(field));
     let field = |field| texts[field].as_deref();
     let mut lines = vec![match (field(Field::Title), citation.status) {
         (Some(title), Status::Skipped) => prose(title).dimmed().to_string(),

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::escape;
-use crate::source::{Span, character_start, password};
+use crate::source::{Span, character_start, secret};
 
 /// In bytes: the longest line that is shown whole, and what is kept around a mark in a longer one.
 const LONGEST_LINE: usize = 120;
 const MARGIN: usize = 36;
 const LONGEST_MARK: usize = 64;
 const MOST_LINES: usize = 6;
-/// How far outside a window the URL around a password may reach.
-const LONGEST_URL: usize = 8192;
+/// How far outside a window a secret and its name may reach.
+const LONGEST_SECRET: usize = 8192;
 
 pub struct Window {
     pub span: Span,
@@ -60,10 +60,13 @@ impl Window {
 
     fn of(span: Span) -> Self {
         let (source, range) = (&span.source.text, &span.range);
-        let context_start = character_start(source, range.start.saturating_sub(LONGEST_URL));
-        let context = &source[context_start..character_start(source, range.end + LONGEST_URL)];
-        let passwords: Vec<_> =
-            if context.contains('@') { password::ranges(context).collect() } else { Vec::new() };
+        let context_start = character_start(source, range.start.saturating_sub(LONGEST_SECRET));
+        let context =
+            &source[context_start..character_start(source, range.end + LONGEST_SECRET / 4)];
+        let mut secrets = secret::ranges(context);
+        secrets.retain(|it| {
+            context_start + it.end > range.start && context_start + it.start < range.end
+        });
         let is_cut = |neighbour: Option<char>| {
             neighbour.is_some_and(|character| !matches!(character, '\r' | '\n'))
         };
@@ -76,14 +79,14 @@ impl Window {
         for (offset, character) in span.text().char_indices() {
             offsets.extend(std::iter::repeat_n(text.len(), character.len_utf8()));
             match character {
-                _ if passwords
+                '\r' if span.text()[offset..].starts_with("\r\n") => {}
+                '\r' | '\n' => text.push('\n'),
+                _ if secrets
                     .iter()
-                    .any(|password| password.contains(&(range.start + offset - context_start))) =>
+                    .any(|it| it.contains(&(range.start + offset - context_start))) =>
                 {
                     text.push('*')
                 }
-                '\r' if span.text()[offset..].starts_with("\r\n") => {}
-                '\r' | '\n' => text.push('\n'),
                 '\t' => text.push('\t'),
                 _ => {
                     text += &escape::substitute(&span.text()[..offset], character)

@@ -5,11 +5,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use tempfile::NamedTempFile;
 
 use super::read;
+use super::system::{Disk, FileSystem};
 use crate::diagnostic::Failure;
 use crate::source::{Origin, Source};
+
+const TEMPORARY_PREFIX: &str = ".citecheck-";
+const RANDOM_LETTERS: usize = 8;
+const TEMPORARY_SUFFIX: &str = ".tmp";
 
 /// Gives the file of `original` the text `mended`, whole or not at all.
 pub fn mend(original: &Source, mended: &str) -> Result<(), Failure> {
@@ -30,7 +34,13 @@ fn replace(path: &Path, original: &str, mended: &str) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     let present = read::bytes(&path)?;
-    let mut temporary = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    let folder = path.parent().unwrap_or(&path);
+    remove_leftovers(folder);
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX).rand_bytes(RANDOM_LETTERS).suffix(TEMPORARY_SUFFIX);
+    let mut temporary = builder.tempfile_in(folder)?;
+    // The lock ends with the process, and so tells a write in progress from a leftover.
+    temporary.as_file().try_lock().ok();
     temporary.write_all(&encode_like(&present, mended))?;
     // Only root may give a file away, and only root's runs change its owner.
     #[cfg(unix)]
@@ -45,6 +55,27 @@ fn replace(path: &Path, original: &str, mended: &str) -> io::Result<()> {
     }
     temporary.persist(&path)?;
     Ok(())
+}
+
+/// A write that was killed could not remove its temporary file. It also left its manifest unmended,
+/// so the next `--fix` comes here again.
+fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let middle = name
+            .to_str()
+            .and_then(|it| it.strip_prefix(TEMPORARY_PREFIX)?.strip_suffix(TEMPORARY_SUFFIX));
+        let is_ours = middle.is_some_and(|middle| middle.len() == RANDOM_LETTERS)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_ours && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
+/// The encoding that a saved file's byte order mark names, if it has one.
+pub fn marked_encoding(file: &Path) -> Option<&'static Encoding> {
+    Some(Encoding::for_bom(&Disk.read(file).ok()?)?.0)
 }
 
 /// `text` with the encoding and the byte order mark of `model`. encoding_rs cannot encode UTF-16.

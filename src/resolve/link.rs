@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Url};
 
+use crate::source::secret;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
     Public,
@@ -15,7 +17,10 @@ pub enum Link {
 pub enum Privacy {
     Localhost,
     PrivateAddress,
-    Password,
+    /// It has a user part, with or without a password.
+    Credentials,
+    /// A parameter is a token or a signature.
+    Token,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +56,12 @@ impl Link {
         let Some(url) = parse(text) else { return Self::Dead(defect(text)) };
         match url.host() {
             Some(Host::Domain(name)) if is_unset_host(name, &url) => Self::Dead(Defect::Malformed),
-            _ if url.password().is_some() => Self::Private(Privacy::Password),
+            _ if url.password().is_some() || !url.username().is_empty() => {
+                Self::Private(Privacy::Credentials)
+            }
+            _ if text.contains('=') && secret::is_in_the_query(text) => {
+                Self::Private(Privacy::Token)
+            }
             Some(Host::Domain(name))
                 if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
             {
@@ -165,7 +175,10 @@ mod tests {
             ("http://localhost:3000/a", Link::Private(Privacy::Localhost)),
             ("http://[::1]/a", Link::Private(Privacy::Localhost)),
             ("http://172.16.0.1/a", Link::Private(Privacy::PrivateAddress)),
-            ("https://me:secret@example.com", Link::Private(Privacy::Password)),
+            ("https://me:secret@example.com", Link::Private(Privacy::Credentials)),
+            ("https://token@example.com", Link::Private(Privacy::Credentials)),
+            ("https://example.com/a.pdf?sv=1&sig=abcdef123", Link::Private(Privacy::Token)),
+            ("https://example.com/?pageToken=abcdef123&key=LIB-1&token=", Link::Public),
             ("/notes/1", Link::Dead(Defect::Relative)),
             ("example.com/notes/1", Link::Dead(Defect::NoScheme)),
             ("localhost:3000", Link::Dead(Defect::NoScheme)),

@@ -62,8 +62,12 @@ impl<'a> Attempt<'a> {
 
     /// Whether findings about single citations would add to what is already said.
     pub fn has_citations_to_judge(&self) -> bool {
-        self.resolution.clickable() > 0
-            || self.cause.is_none() && !self.tool.is_unreadable(Key::DataPath)
+        match self.cause {
+            Some(Cause::ErrorBody(_)) => false,
+            _ if self.resolution.clickable() > 0 => true,
+            Some(_) => false,
+            None => !self.tool.is_unreadable(Key::DataPath),
+        }
     }
 
     pub fn citations(&self) -> &'a [Citation<'a>] {

@@ -72,10 +72,13 @@ impl<'d, 'a> Described<'d, 'a> {
         let inference = Mapping::default();
         let is_flat = |path: &JsonPath| path.segments().iter().all(|it| it.name().is_some());
         let links = self.likely_links(&inference);
-        // What has a title or a link of its own is a record, and the lists inside it are its parts.
-        let is_a_record =
-            self.response.names().iter().any(|name| Field::Title.aliases().contains(name))
-                || links.ranked.iter().filter_map(|link| link.path(Field::Url)).any(is_flat);
+        // What has an id, a title or a link of its own is a record, and the lists inside it are its parts.
+        let is_a_record = self
+            .response
+            .names()
+            .iter()
+            .any(|name| Field::Title.aliases().contains(name) || names::is_an_id(name))
+            || links.ranked.iter().filter_map(|link| link.path(Field::Url)).any(is_flat);
         let mut lists = suggest::data_paths(&inference, &self.sample());
         lists.retain(|Proposal { mapping, score }| {
             let name = mapping.data_path.valid().and_then(JsonPath::last_name).unwrap_or_default();

@@ -45,6 +45,9 @@ pub fn proof(Proposal { mapping, score }: &Proposal, old: &Mapping) -> String {
         [(Key::DataPath, path), rest @ ..] => {
             format!("{} {outcome}, with {}", quote(path), entries(rest))
         }
+        [(Key::TITLE, _)] => {
+            format!("{} gives {}", entries(&changes), count(score.titled, "title"))
+        }
         [_] => format!("{} {outcome}", entries(&changes)),
         _ => format!("mapping {} {outcome}", entries(&changes)),
     }

@@ -1,10 +1,10 @@
 //! Text with a name, and places in it.
 
 mod limit;
-pub mod password;
 pub mod path;
 pub mod placeholder;
 mod position;
+pub mod secret;
 
 use std::cell::OnceCell;
 use std::fmt;

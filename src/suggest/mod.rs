@@ -6,6 +6,7 @@
 pub mod addresses;
 mod candidates;
 mod doubt;
+mod errors;
 mod holes;
 mod merit;
 pub mod names;
@@ -15,6 +16,7 @@ mod score;
 mod search;
 
 pub use doubt::{Doubt, Evidence, Seen};
+pub use errors::error_body;
 pub use holes::{Hole, hole};
 pub use merit::{Proposal, Proposals};
 pub use records::{Gap, Uncited, uncited};

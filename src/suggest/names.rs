@@ -93,6 +93,11 @@ pub fn is_bookkeeping(name: &str) -> bool {
     ends_in(name, WORDS)
 }
 
+/// `id`, `order_id`; but not that of the request itself.
+pub fn is_an_id(name: &str) -> bool {
+    ends_in(name, "id") && !has_word(name, "request trace correlation session search query")
+}
+
 /// `total`, `has_more`: a member that describes a search and not a record.
 pub fn is_paging(name: &str) -> bool {
     const WORDS: &str = "total count page pages offset limit cursor next more query skip";
@@ -111,7 +116,7 @@ pub fn is_a_query(function: &str) -> bool {
 /// `createTicket`: the name of a function that changes something.
 pub fn is_an_action(function: &str) -> bool {
     const VERBS: &str = "create add update delete remove send submit set assign book cancel approve \
-        reject upload save insert edit register publish close move invite";
+        reject upload save insert edit register publish close move invite place";
     let words = words(function);
     // In `getBookDetails` the verb comes first, and `book` is a noun.
     [words.first(), words.last()].into_iter().flatten().any(|word| is_among(word, VERBS))

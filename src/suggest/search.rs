@@ -111,7 +111,11 @@ pub fn property(
     let Key::Field(field) = key else { return None };
     let by_role = match field {
         Field::Url => page_links(mapping, resolution, payloads),
-        Field::Title => titles(mapping, resolution, payloads),
+        Field::Title => {
+            let mut titles = titles(mapping, resolution, payloads);
+            titles.retain(|title| title.path(field).is_some_and(names::leads_through_a_title));
+            titles
+        }
         _ => {
             let names = field.aliases().iter().copied().chain(obvious_member(field, item));
             return names.filter_map(JsonPath::to_member).find(is_text);

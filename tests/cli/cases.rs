@@ -18,18 +18,39 @@ fn run(sandbox: &Sandbox, case: &Value, flags: &str) -> Run {
     sandbox.pipe(input, &format!("--format json {flags} {}", arguments.join(" ")))
 }
 
-fn verify(sandbox: &Sandbox, case: &Value) {
-    let (run, name) = (run(sandbox, case, ""), &case["name"]);
-    let mut mentions = elements(&case["mentions"]).iter().map(text);
+fn texts<'c>(case: &'c Value, key: &str) -> impl Iterator<Item = &'c str> {
+    elements(&case[key]).iter().map(text)
+}
+
+fn verify_suite(name: &str) {
+    let (whole, cases) = suite(name);
+    for case in &cases {
+        let folder = case["in"].as_str().map(|folder| format!("fixtures/cases/{name}/{folder}"));
+        let own = folder.map(|folder| Sandbox::new().with_copy(&folder, ""));
+        let sandbox = own.as_ref().unwrap_or(&whole);
+        let kept: Vec<_> = texts(case, "keeps").map(|file| (file, sandbox.bytes(file))).collect();
+        verify_report(&run(sandbox, case, ""), case);
+        kept.into_iter().for_each(|(file, bytes)| assert_eq!(sandbox.bytes(file), bytes));
+        verify_secrets(sandbox, case);
+        verify_fix(sandbox, case);
+    }
+}
+
+fn verify_report(run: &Run, case: &Value) {
+    let name = &case["name"];
     assert_eq!(run.status, case["exit"], "{name}");
     if run.status == 2 {
-        return mentions.for_each(|words| run.assert_refused(words));
+        return texts(case, "mentions").for_each(|words| run.assert_refused(words));
     }
     let report = run.report();
-    assert!(mentions.all(|words| report.words().contains(words)), "{name}: {}", report.words());
-    let wanted: BTreeSet<_> = elements(&case["rules"]).iter().map(text).collect();
+    let words = report.words();
+    assert!(texts(case, "mentions").all(|it| words.contains(it)), "{name}: {words}");
+    assert!(!texts(case, "avoids").any(|it| words.contains(it)), "{name}: {words}");
+    let wanted: BTreeSet<_> = texts(case, "rules").collect();
     let counts = |finding: &&Value| {
-        wanted.contains(text(&finding["rule"]))
+        let rule = text(&finding["rule"]);
+        wanted.contains(rule)
+            || texts(case, "absent").any(|absent| absent == rule)
             || finding["level"] == "error"
             || finding["level"] == "warning" && case["quiet"] == true
     };
@@ -43,18 +64,55 @@ fn verify(sandbox: &Sandbox, case: &Value) {
             }
         }
     }
+    for (function, verdict) in case["verdicts"].as_object().into_iter().flatten() {
+        let mut entries = elements(&report.json["functions"]).iter();
+        let entry = entries.find(|entry| entry["name"].as_str().unwrap_or("*") == function);
+        assert_eq!(&entry.unwrap()["verdict"], verdict, "{name}");
+    }
+    if let Some(path) = case["suggests"].as_str() {
+        let suggests = |finding: &Value| finding["suggestions"].to_string().contains(path);
+        assert!(report.diagnostics().iter().any(suggests), "{name}");
+    }
+}
+
+fn verify_secrets(sandbox: &Sandbox, case: &Value) {
+    for secret in texts(case, "hides") {
+        for format in ["text", "github", "sarif"] {
+            let run = run(sandbox, case, &format!("-v --format {format} --html page.html"));
+            let shown = run.stdout + &run.stderr + &sandbox.text("page.html");
+            assert!(!shown.contains(secret), "{}: {format}", case["name"]);
+        }
+    }
+}
+
+fn verify_fix(sandbox: &Sandbox, case: &Value) {
+    let name = &case["name"];
+    if case["fix"] == false {
+        assert_eq!(run(sandbox, case, "--diff").stdout, "", "{name}");
+    } else if case["fix"].is_array() {
+        assert_eq!(run(sandbox, case, "--fix").status, 0, "{name}");
+        assert!(texts(case, "fix").all(|it| sandbox.text("ai-plugin.json").contains(it)), "{name}");
+    }
 }
 
 #[test]
 fn core() {
-    let (sandbox, cases) = suite("core");
-    cases.iter().for_each(|case| verify(&sandbox, case));
+    verify_suite("core");
 }
 
 #[test]
 fn captures() {
-    let (sandbox, cases) = suite("captures");
-    cases.iter().for_each(|case| verify(&sandbox, case));
+    verify_suite("captures");
+}
+
+#[test]
+fn verdicts() {
+    verify_suite("verdicts");
+}
+
+#[test]
+fn harm() {
+    verify_suite("harm");
 }
 
 /// What stays at 1 has its fault in the server, or more than one cure.

@@ -39,7 +39,7 @@ fn a_wrong_argument_is_named() {
 fn a_flag_that_does_nothing_gets_a_remark() {
     let sandbox = sound().with_json("tools.json", &json!({"tools": [{"name": "search"}]}));
     for (arguments, words) in [
-        (". --function search", "`-` for standard input"),
+        (". --unsafe-fixes", "--unsafe-fixes was not used"),
         (". --tools tools.json", "--tools was not used"),
         (". --diff --format json", "--format was not used"),
     ] {
@@ -48,21 +48,6 @@ fn a_flag_that_does_nothing_gets_a_remark() {
     }
     let sandbox = sandbox.with_json("ai-plugin.json", &mcp_plugin());
     assert_eq!(sandbox.run(". --tools tools.json").stderr, "");
-}
-
-#[test]
-fn a_report_never_takes_the_place_of_other_json() {
-    let sandbox = sound();
-    for flag in ["--html", "--sarif"] {
-        sandbox
-            .run(&format!("ai-plugin.json {flag} response.json"))
-            .assert_refused("holds other JSON");
-        sandbox.run(&format!("{flag} ai-plugin.json")).assert_refused("holds other JSON");
-    }
-    assert_eq!(sandbox.check().each("status"), ["clickable"; 2]);
-    for _ in 0..2 {
-        assert_eq!(sandbox.run("--html page.html --sarif log.json").status, 0);
-    }
 }
 
 #[test]

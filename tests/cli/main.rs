@@ -1,5 +1,6 @@
 //! The binary, as a user runs it.
 
+mod advice;
 mod browser;
 mod captures;
 mod cards;
@@ -8,6 +9,8 @@ mod config;
 mod docs;
 mod failures;
 mod fixes;
+mod guesses;
+mod harm;
 mod layers;
 mod limits;
 mod outputs;
@@ -17,3 +20,5 @@ mod rules;
 mod samples;
 mod sandbox;
 mod schemas;
+mod secrets;
+mod verdicts;

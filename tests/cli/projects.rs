@@ -134,7 +134,7 @@ fn recorded_responses_prove_their_functions() {
         .with("recorded/search.streamed.sse", format!("data: {}\n\n", results()))
         .with("recorded/README.md", "How to record");
     let output = sandbox.run("--responses recorded").stdout;
-    assert!(output.contains("1 function proved by a response, 1 only linted"), "{output}");
+    assert!(output.contains("2 functions: 1 proved, 1 unknown"), "{output}");
     let sandbox = sandbox.with_json("recorded/lsit.json", &results());
     sandbox.run("--responses recorded").assert_refused("did you mean `list`?");
 }

@@ -12,8 +12,9 @@ fn names() -> Vec<String> {
 /// A copy of the fixture, and the arguments that check it.
 fn fixture(rule: &str, kind: &str) -> (Sandbox, &'static str) {
     let sandbox = Sandbox::new().with_copy(&format!("fixtures/rules/{rule}/{kind}"), "");
-    let has_response = sandbox.path("response.json").exists();
-    (sandbox, if has_response { ". response.json" } else { "." })
+    let inputs = [("response.json", ". response.json"), ("tools.json", ". --tools tools.json")];
+    let given = inputs.into_iter().find(|(file, _)| sandbox.path(file).exists());
+    (sandbox, given.map_or(".", |(_, arguments)| arguments))
 }
 
 #[test]
@@ -61,5 +62,22 @@ fn a_fix_clears_its_finding_and_leaves_valid_json() {
             serde_json::from_str::<Value>(&sandbox.text("ai-plugin.json")).unwrap();
             assert_eq!(sandbox.report(arguments).diagnostics(), unfixable, "{rule}");
         }
+    }
+}
+
+#[test]
+fn allowing_a_rule_changes_no_verdict() {
+    for rule in names() {
+        let (sandbox, arguments) = fixture(&rule, "bad");
+        let allowed = sandbox.report(&format!("{arguments} -A {rule}"));
+        assert!(
+            !allowed.rules().contains(&rule.as_str()) && !allowed.verdicts().is_empty(),
+            "{rule}"
+        );
+        assert_eq!(
+            allowed.json["functions"],
+            sandbox.report(arguments).json["functions"],
+            "{rule}"
+        );
     }
 }

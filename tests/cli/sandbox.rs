@@ -44,6 +44,11 @@ impl Sandbox {
         })
     }
 
+    /// With the one response `response.json` of a server whose tools are discovered.
+    pub fn discovered(response: impl ToString) -> Self {
+        Self::pair(&crate::samples::mcp_plugin(), response)
+    }
+
     pub fn with(self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Self {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -160,6 +165,13 @@ impl Report {
     /// One member of each citation.
     pub fn each(&self, member: &str) -> Vec<&str> {
         self.citations().into_iter().map(|citation| text(&citation[member])).collect()
+    }
+
+    pub fn verdicts(&self) -> Vec<&str> {
+        elements(&self.json["functions"])
+            .iter()
+            .map(|function| text(&function["verdict"]))
+            .collect()
     }
 
     /// Every message and help.

@@ -109,9 +109,7 @@ fn only_the_runtime_that_runs_a_function_must_have_it() {
         described(manifest, openapi(&json!({}))).report("")
     };
     check("se*").assert_only("unknown-function", "did you mean `search`?");
-    let report = check("get*");
-    report.assert_clean();
-    assert!(report.json["not_checked"].to_string().contains("no `run_for_functions` names it"));
+    check("get*").assert_only("function-not-run", "no runtime runs `serach`");
 }
 
 #[test]

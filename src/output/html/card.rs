@@ -7,7 +7,7 @@ use super::markdown::{self, Line, Run};
 use crate::diagnostic::wording::shorten;
 use crate::output::card::{children, text};
 use crate::output::escape::{flowing, printable};
-use crate::source::password;
+use crate::source::secret;
 
 /// Classes are chosen from our own lists, so no value of a card reaches a style.
 #[derive(Template)]
@@ -91,7 +91,7 @@ impl Element {
     }
 
     fn markdown(classes: String, source: &Value) -> Self {
-        Self::Text { classes, lines: markdown::lines(&password::mask(&text(source))) }
+        Self::Text { classes, lines: markdown::lines(&secret::mask(&text(source))) }
     }
 
     /// A TextRun knows no Markdown.

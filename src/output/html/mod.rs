@@ -7,14 +7,14 @@ mod markdown;
 use std::io::{self, Write};
 
 use askama::Template;
-use serde_json::Value;
 
 use super::escape::{flowing, printable};
 use super::window::Window;
 use super::{summary, verdicts};
-use crate::check::{Diagnostic, Judgement, Preview, Report, Verdict};
-use crate::manifest::{Field, PerField};
-use crate::resolve::{Citation, Status, link};
+use crate::check::{Diagnostic, Judgement, Preview, Report, Shown, Verdict};
+use crate::manifest::Field;
+use crate::resolve::{Status, link};
+use crate::source::secret;
 
 /// Four times what Microsoft documents as the limit; a page of a million would not open.
 const MOST_CITATIONS: usize = 100;
@@ -73,6 +73,7 @@ struct Finding {
     /// Before the mark, the mark, and after it.
     snippet: Option<[String; 3]>,
     label: Vec<String>,
+    suggestions: Vec<Vec<String>>,
 }
 
 pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
@@ -119,17 +120,16 @@ fn section(preview: &Preview) -> Section {
             preview.route()
         )),
         flyouts: preview
-            .with_cards()
+            .shown()
             .take(MOST_CITATIONS)
-            .map(|(citation, card)| flyout(preview, citation, card))
+            .map(|shown| flyout(preview, &shown))
             .collect(),
         more: preview.citations.len().saturating_sub(MOST_CITATIONS),
         assumptions: preview.assumptions.iter().map(|assumption| assumption.statement()).collect(),
     }
 }
 
-fn flyout(preview: &Preview, citation: &Citation, card: Option<&Value>) -> Flyout {
-    let texts = PerField::from_fn(|field| citation.text(field));
+fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout {
     let field = |field| texts[field].as_deref();
     Flyout {
         status: match citation.status {
@@ -148,7 +148,7 @@ fn flyout(preview: &Preview, citation: &Citation, card: Option<&Value>) -> Flyou
         url: field(Field::Url).map(printable),
         thumbnail: field(Field::ThumbnailUrl).and_then(image_source),
         obstacle: preview.obstacle(citation).as_deref().map(printable),
-        card: card.map(card::Element::of),
+        card: card.as_ref().map(card::Element::of),
     }
 }
 
@@ -171,17 +171,23 @@ fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> Finding {
         help: pieces(&finding.help),
         snippet,
         label: pieces(&finding.primary.text),
+        suggestions: finding.cures.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }
 }
 
-/// Only an absolute http(s) URL becomes a link, and it loses its password.
+/// Only an absolute http(s) URL becomes a link, and not one with a secret, which would be shown.
 fn href(text: &str) -> Option<String> {
-    let mut url = link::parse(text)?;
-    if printable(text) == text {
-        return Some(text.trim().to_owned());
+    let url = link::parse(text)?;
+    if secret::mask(text) != text || text.contains("***") {
+        return None;
     }
-    url.set_password(None).ok()?;
-    Some(url.into())
+    Some(if printable(text) == text { text.trim().to_owned() } else { url.into() })
+}
+
+/// Whether a file is a page that citecheck has written, in any release.
+pub fn is_own_page(text: &str) -> bool {
+    text.trim_start().starts_with("<!DOCTYPE html>")
+        && text.contains("<title>Citation preview · citecheck</title>")
 }
 
 fn image_source(text: &str) -> Option<String> {

@@ -12,11 +12,14 @@ use super::Attempt;
 use crate::capture::{Body, OtherMessage};
 use crate::json::{Node, SyntaxError};
 use crate::manifest::Key;
+use crate::suggest;
 
 pub enum Cause<'a> {
     Unparsed(&'a SyntaxError),
     /// The reply itself says that the call failed.
     CallFailed,
+    /// This payload is plainly an error.
+    ErrorBody(Node<'a>),
     NoResult(OtherMessage, Option<Node<'a>>),
     TextIsNoJson(Node<'a>),
     /// It holds the result's `content`.
@@ -56,6 +59,9 @@ impl<'a> Cause<'a> {
         }
         if let Some(cause) = text::cause(attempt) {
             return Some(cause);
+        }
+        if let Some(body) = suggest::error_body(attempt.resolution, attempt.payloads) {
+            return Some(Self::ErrorBody(body));
         }
         if attempt.resolution.clickable() > 0 {
             return None;

@@ -109,9 +109,9 @@ fn endpoints(attempt: &Attempt, sink: &mut Sink) {
 pub static NON_PUBLIC_URL: Rule = Rule {
     name: "non-public-url",
     level: Level::Warning,
-    summary: "The link goes to localhost or a private address, or carries a password",
+    summary: "The link goes to localhost or a private address, or carries a password, token or signature",
     explanation: "The reader's browser opens the link, not the server. An address from a \
-        development setup leads nowhere there, and a password in a URL is shown to everyone who \
+        development setup leads nowhere there, and a secret in a URL is shown to everyone who \
         sees the answer. Build links from the site's public address.",
     checks: &[Check::Citations(non_public)],
 };
@@ -122,9 +122,14 @@ fn non_public(attempt: &Attempt, sink: &mut Sink) {
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
         (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),
         (
-            Privacy::Password,
-            ["carries a password", "carry a password"],
-            "have the server leave the credentials out, and change the password",
+            Privacy::Credentials,
+            ["carries credentials", "carry credentials"],
+            "have the server leave the credentials out, and change them",
+        ),
+        (
+            Privacy::Token,
+            ["carries a token or signature", "carry a token or signature"],
+            "have the server link to a page that signs the reader in, since a token expires and is shared with the answer",
         ),
     ];
     for (privacy, verbs, help) in kinds {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::wording::{count, quote};
+use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::without_root;
-use crate::manifest::{Field, Key, Mode, Path};
+use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::Outcome;
 use crate::resolve::Resolution;
 use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool, cures, remedy};
@@ -70,7 +70,7 @@ fn unusable(attempt: &Attempt, sink: &mut Sink) {
     let mut proposals = suggest::titles(tool.mapping, attempt.resolution, attempt.payloads);
     let titled = attempt.citations().len() - faulty.count();
     proposals.retain(|proposal| proposal.score.titled > titled);
-    let help = help(&proposals);
+    let help = help(&proposals, tool.mapping);
     let finding = not_mapped(tool, &help).unwrap_or_else(|| {
         let message = faulty.share("citation", ["has no title", "have no title"]);
         let finding =
@@ -84,15 +84,11 @@ fn unusable(attempt: &Attempt, sink: &mut Sink) {
     sink.report(finding.cured_by(attempt.cures(&proposals)));
 }
 
-fn help(proposals: &Proposals) -> String {
+fn help(proposals: &Proposals, old: &Mapping) -> String {
     let Some(best) = proposals.best().and_then(|best| best.path(Field::Title)) else {
         return "have the server return a title for every item, and map it".to_owned();
     };
-    let proofs = proposals.leaders().iter().filter_map(|proposal| {
-        let entry = remedy::entry(Key::TITLE, proposal.path(Field::Title)?);
-        Some(format!("{entry} gives {}", count(proposal.score.titled, "title")))
-    });
-    let proofs = proofs.collect::<Vec<_>>().join("; or ");
+    let proofs = remedy::proofs(proposals, old).unwrap_or_default();
     if names::leads_through_a_title(best) {
         return proofs;
     }

@@ -81,9 +81,13 @@ fn relocation(owner: &Function, misplaced: &Misplaced) -> Option<Fix> {
     {
         return super::renaming(owner.node, (holder, owner.node.get(holder)?), "capabilities");
     }
-    let arrival = cures::adopt(owner, Content::Moved(misplaced.node))?;
     let title =
         format!("move `response_semantics` into the `capabilities` of {}", quote(owner.name));
+    // Where it is the function's only member, nothing would be left to append to.
+    if owner.node.children().map(Node::identity).eq([misplaced.node.identity()]) {
+        return Some(edit::fix(title, owner.node, edit::wrap(misplaced.node, "capabilities")));
+    }
+    let arrival = cures::adopt(owner, Content::Moved(misplaced.node))?;
     let departure = edit::remove(misplaced.node);
     (departure.range.end <= arrival.range.start || arrival.range.end <= departure.range.start)
         .then(|| edit::fix(title, owner.node, vec![departure, arrival]))

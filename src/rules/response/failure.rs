@@ -11,10 +11,12 @@ use crate::source::Span;
 pub static TOOL_ERROR: Rule = Rule {
     name: "tool-error",
     level: Level::Error,
-    summary: "The call failed: `isError`, a JSON-RPC error, or an HTTP status from 400",
+    summary: "The call failed: `isError`, a JSON-RPC error, an HTTP status from 400, or a body that is an error",
     explanation: "A failed call has nothing to cite, and proves nothing about the manifest. The \
-        finding quotes the server's message. Mend the call or the server, and capture again.",
-    checks: &[Check::Reply(tool_error)],
+        finding quotes the server's message. A body counts as an error where `data_path` finds no records in it, and it \
+        has the form of RFC 9457, an `error` member, or a status from 400. Mend the call or the \
+        server, and capture again.",
+    checks: &[Check::Reply(tool_error), Check::Reply(error_body)],
 };
 
 fn tool_error(attempt: &Attempt, sink: &mut Sink) {
@@ -46,6 +48,16 @@ fn tool_error(attempt: &Attempt, sink: &mut Sink) {
     }
 }
 
+fn error_body(attempt: &Attempt, sink: &mut Sink) {
+    if let Some(Cause::ErrorBody(body)) = attempt.cause {
+        sink.report(failure(
+            "the response is an error",
+            Some(message_in(body)),
+            body.span().first_line(),
+        ));
+    }
+}
+
 /// `words` are the server's own.
 fn failure(event: &str, words: Option<String>, span: Span) -> Finding {
     let Some(words) = words else { return Finding::new(event, span, help(event)) };
@@ -55,7 +67,8 @@ fn failure(event: &str, words: Option<String>, span: Span) -> Finding {
 }
 
 fn message_in(error: Node) -> String {
-    match error.filled(&["message", "error_description", "error", "detail", "title"]) {
+    let names = ["message", "error_description", "error", "detail", "title", "errors"];
+    match error.filled(&names).or(error.elements().next()) {
         Some(inner) => message_in(inner),
         None => error.as_str().map_or_else(|| error.value.to_string(), str::to_owned),
     }

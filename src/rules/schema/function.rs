@@ -24,7 +24,12 @@ fn unknown(tool: &Tool, described: &Described, sink: &mut Sink) {
     let help = match catalog.nearest(function.name) {
         Some(meant) => format!("did you mean {}?", quote(meant)),
         None if catalog.entries.is_empty() => format!("give the {} this name there", catalog.noun),
-        None => format!("use {}", quote_all(catalog.names(), "or")),
+        None => format!(
+            "add that {} or remove the function; {} has {}",
+            catalog.noun,
+            catalog.file_name,
+            quote_all(catalog.names(), "and")
+        ),
     };
     let message =
         format!("{} is no {} of {}", quote(function.name), catalog.noun, catalog.file_name);

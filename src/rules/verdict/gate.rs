@@ -21,6 +21,6 @@ fn check(outcome: &Outcome, sink: &mut Sink) {
         "dead" | "suspect" => "mend that, and check a response again",
         _ => "check a response that has results: `--server URL`, or a file in `--responses`",
     };
-    let message = format!("{tool} is not proved, but {verdict}: {reason}");
+    let message = format!("{tool} is not proved: its verdict is `{verdict}` ({reason})");
     sink.report(Finding::new(message, span.clone(), help));
 }

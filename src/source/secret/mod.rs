@@ -1,0 +1,189 @@
+//! Secrets in users' text, which must not reach a log. Every output masks them through here.
+
+mod member;
+mod names;
+mod user;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+use serde_json::Value;
+
+const MASK: &str = "***";
+
+/// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,
+/// a Python repr, an HTTP head or a command line, and may be cut off anywhere.
+pub fn ranges(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut scan = |starts: &mut dyn Iterator<Item = usize>,
+                    read: fn(&str, usize) -> Option<Range<usize>>| {
+        let mut end = 0;
+        for start in starts {
+            if start >= end
+                && let Some(range) = read(text, start)
+            {
+                end = range.end;
+                found.push(range);
+            }
+        }
+    };
+    let bytes = text.as_bytes();
+    scan(&mut memchr::memchr_iter(b':', bytes), user::after_scheme);
+    scan(&mut memchr::memchr3_iter(b':', b'=', b'%', bytes), member::after_separator);
+    scan(&mut memmem::find_iter(bytes, "earer "), bearer_token);
+    scan(&mut memmem::find_iter(bytes, "eyJ"), web_token);
+    scan(&mut memmem::find_iter(bytes, " -"), member::after_curl_flag);
+    found.retain(|range| !range.is_empty());
+    found.sort_by_key(|range| range.start);
+    found.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    found
+}
+
+pub fn mask(text: &str) -> Cow<'_, str> {
+    let mut masked = String::new();
+    let mut copied = 0;
+    for secret in ranges(text) {
+        masked.extend([&text[copied..secret.start], MASK]);
+        copied = secret.end;
+    }
+    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[copied..]) }
+}
+
+/// Whether a URL has a parameter that is surely a token or a signature.
+pub fn is_in_the_query(url: &str) -> bool {
+    const SHORTEST: usize = 6;
+    let mut parameters = url.split(['?', '#', '&']).skip(1).filter_map(|part| part.split_once('='));
+    parameters.any(|(name, value)| value.len() >= SHORTEST && names::is_a_secret_parameter(name))
+}
+
+fn token_length(text: &str) -> usize {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~+/=".contains(byte);
+    text.bytes().take_while(is_part).count()
+}
+
+fn bearer_token(text: &str, start: usize) -> Option<Range<usize>> {
+    let token_start = start + "earer ".len();
+    let token = &text[token_start..][..token_length(&text[token_start..])];
+    // In "Bearer token" and "bearer bonds" an ordinary word follows.
+    let word = token.trim_end_matches('.');
+    let is_a_word = word.len() < 16 && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    (text[..start].ends_with(['B', 'b']) && !is_a_word)
+        .then_some(token_start..token_start + token.len())
+}
+
+/// A JSON Web Token starts with the encoding of `{"`, and has dots between its parts.
+fn web_token(text: &str, start: usize) -> Option<Range<usize>> {
+    if text[..start].ends_with(|last: char| last.is_ascii_alphanumeric() || "-_+".contains(last)) {
+        return None;
+    }
+    let length = text[start..]
+        .bytes()
+        .take_while(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it))
+        .count();
+    // An empty range still moves the scan past a text that is no token.
+    let is_one = text[start..start + length].contains(".eyJ");
+    Some(if is_one { start } else { start + length }..start + length)
+}
+
+/// The values of an item's secret members. A mapping or a card can show them without their names.
+pub struct Known<'v>(Vec<&'v str>);
+
+impl<'v> Known<'v> {
+    pub fn within(items: impl IntoIterator<Item = &'v Value>) -> Self {
+        let mut known = Self(Vec::new());
+        items.into_iter().for_each(|item| known.collect(item, false));
+        // The longer of two that overlap must go first.
+        known.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        known
+    }
+
+    fn collect(&mut self, value: &'v Value, is_secret: bool) {
+        const SHORTEST: usize = 4;
+        const MOST: usize = 200;
+        match value {
+            Value::String(text) if is_secret && text.len() >= SHORTEST && self.0.len() < MOST => {
+                self.0.push(text);
+            }
+            Value::Array(elements) => elements.iter().for_each(|it| self.collect(it, is_secret)),
+            Value::Object(members) => {
+                for (name, member) in members {
+                    self.collect(member, is_secret || names::is_a_secret_member(name));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn strike(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    }
+
+    pub fn strike_in(&self, value: &Value) -> Value {
+        match value {
+            Value::String(text) => self.strike(text).into(),
+            Value::Array(elements) => elements.iter().map(|it| self.strike_in(it)).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(name, member)| (name, self.strike_in(member))).collect()
+            }
+            _ => value.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_masked() {
+        for (text, masked) in [
+            ("see https://me:p@ss@a.example/a:b@c", "see https://***@a.example/a:b@c"),
+            (r"https:\\/\\/me:secret@host", r"https:\\/\\/***@host"),
+            ("https://token@a.example/", "https://***@a.example/"),
+            ("https://me:se/cr?et@a.example/", "https://***@a.example/"),
+            ("https://me:12/34@a.example/", "https://***@a.example/"),
+            (r#"{"url": "https://me:secr"#, r#"{"url": "https://***"#),
+            ("/1?a=1&sig=ab%2Bc&b=2", "/1?a=1&sig=***&b=2"),
+            (
+                r"/1?a=1\u0026X-Amz-Signature=ab\/c\u0026b",
+                r"/1?a=1\u0026X-Amz-Signature=***\u0026b",
+            ),
+            ("/in?to=%2F1%3Faccess_token%3Dabc%26b", "/in?to=%2F1%3Faccess_token%3D***%26b"),
+            (r#"{"apiKey" : "a\"b", "c": 1}"#, r#"{"apiKey" : "***", "c": 1}"#),
+            (r#""{\"password\":\"a\\\"b\",\"c\":1}""#, r#""{\"password\":\"***\",\"c\":1}""#),
+            (r"{\u0022token\u0022:\u0022abc\u0022}", r"{\u0022token\u0022:\u0022***\u0022}"),
+            (r#"{"set-cookie": ["a", "b"], "c": 1}"#, r#"{"set-cookie": [***], "c": 1}"#),
+            (r#"{"password": 1234}"#, r#"{"password": ***}"#),
+            ("{'secret': 'abc'} User(password='abc')", "{'secret': '***'} User(password='***')"),
+            ("> Authorization: Basic YQ==\n> Accept: */*", "> Authorization: ***\n> Accept: */*"),
+            ("client_secret: abc\n", "client_secret: ***\n"),
+            ("curl -H 'X-Own: abc' -u me:abc /1", "curl -H 'X-Own: ***' -u *** /1"),
+            ("bad bearer abc123.", "bad bearer ***"),
+            ("it is eyJhbGc.eyJzdWI.c2ln", "it is ***"),
+        ] {
+            assert_eq!(mask(text), masked);
+        }
+    }
+
+    #[test]
+    fn other_text_stays() {
+        for text in [
+            "https://a.example:8080/me@example.com",
+            "http://localhost:3000/@me, http://[::1]:80/ and https://${{HOST}}:${{PORT}}/",
+            "cannot connect to http://127.0.0.1:9: refused",
+            "https://a.example/?key=LIB-1&pageToken=abcdef123&design=2",
+            r#"{"auth": {"type": "None"}, "token": null, "tokens": 12, "signature": "fn a()"}"#,
+            "Invalid token: it has expired. Send a Bearer token.",
+            "Password: how to reset yours",
+        ] {
+            assert_eq!(mask(text), text);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The names under which secrets travel.
+
+/// Only the end of a name counts, so that an escape before it, such as `\u0026`, does no harm.
+fn ends_in(name: &str, endings: &str) -> bool {
+    let letters = name.to_ascii_lowercase().replace(['_', '-', '.'], "");
+    // These tokens only say where a list goes on.
+    let is_a_position =
+        ["page", "paging", "next", "continuation", "skip", "delta", "sync", "progress"]
+            .iter()
+            .any(|word| letters.ends_with(&format!("{word}token")));
+    !is_a_position && endings.split(' ').any(|ending| letters.ends_with(ending))
+}
+
+fn is(name: &str, names: &str) -> bool {
+    let name =
+        ["u0026", "26", "3F", "3f"].iter().fold(name, |it, escape| it.trim_start_matches(escape));
+    names.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub fn is_a_secret_member(name: &str) -> bool {
+    const ENDINGS: &str = "token secret password passwd passphrase pwd authorization cookie apikey \
+        privatekey secretkey accesskey accountkey subscriptionkey functionskey connectionstring \
+        credential credentials jwt bearer";
+    ends_in(name, ENDINGS)
+}
+
+pub fn is_a_secret_parameter(name: &str) -> bool {
+    is_a_secret_member(name)
+        || ends_in(name, "signature tempauth sessionid")
+        || is(name, "sig auth sas")
+}
+
+/// `?key=LIB-1` names a record, and a long `key` or `code` opens a door.
+pub fn is_secret_if_long(name: &str) -> bool {
+    is(name, "key code")
+}
+
+/// The whole rest of such a header's line is secret.
+pub fn is_a_header(name: &str) -> bool {
+    ends_in(name, "authorization cookie") || name.contains('-')
+}

@@ -1,0 +1,119 @@
+//! Advice names every cause that is visible, and works when it is followed.
+
+use serde_json::{Value, json};
+
+use crate::samples::{
+    call, function, mcp_plugin, plugin, plugin_of, results, rpc, semantics, tool_result,
+};
+use crate::sandbox::{PAIR, Sandbox, elements, in_repository, text};
+
+const PAGE: &str = "https://example.com/page";
+
+#[test]
+fn a_second_cause_is_named_with_the_first() {
+    let unlinked = json!({"hits": [{"title": "A"}]});
+    Sandbox::pair(&plugin(&semantics()), &unlinked)
+        .check()
+        .assert_only("data-path-no-match", "no usable link either");
+    Sandbox::discovered(&unlinked)
+        .check()
+        .assert_only("results-not-found", "no usable link either");
+    let linked = json!({"hits": [{"title": "A", "permalink": PAGE}]});
+    Sandbox::discovered(&linked)
+        .check()
+        .assert_only("results-not-found", "with `permalink` as `url`");
+    let structured = json!({"content": [], "structuredContent": linked});
+    Sandbox::discovered(structured)
+        .check()
+        .assert_only("data-outside-text-block", "must change too: `$.hits`");
+}
+
+#[test]
+fn the_block_for_a_discovered_tool_works_when_it_is_pasted() {
+    for response in [
+        json!({"hits": [{"name": "A", "permalink": PAGE}]}),
+        json!({"items": [{"title": "A", "url": "https://api.example.com/v1/a/1", "html_url": PAGE}]}),
+        json!({"name": "All", "link": "https://example.com/?page=2", "notes": results()["results"]}),
+        json!([{"label": "A", "url": PAGE}, {"label": "B", "url": "https://example.com/b"}]),
+    ] {
+        let words = Sandbox::discovered(&response).check().words();
+        assert!(words.contains("the cure is in the server"), "{words}");
+        let block =
+            words.split("`\"response_semantics\": ").nth(1).unwrap().split('`').next().unwrap();
+        let mut pinned = mcp_plugin();
+        pinned["functions"] = json!([function("search", &serde_json::from_str(block).unwrap())]);
+        Sandbox::pair(&pinned, &response).check().assert_clean();
+    }
+}
+
+#[test]
+fn each_edit_that_the_verdict_cases_offer_makes_them_better() {
+    let listed = std::fs::read(in_repository("fixtures/cases/verdicts/expected.json")).unwrap();
+    let cases: Value = serde_json::from_slice(&listed).unwrap();
+    let mut mended = Vec::new();
+    for case in elements(&cases).iter().filter(|case| case["exit"] != 2) {
+        let sandbox =
+            Sandbox::new().with_copy(&format!("fixtures/cases/verdicts/{}", text(&case["in"])), "");
+        let arguments = elements(&case["args"]).iter().map(text).collect::<Vec<_>>().join(" ");
+        let before = sandbox.report(&arguments);
+        let after = sandbox.report(&format!("{arguments} --fix --unsafe-fixes"));
+        if after.json["summary"]["fixed"] != 0 {
+            assert!(after.rules().len() < before.rules().len(), "{}", case["name"]);
+            mended.push(format!(
+                "{}: {:?} to {:?}",
+                text(&case["name"]),
+                before.verdicts(),
+                after.verdicts()
+            ));
+        }
+    }
+    insta::assert_snapshot!(mended.join("\n"));
+}
+
+#[test]
+fn a_fixed_text_is_no_path_unless_the_items_have_a_member_of_that_name() {
+    let check = |title: &str, item: Value| {
+        let semantics = json!({"data_path": "$", "properties": {"title": title, "url": "$.url"}});
+        Sandbox::pair(&plugin(&semantics), item).check()
+    };
+    check("Handbook", json!({"url": PAGE})).assert_only("invalid-jsonpath", "a fixed text");
+    check("Title", json!({"Title": "A", "url": PAGE}))
+        .assert_only("invalid-jsonpath", "`\"title\": \"$.Title\"`");
+    check("Due date", json!({"Due date": "A", "url": PAGE}))
+        .assert_only("invalid-jsonpath", "$['Due date']");
+}
+
+#[test]
+fn a_key_that_is_repeated_in_a_file_is_one_finding_with_one_fix() {
+    let functions = |key: &str| ["a", "b", "c"].map(|name| json!({"name": name, key: "Finds"}));
+    let sandbox = Sandbox::new().with_json("ai-plugin.json", &plugin_of(&functions("descripton")));
+    sandbox.report("").assert_only("manifest-schema", "in 3 places");
+    sandbox.report("--fix").assert_clean();
+    assert_eq!(
+        sandbox.text("ai-plugin.json"),
+        format!("{:#}\n", plugin_of(&functions("description")))
+    );
+}
+
+#[test]
+fn a_task_counts_once_it_has_ended() {
+    let task = |status: &str, key: &str, outcome: Value| json!({"taskId": "t", "ttlMs": 1, "status": status, key: outcome});
+    let poll = json!({"jsonrpc": "2.0", "id": 2, "method": "tasks/get", "params": {"taskId": "t"}});
+    let completed = task("completed", "result", tool_result(results()));
+    let lines = [
+        call(1, "find"),
+        rpc(1, &task("working", "resultType", "task".into())),
+        poll,
+        rpc(2, &completed),
+    ];
+    let report = Sandbox::discovered(lines.map(|line| line.to_string()).join("\n")).check();
+    assert_eq!(
+        (text(&report.json["previews"][0]["function"]), report.verdicts()),
+        ("find", vec!["proved"])
+    );
+    Sandbox::discovered(completed).report(PAIR).assert_clean();
+    let failed = task("failed", "error", json!({"code": -32603, "message": "Out of ink"}));
+    Sandbox::discovered(rpc(2, &failed)).check().assert_only("tool-error", "Out of ink");
+    let working = task("working", "pollIntervalMs", 1.into());
+    Sandbox::discovered(rpc(2, &working)).check().assert_only("not-a-tool-result", "a task");
+}
