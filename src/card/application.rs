@@ -5,17 +5,23 @@ use serde_json::Value;
 
 use super::functions::is_comparison;
 use super::value::{self, are_equal, is_nullish, stringify, to_text};
-use super::{date, number};
+use super::{Throw, Trigger, date, number};
 use crate::diagnostic::wording::{count, quote};
 use crate::json::kind_of;
 use crate::source::Limit;
 
 pub enum Failure {
-    Throws(String),
+    Throws(Throw),
     UnknownFunction,
     /// The engine could evaluate it, and citecheck cannot.
     NotChecked,
     TooMuchWork,
+}
+
+impl Failure {
+    pub fn throws(message: impl Into<String>, trigger: Trigger) -> Self {
+        Self::Throws(Throw { message: message.into(), trigger })
+    }
 }
 
 pub struct Application<'v> {
@@ -99,7 +105,19 @@ impl<'v> Application<'v> {
             Some(Value::Number(number)) => format!("the number {number}"),
             Some(value) => kind_of(value).to_owned(),
         };
-        Failure::Throws(format!("`{}` needs {wanted}, and gets {given}", self.name))
+        self.throws(format!("`{}` needs {wanted}, and gets {given}", self.name))
+    }
+
+    fn throws(&self, message: impl Into<String>) -> Failure {
+        let is_container = matches!(self.get(0), Some(Value::Array(_) | Value::Object(_)));
+        let trigger = if self.name == "length" && is_container {
+            Trigger::LengthOfList
+        } else if self.arguments.iter().any(|argument| value::is_empty(*argument)) {
+            Trigger::Absence
+        } else {
+            Trigger::Other
+        };
+        Failure::throws(message, trigger)
     }
 
     fn text(&self, position: usize) -> Result<&'v str, Failure> {
@@ -172,7 +190,7 @@ impl<'v> Application<'v> {
             "sub" => left - right,
             "mul" => left * right,
             "exp" => left.powf(right),
-            _ if right == 0.0 => return Err(Failure::Throws("it divides by zero".to_owned())),
+            _ if right == 0.0 => return Err(self.throws("it divides by zero")),
             "mod" => left % right,
             _ if left.fract() == 0.0 && right.fract() == 0.0 => (left / right).floor(),
             _ => left / right,
@@ -254,7 +272,7 @@ impl<'v> Application<'v> {
             units.len()
         };
         let too_short = || {
-            Failure::Throws(format!(
+            self.throws(format!(
                 "`substring` reaches past the end of a string of {}",
                 count(units.len(), "character")
             ))

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::expression::{Access, Expression, Part, Step};
 use super::functions;
 use super::template::{Piece, Template};
+use super::whereabouts::Miss;
 use crate::json::Node;
 use crate::schema::Shape;
 
@@ -17,12 +18,40 @@ pub struct Absent<'t, 'a> {
     /// The name that `parent` lacks.
     pub name: String,
     pub parent: Shape<'a>,
+    access: &'t Access,
+    /// The index of the step that `parent` lacks.
+    position: usize,
+    scope: Scope<'a>,
+}
+
+impl<'t, 'a> Absent<'t, 'a> {
+    /// The whole path, as the card has it.
+    pub fn path(&self) -> &'t str {
+        &self.string.as_str().unwrap_or_default()[self.range.clone()]
+    }
+
+    /// The paths of the schema that may have been meant.
+    pub fn meant(&self, item: &Shape<'a>) -> Vec<String> {
+        let data = match &self.scope {
+            Scope::Item => None,
+            Scope::Other(shape) => Some(shape.clone()),
+        };
+        let (holder, steps) = (self.parent.clone(), &self.access.steps);
+        Miss { item: item.clone(), data, holder, steps, position: self.position }.meant()
+    }
+}
+
+/// Where a path leaves the schema.
+struct DeadEnd<'a> {
+    name: String,
+    parent: Shape<'a>,
+    position: usize,
 }
 
 /// The first binding of each absent name, up to `most` names. The item need not have the
 /// `citation_fields`.
 pub fn absent<'t, 'a>(
-    template: &Template<'t>,
+    template: &'t Template<'t>,
     item: &Shape<'a>,
     citation_fields: &[&str],
     most: usize,
@@ -46,7 +75,7 @@ struct Checker<'c, 't, 'a> {
 }
 
 impl<'t, 'a> Checker<'_, 't, 'a> {
-    fn piece(&mut self, piece: &Piece<'t>, scope: &Scope<'a>) {
+    fn piece(&mut self, piece: &'t Piece<'t>, scope: &Scope<'a>) {
         if self.absent.len() >= self.most {
             return;
         }
@@ -79,14 +108,26 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
         }
     }
 
-    fn expression(&mut self, string: Node<'t>, expression: &Expression, scope: &Scope<'a>) {
+    fn expression(&mut self, string: Node<'t>, expression: &'t Expression, scope: &Scope<'a>) {
         let shown = match expression {
             Expression::Access(access) if access.base.is_none() => {
-                if let Err((name, parent)) = self.follow(access, scope)
+                if let Err(DeadEnd { name, parent, position }) = self.follow(access, scope)
                     && self.absent.len() < self.most
-                    && self.absent.iter().all(|earlier| earlier.name != name)
+                    && self
+                        .absent
+                        .iter()
+                        .all(|earlier| earlier.name != name || earlier.parent != parent)
                 {
-                    self.absent.push(Absent { string, range: access.range.clone(), name, parent });
+                    let (range, scope) = (access.range.clone(), scope.clone());
+                    self.absent.push(Absent {
+                        string,
+                        range,
+                        name,
+                        parent,
+                        access,
+                        position,
+                        scope,
+                    });
                 }
                 return;
             }
@@ -117,8 +158,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
                 .any(|child| self.tests_an_absent_field(child, scope))
     }
 
-    /// What a path leads to, or else the name that is absent and what it is absent from.
-    fn follow(&self, access: &Access, scope: &Scope<'a>) -> Result<Scope<'a>, (String, Shape<'a>)> {
+    fn follow(&self, access: &Access, scope: &Scope<'a>) -> Result<Scope<'a>, DeadEnd<'a>> {
         let unknown = Scope::Other(Shape::unknown());
         let mut current = if access.base.is_some() { unknown.clone() } else { scope.clone() };
         for (position, step) in access.steps.iter().enumerate() {
@@ -139,7 +179,13 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
                             .iter()
                             .any(|field| field.eq_ignore_ascii_case(name));
                     match (child.is_absent(), is_field) {
-                        (true, false) => return Err((name.clone(), parent.clone())),
+                        (true, false) => {
+                            return Err(DeadEnd {
+                                name: name.clone(),
+                                parent: parent.clone(),
+                                position,
+                            });
+                        }
                         (true, true) => unknown.clone(),
                         (false, _) => Scope::Other(child),
                     }

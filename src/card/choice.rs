@@ -7,19 +7,20 @@ use serde_json::Value;
 
 use super::evaluate::Usage;
 use super::expand::Expansion;
-use super::{Template, elements};
+use super::outline::{is_card, shows_something};
+use super::{Template, value};
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::Field;
-use crate::resolve::{Citation, Status};
+use crate::resolve::{Citation, Outcome, Status};
 use crate::source::{Limit, Refusal};
 
 #[derive(Default)]
 pub struct ItemCard<'a> {
     /// The template that was used.
     pub template: Option<Node<'a>>,
-    /// A fault of the template itself may explain what the card lacks.
-    pub has_faulty_template: bool,
+    /// It shows nothing, and no fault of the template or of a binding says why.
+    pub is_blank: bool,
     pub expansion: Expansion<'a>,
 }
 
@@ -33,6 +34,8 @@ pub struct Cards<'a> {
     pub past_budget: usize,
     /// Each path that led to a value on some item.
     pub bound: HashSet<String>,
+    /// The same, on the items that give no citation.
+    bound_unseen: HashSet<String>,
     /// A binding took a field of the citation, which the item lacks.
     pub has_used_fallback: bool,
 }
@@ -55,6 +58,8 @@ impl<'a> Cards<'a> {
         }
         let mut dynamic = DynamicTemplates::default();
         let mut usage = Usage::default();
+        // An item that gives no citation is checked too, but no reader sees what its card binds.
+        let mut unseen_usage = Usage::default();
         let mut by_item = Vec::new();
         for citation in citations {
             if budget.spent > Limit::AllCards.most() {
@@ -65,25 +70,50 @@ impl<'a> Cards<'a> {
                 by_item.push(ItemCard::default());
                 continue;
             };
-            let mut expansion = Expansion::default();
-            if template.is_valid() && citation.status != Status::Skipped {
-                expansion = template.expand(citation.item.value, &fields(citation), &mut usage)?;
-                budget.spent += std::mem::take(&mut usage.bytes);
-            }
-            let has_faulty_template = !template.faults.is_empty();
-            by_item.push(ItemCard {
-                template: Some(template.node),
-                has_faulty_template,
-                expansion,
-            });
+            let usage =
+                if citation.status == Status::Skipped { &mut unseen_usage } else { &mut usage };
+            by_item.push(ItemCard::expand(template, citation, usage)?);
+            budget.spent += std::mem::take(&mut usage.bytes);
         }
         Ok(Self {
             past_budget: citations.len() - by_item.len(),
             by_item,
             dynamic: dynamic.templates,
             bound: usage.bound,
+            bound_unseen: unseen_usage.bound,
             has_used_fallback: usage.has_used_fallback,
         })
+    }
+
+    /// Whether a path, as a card writes it, led to a value on any item.
+    pub fn has_bound(&self, path: &str) -> bool {
+        let spelt = if path.starts_with('$') { path.to_owned() } else { format!(".{path}") };
+        self.bound.contains(&spelt) || self.bound_unseen.contains(&spelt)
+    }
+}
+
+impl<'a> ItemCard<'a> {
+    fn expand(
+        template: &Template<'a>,
+        citation: &Citation,
+        usage: &mut Usage,
+    ) -> Result<Self, Refusal> {
+        let item = citation.item.value;
+        let is_skipped = citation.status == Status::Skipped;
+        let mut expansion = Expansion::default();
+        if template.is_valid() && (item.is_object() || !is_skipped) {
+            expansion = template.expand(item, &fields(citation), &ambiguous(citation), usage)?;
+        }
+        let is_explained = template.outline.is_blank
+            || template.outline.may_lose_content
+            || !template.faults.is_empty()
+            || !expansion.faults.is_empty();
+        let is_blank =
+            !is_explained && expansion.card.as_ref().is_some_and(|card| !shows_something(card));
+        if is_skipped {
+            expansion.card = None;
+        }
+        Ok(Self { template: Some(template.node), is_blank, expansion })
     }
 }
 
@@ -103,7 +133,7 @@ impl<'a> DynamicTemplates<'a> {
     ) -> Result<Option<&Template<'a>>, Refusal> {
         let Some((Value::String(path), _)) = selector.first(item.value) else { return Ok(None) };
         let found = self.nodes_by_path.entry((payload.identity(), path)).or_insert_with(|| {
-            JsonPath::new(path)?.select(payload).next().filter(|node| elements::is_card(*node))
+            JsonPath::new(path)?.select(payload).next().filter(|node| is_card(*node))
         });
         let Some(node) = *found else { return Ok(None) };
         let index = match self.indexes_by_node.entry(node.identity()) {
@@ -119,4 +149,14 @@ impl<'a> DynamicTemplates<'a> {
 
 fn fields(citation: &Citation) -> Value {
     Field::ALL.into_iter().filter_map(|field| Some((field.key(), citation.text(field)?))).collect()
+}
+
+/// The mapped fields whose names the item has too, with other values.
+fn ambiguous(citation: &Citation) -> Vec<Field> {
+    let differs = |field: &Field| {
+        let Outcome::Found(mapped, None) = citation.fields[*field] else { return false };
+        let own = value::member(citation.item.value, field.key());
+        own.is_some_and(|own| own != mapped && value::to_text(own) != value::to_text(mapped))
+    };
+    [Field::Url, Field::Title, Field::Subtitle].into_iter().filter(differs).collect()
 }

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
 use super::application::{Application, Failure};
-use super::expression::{Access, Call, Expression, Step};
+use super::expression::{Call, Expression};
 use super::lookup::Lookup;
 use super::value::{self, Datum, is_true};
-use super::{FaultKind, functions};
-use crate::diagnostic::spelling::nearest;
+use super::{FaultKind, Throw, Trigger, functions};
 use crate::json::kind_of;
+use crate::manifest::Field;
 use crate::source::Limit;
 
 #[derive(Clone, Copy)]
@@ -22,6 +23,8 @@ pub struct Scope<'d> {
     pub index: Option<usize>,
     /// The citation's fields, for names that the item lacks.
     pub fallback: &'d Value,
+    /// The mapped fields whose names the item has too, with other values.
+    pub ambiguous: &'d [Field],
     pub lookup: &'d Lookup,
 }
 
@@ -42,8 +45,8 @@ pub struct Usage {
     pub has_used_fallback: bool,
     /// Each path that led to a value on some item, as in `owner.name`.
     pub bound: HashSet<String>,
-    /// The nearest name is searched once for each path, however many items miss it.
-    similar_names: HashMap<String, Option<String>>,
+    /// What was meant is searched once for each path, however many items miss it.
+    pub(super) meant_by_path: HashMap<String, Rc<[String]>>,
 }
 
 impl Usage {
@@ -54,18 +57,19 @@ impl Usage {
 }
 
 pub struct Evaluator<'d, 'u> {
-    scope: Scope<'d>,
-    usage: &'u mut Usage,
+    pub(super) scope: Scope<'d>,
+    pub(super) usage: &'u mut Usage,
     /// The element names of `select` and `where`, innermost last.
-    locals: Vec<(String, Cow<'d, Value>)>,
-    pub unbound: Vec<(Range<usize>, FaultKind)>,
-    /// Whether a tested field was missing or null, which excuses what follows from it.
-    pub has_met_absence: bool,
+    pub(super) locals: Vec<(String, Cow<'d, Value>)>,
+    /// The names that are unbound or ambiguous.
+    pub faults: Vec<(Range<usize>, FaultKind)>,
+    /// The first throw that a test took for `false`, although the item had the data.
+    pub swallowed: Option<Throw>,
 }
 
 impl<'d, 'u> Evaluator<'d, 'u> {
     pub fn new(scope: Scope<'d>, usage: &'u mut Usage) -> Self {
-        Self { scope, usage, locals: Vec::new(), unbound: Vec::new(), has_met_absence: false }
+        Self { scope, usage, locals: Vec::new(), faults: Vec::new(), swallowed: None }
     }
 
     pub fn evaluate(
@@ -99,7 +103,13 @@ impl<'d, 'u> Evaluator<'d, 'u> {
     /// None where the condition throws, which the engine passes over.
     fn tested(&mut self, condition: &Expression) -> Result<Option<Datum<'d>>, Failure> {
         match self.evaluate(condition, Absence::Tested) {
-            Err(Failure::Throws(_) | Failure::UnknownFunction) => Ok(None),
+            Err(Failure::Throws(throw)) => {
+                if throw.trigger != Trigger::Absence {
+                    self.swallowed.get_or_insert(throw);
+                }
+                Ok(None)
+            }
+            Err(Failure::UnknownFunction) => Ok(None),
             other => other.map(Some),
         }
     }
@@ -224,10 +234,9 @@ impl<'d, 'u> Evaluator<'d, 'u> {
                     .collect()
             }
             other => {
-                return Err(Failure::Throws(format!(
-                    "`{name}` needs a list, and gets {}",
-                    other.as_deref().map_or("nothing", kind_of)
-                )));
+                let given = other.as_deref().map_or("nothing", kind_of);
+                let message = format!("`{name}` needs a list, and gets {given}");
+                return Err(Failure::throws(message, Trigger::of(other.as_deref())));
             }
         };
         let mut results = Vec::new();
@@ -251,113 +260,6 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         } else {
             results.into()
         })))
-    }
-
-    fn access(&mut self, access: &Access, absence: Absence) -> Result<Datum<'d>, Failure> {
-        let mut path = String::new();
-        let mut steps = &access.steps[..];
-        let mut datum = match (&access.base, steps) {
-            (Some(base), _) => self.evaluate(base, absence)?,
-            (None, [Step::Member(name), rest @ ..]) if self.is_variable(name) => {
-                (path, steps) = (name.clone(), rest);
-                self.variable(name)?
-            }
-            _ => Some(Cow::Borrowed(self.scope.data)),
-        };
-        let mut similar = None;
-        for (position, step) in steps.iter().enumerate() {
-            let key = self.key(step, &mut path)?;
-            let Some(holder) = datum.take() else { continue };
-            datum = self.child(&holder, &key)?;
-            match (&datum, key.as_str()) {
-                (Some(_), _) => {}
-                (None, Some(name)) if absence == Absence::Shown => {
-                    similar = self.similar_name(&holder, name, &path)
-                }
-                (None, None) if position + 1 == steps.len() && !holder.is_null() => {
-                    return Err(Failure::Throws(format!(
-                        "{} has no element {key}",
-                        kind_of(&holder)
-                    )));
-                }
-                (None, _) => {}
-            }
-        }
-        if datum.is_none() && absence == Absence::Shown {
-            self.unbound.push((access.range.clone(), FaultKind::Unbound(similar)));
-            return Ok(Some(Cow::Owned(format!("${{{}}}", path.trim_start_matches('.')).into())));
-        }
-        if value::is_nullish(datum.as_deref()) {
-            self.has_met_absence = true;
-        } else {
-            self.usage.bound.insert(path);
-        }
-        Ok(datum)
-    }
-
-    /// What a step selects by. It is added to `path`, as the engine spells it.
-    fn key(&mut self, step: &Step, path: &mut String) -> Result<Value, Failure> {
-        let (key, spelt) = match step {
-            Step::Member(name) => (name.as_str().into(), format!(".{name}")),
-            Step::Index(index) => match self.evaluate(index, Absence::Tested)?.as_deref() {
-                Some(Value::String(name)) => (name.as_str().into(), format!("['{name}']")),
-                Some(Value::Number(index)) => (index.clone().into(), format!("[{index}]")),
-                _ => {
-                    return Err(Failure::Throws(
-                        "an index must be a number or a string".to_owned(),
-                    ));
-                }
-            },
-        };
-        self.usage.charge(spelt.len())?;
-        *path += &spelt;
-        Ok(key)
-    }
-
-    fn is_variable(&self, name: &str) -> bool {
-        name.starts_with('$') || self.locals.iter().any(|(local, _)| local == name)
-    }
-
-    fn variable(&self, name: &str) -> Result<Datum<'d>, Failure> {
-        Ok(match name.to_lowercase().as_str() {
-            "$root" => Some(Cow::Borrowed(self.scope.root)),
-            "$data" => Some(Cow::Borrowed(self.scope.data)),
-            "$index" => self.scope.index.map(|index| Cow::Owned(index.into())),
-            "$host" | "$_actemplateversion" => return Err(Failure::NotChecked),
-            _ => {
-                self.locals.iter().rfind(|(local, _)| local == name).map(|(_, value)| value.clone())
-            }
-        })
-    }
-
-    fn child(&mut self, holder: &Cow<'d, Value>, key: &Value) -> Result<Datum<'d>, Failure> {
-        Ok(match holder {
-            Cow::Owned(holder) => self.select(holder, key)?.cloned().map(Cow::Owned),
-            Cow::Borrowed(holder) => {
-                let mut child = self.select(holder, key)?;
-                if child.is_none() && std::ptr::eq(*holder, self.scope.root) {
-                    child = self.select(self.scope.fallback, key)?;
-                    self.usage.has_used_fallback |= child.is_some();
-                }
-                child.map(Cow::Borrowed)
-            }
-        })
-    }
-
-    fn select<'h>(&mut self, holder: &'h Value, key: &Value) -> Result<Option<&'h Value>, Failure> {
-        let Some(name) = key.as_str() else {
-            return Ok(key.as_u64().and_then(|index| holder.get(usize::try_from(index).ok()?)));
-        };
-        let (member, keys_read) = self.scope.lookup.member(self.scope.root, holder, name);
-        self.usage.charge(keys_read)?;
-        Ok(member)
-    }
-
-    fn similar_name(&mut self, holder: &Value, name: &str, path: &str) -> Option<String> {
-        const MOST_COMPARED: usize = 100;
-        let keys = holder.as_object()?.keys().take(MOST_COMPARED).map(String::as_str);
-        let similar = self.usage.similar_names.entry(path.to_owned());
-        similar.or_insert_with(|| nearest(name, keys).map(str::to_owned)).clone()
     }
 }
 

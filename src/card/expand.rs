@@ -9,18 +9,13 @@ use super::application::Failure;
 use super::evaluate::{Absence, Evaluator, Scope, Usage};
 use super::expression::{Expression, Part};
 use super::lookup::Lookup;
+use super::outline::Outline;
 use super::template::{Object, Piece, Template};
-use super::value::{self, Datum};
-use super::{Fault, FaultKind};
+use super::value;
+use super::{Address, Fault, FaultKind, Trigger};
 use crate::json::{Node, kind_of};
+use crate::manifest::Field;
 use crate::source::{Limit, Refusal};
-
-/// The URL of an image or of an `Action.OpenUrl`.
-pub struct Address<'a> {
-    /// The element in the template.
-    pub element: Node<'a>,
-    pub url: String,
-}
 
 #[derive(Default)]
 pub struct Expansion<'a> {
@@ -35,12 +30,18 @@ impl<'a> Template<'a> {
         &self,
         item: &Value,
         fallback: &Value,
+        ambiguous: &[Field],
         usage: &mut Usage,
     ) -> Result<Expansion<'a>, Refusal> {
-        let mut expander =
-            Expander { expansion: Expansion::default(), usage, objects: 0, has_thrown: false };
+        let mut expander = Expander {
+            expansion: Expansion::default(),
+            outline: &self.outline,
+            usage,
+            objects: 0,
+            has_thrown: false,
+        };
         let lookup = &Lookup::default();
-        let scope = Scope { root: item, data: item, index: None, fallback, lookup };
+        let scope = Scope { root: item, data: item, index: None, fallback, ambiguous, lookup };
         let card = expander.piece(&self.root, scope);
         let card = card.map_err(|limit| limit.passed_at(self.node.span()))?;
         if !expander.has_thrown {
@@ -50,33 +51,35 @@ impl<'a> Template<'a> {
     }
 }
 
-struct Expander<'a, 'u> {
-    expansion: Expansion<'a>,
-    usage: &'u mut Usage,
+pub(super) struct Expander<'a, 'u> {
+    pub expansion: Expansion<'a>,
+    outline: &'u Outline<'a>,
+    pub usage: &'u mut Usage,
     objects: usize,
-    has_thrown: bool,
-}
-
-/// What came of one expression.
-enum Evaluated<'d> {
-    Value(Datum<'d>),
-    Thrown,
-    NotChecked,
+    pub has_thrown: bool,
 }
 
 impl<'a> Expander<'a, '_> {
-    fn charge(&mut self, bytes: usize) -> Result<(), Limit> {
+    pub fn charge(&mut self, bytes: usize) -> Result<(), Limit> {
         self.usage.charge(bytes).map_err(|_| Limit::CardWork)
     }
 
-    fn note(&mut self, string: Node<'a>, range: &Range<usize>, kind: FaultKind) {
+    pub fn note(&mut self, string: Node<'a>, range: &Range<usize>, kind: FaultKind) {
         self.expansion.faults.push(Fault::new(string, range.clone(), kind));
     }
 
     fn piece(&mut self, piece: &Piece<'a>, scope: Scope) -> Result<Option<Value>, Limit> {
         let datum = match piece {
             Piece::Literal(node) => Some(Cow::Borrowed(node.value)),
-            Piece::Text(string, parts) => self.text(*string, parts, scope)?,
+            Piece::Text(string, parts) => {
+                let faults_before = self.expansion.faults.len();
+                let datum = self.text(*string, parts, scope)?;
+                // A binding with a fault of its own explains whatever it gives.
+                if self.expansion.faults.len() == faults_before {
+                    self.check(*string, parts, datum.as_deref().unwrap_or(&Value::Null));
+                }
+                datum
+            }
             Piece::Object(object) => return self.repeat(object, scope).map(Some),
             Piece::List(pieces) => {
                 let mut elements = Vec::new();
@@ -91,6 +94,14 @@ impl<'a> Expander<'a, '_> {
         };
         self.charge(datum.as_deref().map_or(0, value::weight))?;
         Ok(datum.map(Cow::into_owned))
+    }
+
+    fn check(&mut self, string: Node<'a>, parts: &[Part], value: &Value) {
+        let is_plain = matches!(parts, [Part::Binding(Expression::Access(_), _)]);
+        let (flaws, addresses) = self.outline.check(string, value, is_plain);
+        let whole = 0..string.as_str().map_or(0, str::len);
+        flaws.into_iter().for_each(|flaw| self.note(string, &whole, FaultKind::Flawed(flaw)));
+        self.expansion.addresses.extend(addresses);
     }
 
     /// An object once for each element of its `$data`: `null` for none, an array for several.
@@ -115,7 +126,9 @@ impl<'a> Expander<'a, '_> {
         }
         if faults_with_data > faults_before {
             // What lacks its data fails throughout, unless `$when` guards it.
-            let is_guarded = copies.is_empty() && !self.has_thrown;
+            let has_no_elements =
+                data.as_deref().and_then(Value::as_array).is_some_and(Vec::is_empty);
+            let is_guarded = copies.is_empty() && !has_no_elements && !self.has_thrown;
             self.expansion.faults.truncate(if is_guarded {
                 faults_before
             } else {
@@ -135,15 +148,20 @@ impl<'a> Expander<'a, '_> {
             return Err(Limit::CardElements);
         }
         self.objects += 1;
+        let faults_before = self.expansion.faults.len();
         let mut members = Map::with_capacity(object.members.len());
         for (key, piece) in &object.members {
             self.charge(key.len())?;
             members.extend(self.piece(piece, scope)?.map(|value| ((*key).to_owned(), value)));
         }
-        if super::elements::has_address(object.node)
-            && let Some(url) = members.get("url").and_then(Value::as_str)
+        // Hiding or disabling an element guards it as well as `$when` does.
+        let is_off = |key| members.get(key).is_some_and(|state| *state == false);
+        if self.expansion.faults.len() > faults_before
+            && (is_off("isVisible") || is_off("isEnabled"))
         {
-            self.expansion.addresses.push(Address { element: object.node, url: url.to_owned() });
+            let mut inner = self.expansion.faults.split_off(faults_before);
+            inner.retain(|fault| !matches!(fault.kind, FaultKind::Flawed(_)));
+            self.expansion.faults.extend(inner);
         }
         Ok(Some(members.into()))
     }
@@ -155,14 +173,18 @@ impl<'a> Expander<'a, '_> {
             return Ok(matches!(condition, Piece::Literal(node) if is_falsy(node.value)));
         };
         let mut evaluator = Evaluator::new(scope, self.usage);
-        let kind = match evaluator.evaluate(expression, Absence::Tested) {
+        let result = evaluator.evaluate(expression, Absence::Tested);
+        if let Some(throw) = evaluator.swallowed {
+            self.note(string, range, FaultKind::Swallowed(throw));
+        }
+        let kind = match result {
             Ok(datum) => match datum.as_deref() {
                 Some(Value::Bool(holds)) => return Ok(*holds),
                 None | Some(Value::Null) => return Ok(false),
                 Some(other) => FaultKind::NotBoolean(kind_of(other)),
             },
-            Err(Failure::Throws(_)) if evaluator.has_met_absence => return Ok(false),
-            Err(Failure::Throws(message)) => FaultKind::Throws(message),
+            Err(Failure::Throws(throw)) if throw.trigger == Trigger::Absence => return Ok(false),
+            Err(Failure::Throws(throw)) => FaultKind::Swallowed(throw),
             Err(Failure::UnknownFunction) => FaultKind::UnknownFunction(None),
             Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
             Err(Failure::NotChecked) => {
@@ -172,86 +194,5 @@ impl<'a> Expander<'a, '_> {
         };
         self.note(string, range, kind);
         Ok(false)
-    }
-
-    fn text<'d>(
-        &mut self,
-        string: Node<'a>,
-        parts: &[Part],
-        scope: Scope<'d>,
-    ) -> Result<Datum<'d>, Limit> {
-        let written = |range: &Range<usize>| &string.as_str().unwrap_or_default()[range.clone()];
-        let mut text = String::new();
-        for part in parts {
-            let (expression, range) = match part {
-                Part::Binding(expression, range) => (expression, range),
-                Part::Literal(literal) => {
-                    text += literal;
-                    continue;
-                }
-            };
-            // The engine treats the operands of an outermost `concat` as parts of a text.
-            let is_concat = match expression {
-                Expression::Call(call) => call.name == "concat",
-                Expression::Chain(_, rest) => rest[0].0 == "concat",
-                _ => false,
-            };
-            let is_alone = parts.len() == 1 && !is_concat;
-            for operand in
-                if parts.len() == 1 && is_concat { expression.children() } else { vec![expression] }
-            {
-                match self.evaluate(string, operand, range, scope)? {
-                    Evaluated::Value(datum) if is_alone => return Ok(datum),
-                    Evaluated::Value(Some(value)) if !value.is_null() => {
-                        self.charge(value::weight(&value))?;
-                        text += &value::to_text(&value);
-                    }
-                    Evaluated::Value(_) => {
-                        self.note(
-                            string,
-                            range,
-                            FaultKind::Throws("a null inside text throws".to_owned()),
-                        );
-                        self.has_thrown = true;
-                    }
-                    failed => {
-                        self.has_thrown |= is_alone && matches!(failed, Evaluated::Thrown);
-                        self.charge(range.len())?;
-                        text += written(range);
-                    }
-                }
-            }
-        }
-        Ok(Some(Cow::Owned(text.into())))
-    }
-
-    fn evaluate<'d>(
-        &mut self,
-        string: Node<'a>,
-        expression: &Expression,
-        range: &Range<usize>,
-        scope: Scope<'d>,
-    ) -> Result<Evaluated<'d>, Limit> {
-        let mut evaluator = Evaluator::new(scope, self.usage);
-        let result = evaluator.evaluate(expression, Absence::Shown);
-        let unbound = evaluator.unbound;
-        let is_explained = !unbound.is_empty();
-        self.expansion.faults.extend(unbound.into_iter().map(|(name, kind)| Fault {
-            string,
-            range: name,
-            binding: range.clone(),
-            kind,
-        }));
-        let (evaluated, kind) = match result {
-            Ok(datum) => return Ok(Evaluated::Value(datum)),
-            Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
-            Err(Failure::Throws(message)) => (Evaluated::Thrown, FaultKind::Throws(message)),
-            Err(Failure::UnknownFunction) => (Evaluated::Thrown, FaultKind::UnknownFunction(None)),
-            Err(Failure::NotChecked) => (Evaluated::NotChecked, FaultKind::NotEvaluated),
-        };
-        if !is_explained {
-            self.note(string, range, kind);
-        }
-        Ok(evaluated)
     }
 }

@@ -1,21 +1,31 @@
 //! Adaptive Card templates, expanded as Microsoft's JavaScript engine expands them.
 
+mod access;
+mod address;
 mod application;
 pub mod bindings;
 mod choice;
 mod date;
-pub mod elements;
+mod elements;
 mod evaluate;
 mod expand;
 mod expression;
 mod fault;
 mod functions;
+mod kind;
 mod lookup;
 mod number;
+mod outline;
 mod parser;
+mod survey;
 mod template;
+mod text;
 mod value;
+mod whereabouts;
 
 pub use choice::{Budget, Cards, ItemCard};
-pub use fault::{Fault, FaultKind};
+pub use fault::{Fault, FaultKind, Throw, Trigger, guard};
+pub use kind::{Content, Purpose, Slot, Support};
+pub use outline::{Address, is_card};
+pub use survey::{Flaw, Role};
 pub use template::Template;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::expression::{Expression, Part};
+use super::outline::{Outline, is_card};
 use super::{Fault, FaultKind, functions, parser};
 use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
@@ -13,6 +14,7 @@ pub struct Template<'a> {
     pub(super) root: Piece<'a>,
     /// What is wrong whatever the data.
     pub faults: Vec<Fault<'a>>,
+    pub outline: Outline<'a>,
     has_syntax_fault: bool,
 }
 
@@ -24,7 +26,6 @@ pub(super) enum Piece<'a> {
 }
 
 pub(super) struct Object<'a> {
-    pub node: Node<'a>,
     pub data: Option<Piece<'a>>,
     pub condition: Option<Piece<'a>>,
     pub members: Vec<(&'a str, Piece<'a>)>,
@@ -32,15 +33,20 @@ pub(super) struct Object<'a> {
 
 impl<'a> Template<'a> {
     pub fn compile(node: Node<'a>) -> Result<Self, Refusal> {
-        let mut template =
-            Self { node, root: Piece::Literal(node), faults: Vec::new(), has_syntax_fault: false };
+        let mut template = Self {
+            node,
+            root: Piece::Literal(node),
+            faults: Vec::new(),
+            outline: Outline::of(node),
+            has_syntax_fault: false,
+        };
         template.root = template.piece(node)?;
         Ok(template)
     }
 
     /// Whether the engine would take it at all.
     pub fn is_valid(&self) -> bool {
-        super::elements::is_card(self.node) && !self.has_syntax_fault
+        is_card(self.node) && !self.has_syntax_fault
     }
 
     fn piece(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
@@ -59,7 +65,7 @@ impl<'a> Template<'a> {
     }
 
     fn object(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
-        let mut object = Object { node, data: None, condition: None, members: Vec::new() };
+        let mut object = Object { data: None, condition: None, members: Vec::new() };
         for (key, member) in node.members() {
             let faults_before = self.faults.len();
             let piece = self.piece(member)?;

@@ -21,6 +21,16 @@ pub fn is_nullish(value: Option<&Value>) -> bool {
     value.is_none_or(Value::is_null)
 }
 
+/// Whether there is no data in it: it is missing, null, blank or an empty list.
+pub fn is_empty(value: Option<&Value>) -> bool {
+    match value {
+        None | Some(Value::Null) => true,
+        Some(Value::String(text)) => text.trim_start().is_empty(),
+        Some(Value::Array(elements)) => elements.is_empty(),
+        Some(_) => false,
+    }
+}
+
 /// `""` and `0` are true.
 pub fn is_true(value: Option<&Value>) -> bool {
     !matches!(value, None | Some(Value::Null | Value::Bool(false)))

@@ -1,5 +1,6 @@
 //! The app manifest's `validDomains`.
 
+use url::Host;
 use wildmatch::WildMatch;
 
 use crate::json::Node;
@@ -7,8 +8,14 @@ use crate::source::{Span, placeholder};
 
 pub struct Domains<'a> {
     app: Node<'a>,
-    /// The flag says that a placeholder is part of the pattern.
-    patterns: Vec<(WildMatch, bool)>,
+    patterns: Vec<Pattern>,
+}
+
+enum Pattern {
+    /// A `*` in it is exactly one whole segment.
+    Written(String),
+    /// A `*` in it is a placeholder, which may be any text.
+    Open(WildMatch),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,19 +31,22 @@ impl<'a> Domains<'a> {
         // A string in place of the list can only be a placeholder.
         let entries =
             app.elements_of("validDomains").chain(app.get("validDomains")).filter_map(Node::as_str);
-        let patterns = entries.map(|entry| {
-            let filled = placeholder::fill(entry, |_| "*").to_lowercase();
-            let host = filled.rsplit("://").next().and_then(|rest| rest.split(['/', ':']).next());
-            (WildMatch::new(host.unwrap_or_default()), placeholder::is_in(entry))
-        });
-        Self { app, patterns: patterns.collect() }
+        Self { app, patterns: entries.map(Pattern::read).collect() }
     }
 
     pub fn listing(&self, host: &str) -> Listing {
-        let matching = self.patterns.iter().filter(|(pattern, _)| pattern.matches(host));
-        let listings = matching
-            .map(|(_, is_unknown)| if *is_unknown { Listing::Unknown } else { Listing::Listed });
+        let listings = self.patterns.iter().map(|pattern| pattern.listing(host));
         listings.max().unwrap_or(Listing::NotListed)
+    }
+
+    /// An entry that would cover `host`, if its `*` stood for any text or for none.
+    pub fn near_miss(&self, host: &str) -> Option<&str> {
+        self.patterns.iter().find_map(|pattern| {
+            let Pattern::Written(entry) = pattern else { return None };
+            let is_near =
+                entry.strip_prefix("*.") == Some(host) || WildMatch::new(entry).matches(host);
+            is_near.then_some(entry.as_str())
+        })
     }
 
     /// Equal for the plugins of one app.
@@ -51,6 +61,33 @@ impl<'a> Domains<'a> {
     pub fn span(&self) -> Option<Span> {
         self.app.get("validDomains").map(Node::key_span)
     }
+}
+
+impl Pattern {
+    fn read(entry: &str) -> Self {
+        let filled = placeholder::fill(entry.trim(), |_| "*").to_lowercase();
+        let host = filled.rsplit("://").next().and_then(|rest| rest.split(['/', ':']).next());
+        let host = host.unwrap_or_default();
+        if placeholder::is_in(entry) {
+            return Self::Open(WildMatch::new(host));
+        }
+        // The host of a URL comes in Punycode.
+        Self::Written(Host::parse(host).map_or_else(|_| host.to_owned(), |host| host.to_string()))
+    }
+
+    fn listing(&self, host: &str) -> Listing {
+        match self {
+            Self::Written(entry) if covers(entry, host) => Listing::Listed,
+            Self::Open(pattern) if pattern.matches(host) => Listing::Unknown,
+            _ => Listing::NotListed,
+        }
+    }
+}
+
+fn covers(entry: &str, host: &str) -> bool {
+    let (wanted, given) = (entry.split('.'), host.trim_end_matches('.').split('.'));
+    wanted.clone().count() == given.clone().count()
+        && wanted.zip(given).all(|(wanted, given)| wanted == "*" || wanted == given)
 }
 
 #[cfg(test)]
@@ -68,5 +105,22 @@ mod tests {
         assert_eq!(domains.listing("localhost"), Listing::Listed);
         assert_eq!(domains.listing("example.com"), Listing::NotListed);
         assert_eq!(domains.listing("shop.example.net"), Listing::Unknown);
+        assert_eq!(domains.listing("eu.shop.example.net"), Listing::Unknown);
+    }
+
+    #[test]
+    fn a_wildcard_is_one_whole_segment() {
+        for (entry, host, expected) in [
+            ("*.example.com", "a.b.example.com", Listing::NotListed),
+            ("*.*.example.com", "a.b.example.com", Listing::Listed),
+            ("*.*.example.com", "b.example.com", Listing::NotListed),
+            ("cdn.*.example.com", "cdn.eu.example.com", Listing::Listed),
+            ("cdn*.example.com", "cdn1.example.com", Listing::NotListed),
+            ("*", "example.com", Listing::NotListed),
+            ("*.bücher.example", "img.xn--bcher-kva.example", Listing::Listed),
+        ] {
+            let app = Document::of(&format!(r#"{{"validDomains": ["{entry}"]}}"#));
+            assert_eq!(Domains::read(app.root()).listing(host), expected, "{entry}");
+        }
     }
 }

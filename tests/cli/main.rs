@@ -2,6 +2,7 @@
 
 mod browser;
 mod captures;
+mod card_faults;
 mod cards;
 mod cases;
 mod config;

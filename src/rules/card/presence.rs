@@ -1,42 +1,46 @@
 //! Citations whose card is empty, or not there.
 
-use crate::card::{ItemCard, elements};
+use crate::card::{ItemCard, Template};
 use crate::diagnostic::wording::{quote, share};
 use crate::diagnostic::{Finding, Level};
-use crate::manifest::Key;
+use crate::json::Node;
+use crate::manifest::{Domains, Key};
 use crate::resolve::{Citation, Status};
 use crate::rules::attempt::Faulty;
 use crate::rules::{Attempt, Check, Rule, Sink};
 
-fn shown<'a>(attempt: &Attempt<'a>) -> impl Iterator<Item = (&'a Citation<'a>, &'a ItemCard<'a>)> {
-    let with_cards = attempt.citations().iter().zip(&attempt.cards.by_item);
-    with_cards.filter(|(citation, _)| citation.status != Status::Skipped)
+fn with_cards<'a>(
+    attempt: &Attempt<'a>,
+) -> impl Iterator<Item = (&'a Citation<'a>, &'a ItemCard<'a>)> {
+    attempt.citations().iter().zip(&attempt.cards.by_item)
 }
 
 pub static CARD_BLANK: Rule = Rule {
     name: "card-blank",
     level: Level::Warning,
-    summary: "The expanded card shows nothing",
-    explanation: "Every element was dropped by `$when`, repeated over an empty list, or left \
-        without text, and the reader gets an empty box. Keep one element that always shows, such \
-        as the title.",
-    checks: &[Check::Citations(blank)],
+    summary: "The template or the expanded card shows nothing",
+    explanation: "The template has nothing to show. Or, on an item, every element was dropped by \
+        `$when`, repeated over an empty list, or left without text. The reader gets an empty box. \
+        Keep one element that always shows, such as the title.",
+    checks: &[Check::Template(always_blank), Check::Citations(blank_on_items)],
 };
 
-fn blank(attempt: &Attempt, sink: &mut Sink) {
-    let is_blank = |card: &ItemCard| {
-        !card.has_faulty_template
-            && card.expansion.faults.is_empty()
-            && card.expansion.card.as_ref().is_some_and(|card| !elements::shows_something(card))
-    };
-    let blank: Vec<_> = shown(attempt).filter(|(_, card)| is_blank(card)).collect();
-    let Some(&(first, &ItemCard { template: Some(template), .. })) = blank.first() else { return };
-    let finding = Finding::new(
-        share(blank.len(), attempt.citations().len(), "card", ["is blank", "are blank"]),
-        template.get("body").unwrap_or(template).key_span().first_line(),
-        "keep one element that always shows, such as the title",
-    );
-    sink.report(finding.also(first.item.span(), "nothing shows for this item"));
+fn blank(message: impl Into<String>, template: Node) -> Finding {
+    let span = template.get("body").unwrap_or(template).key_span().first_line();
+    Finding::new(message, span, "keep one element that always shows, such as the title")
+}
+
+fn always_blank(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
+    if template.outline.is_blank && !template.outline.may_lose_content {
+        sink.report(blank("the card shows nothing, whatever the item", template.node));
+    }
+}
+
+fn blank_on_items(attempt: &Attempt, sink: &mut Sink) {
+    let cards: Vec<_> = with_cards(attempt).filter(|(_, card)| card.is_blank).collect();
+    let Some(&(first, &ItemCard { template: Some(template), .. })) = cards.first() else { return };
+    let message = share(cards.len(), attempt.citations().len(), "card", ["is blank", "are blank"]);
+    sink.report(blank(message, template).also(first.item.span(), "nothing shows for this item"));
 }
 
 pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
@@ -58,7 +62,10 @@ fn selector_no_match(attempt: &Attempt, sink: &mut Sink) {
     if tool.value_of(Key::StaticTemplate).is_some() {
         return;
     }
-    let without_card = shown(attempt).filter(|(_, card)| card.template.is_none());
+    let without_card = with_cards(attempt).filter(|(citation, card)| {
+        let is_record = citation.status != Status::Skipped || citation.item.value.is_object();
+        is_record && card.template.is_none()
+    });
     let citations = without_card.map(|(citation, _)| citation).collect();
     let Some(faulty) = Faulty::new(citations, attempt.citations().len()) else { return };
     let message =

@@ -1,7 +1,7 @@
 //! Templates that are wrong whatever the data.
 
-use crate::card::elements::{self, Slot};
-use crate::card::{FaultKind, Template};
+use super::flaws::{self, Complaint};
+use crate::card::{FaultKind, Flaw, Slot, Template, is_card};
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
@@ -21,7 +21,7 @@ pub static INVALID_CARD: Rule = Rule {
 
 fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     let card = template.node;
-    if !elements::is_card(card) {
+    if !is_card(card) {
         let span = card.get("type").map_or(card.key_span().first_line(), |stated| stated.span());
         let help = r#"write `{"type": "AdaptiveCard", "version": "1.5", "body": […]}`"#;
         return sink.report(Finding::new("the template is no Adaptive Card", span, help));
@@ -56,42 +56,35 @@ pub static CARD_UNKNOWN_TYPE: Rule = Rule {
     explanation: "The renderer goes by the exact `type`, and leaves out what it does not know. \
         Microsoft's page on citations itself writes `OpenUrl` for `Action.OpenUrl`. An element \
         with a `fallback` is not reported.",
-    checks: &[Check::Template(unknown_types)],
+    checks: &[
+        Check::Template(|template, _, sink| flaws::in_template(template, unknown_type, sink)),
+        Check::Citations(|attempt, sink| flaws::on_items(attempt, unknown_type, sink)),
+    ],
 };
 
-fn unknown_types(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
-    if !elements::is_card(template.node) {
-        return;
-    }
-    for Slot { node, noun, types } in elements::slots(template.node) {
-        if node.has("fallback") {
-            continue;
-        }
-        let Some(stated) = node.get("type") else {
-            sink.report(Finding::new(
-                format!("this {noun} has no `type`, so it is dropped"),
-                node.span().first_line(),
-                format!(r#"add a type, such as `"type": "{}"`"#, types[0]),
-            ));
-            continue;
-        };
-        if let Some(name) = stated.as_str()
-            && !types.contains(&name)
-            && !name.contains("${")
-        {
-            let message = format!("{} is no type of {noun}, so it is dropped", quote(name));
-            sink.report(Finding::new(message, stated.span(), type_help(name, noun, types)));
-        }
-    }
+fn unknown_type(flaw: &Flaw) -> Option<Complaint> {
+    let Flaw::UnknownType(slot, stated) = flaw else { return None };
+    let noun = slot.noun();
+    Some(match stated {
+        Some(name) => Complaint {
+            message: format!("{} is no type of {noun}, so it is dropped", quote(name)),
+            help: type_help(name, *slot),
+        },
+        None => Complaint {
+            message: format!("this {noun} has no `type`, so it is dropped"),
+            help: format!(r#"add a type, such as `"type": "{}"`"#, slot.kinds().next()?.name),
+        },
+    })
 }
 
-fn type_help(name: &str, noun: &str, types: &[&str]) -> String {
-    let known = || types.iter().copied();
-    match nearest(name, known()).or_else(|| nearest(&format!("Action.{name}"), known())) {
-        Some(meant) => format!("write `{meant}`"),
-        None if name.starts_with("Action.") && noun == "element" => {
+fn type_help(name: &str, slot: Slot) -> String {
+    let known = || slot.kinds().map(|kind| kind.name);
+    match (nearest(name, known()).or_else(|| nearest(&format!("Action.{name}"), known())), slot) {
+        (Some(meant), _) => format!("write `{meant}`"),
+        (None, Slot::Only(only)) => format!("only the type `{only}` can stand here"),
+        (None, Slot::Element) if name.starts_with("Action.") => {
             "put it in the card's `actions`, or in an `ActionSet`".to_owned()
         }
-        None => format!("use a type such as {}", quote_all(known().take(4), "or")),
+        _ => format!("use a type such as {}", quote_all(known().take(3), "or")),
     }
 }

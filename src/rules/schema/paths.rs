@@ -1,7 +1,6 @@
 //! Paths and bindings that the schema contradicts.
 
-use crate::card::bindings;
-use crate::diagnostic::spelling::nearest;
+use crate::card::{bindings, guard};
 use crate::diagnostic::wording::{LONGEST_LIST, quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
@@ -181,15 +180,15 @@ fn card(tool: &Tool, item: &Shape, items: &[Node], sink: &mut Sink) {
         items.is_empty() || binding.parent == *item && items.iter().any(|it| it.has(&binding.name))
     });
     let Some(first) = absent.first() else { return };
-    let help = match nearest(&first.name, first.parent.names().iter().copied()) {
+    let help = match &first.meant(item)[..] {
         _ if !items.is_empty() => STALE.to_owned(),
-        Some(similar) => format!("did you mean {}?", quote(similar)),
-        None => format!(
-            "bind a field that the schema has, or guard its binding with `if({}, …, '')`",
-            first.name
+        [] => format!(
+            "bind a field that the schema has, or guard it: {}",
+            quote(guard(first.string, first.path(), "…"))
         ),
+        meant => format!("did you mean {}?", quote_all(meant, "or")),
     };
-    let names = quote_all(absent.iter().map(|binding| &binding.name), "and");
+    let names = quote_all(absent.iter().map(bindings::Absent::path), "and");
     let message = format!(
         "the card of {} binds {names}{others}, which the schema does not have",
         quote(name)

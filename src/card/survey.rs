@@ -1,0 +1,151 @@
+//! A card, or a piece of one, held against the table of elements.
+//!
+//! A template is surveyed once. On an item, only what a binding gives is surveyed.
+
+use serde_json::Value;
+
+use super::address;
+use super::elements::UNKNOWN;
+use super::kind::{Content, Kind, Member, Purpose, Slot, Support};
+use crate::json::kind_of;
+use crate::resolve::link::Defect;
+
+/// A member, as one kind has it.
+#[derive(Clone, Copy)]
+pub struct Role {
+    pub kind: &'static Kind,
+    pub member: &'static Member,
+    is_needed: bool,
+}
+
+/// Why the renderer or Copilot does less with a card than its author meant.
+pub enum Flaw {
+    /// It holds the `type`, if one is stated.
+    UnknownType(Slot, Option<String>),
+    Unsupported(&'static Kind, Support),
+    Misspelt {
+        written: String,
+        meant: &'static str,
+    },
+    Absent(Role),
+    /// It holds the kind of value that is there.
+    WrongType(Role, &'static str),
+    DeadAddress(Role, Defect, String),
+}
+
+#[derive(Default)]
+pub struct Survey<'v> {
+    pub flaws: Vec<(&'v Value, Flaw)>,
+    pub hosts: Vec<(&'v Value, Purpose, String)>,
+    /// The strings of which nothing can be told until they are bound.
+    pub open: Vec<(&'v Value, Role)>,
+}
+
+impl<'v> Survey<'v> {
+    pub fn of_card(card: &'v Value) -> Self {
+        let mut survey = Self::default();
+        survey.part(card, Slot::Implied("AdaptiveCard"));
+        survey
+    }
+
+    pub fn of_member(value: &'v Value, role: Role) -> Self {
+        let mut survey = Self::default();
+        survey.member(value, role);
+        survey
+    }
+
+    fn part(&mut self, part: &'v Value, slot: Slot) {
+        let Some(members) = part.as_object() else { return };
+        let stated = part.get("type");
+        let known = slot.kind_of(part);
+        if known.is_none() && !members.contains_key("fallback") && !stated.is_some_and(is_open) {
+            let name = stated.map(|name| super::value::stringify(Some(name)).into_owned());
+            self.flaws.push((stated.unwrap_or(part), Flaw::UnknownType(slot, name)));
+        }
+        let kind = known.unwrap_or(&UNKNOWN);
+        if let Some(support) = kind.lacks {
+            self.flaws.push((stated.unwrap_or(part), Flaw::Unsupported(kind, support)));
+        }
+        let slips = known.map(|kind| self.slips(part, kind)).unwrap_or_default();
+        for member in kind.members() {
+            let role = Role { kind, member, is_needed: member.is_needed_in(part) };
+            // What a misspelt member holds is checked too, so that one run names every fault.
+            let misspelt = slips.iter().find(|(meant, _)| *meant == member.key);
+            match members.get(member.key).or(misspelt.map(|(_, value)| *value)) {
+                Some(value) => self.member(value, role),
+                None => self.absent(stated.unwrap_or(part), role),
+            }
+        }
+        if let Some(fallback) = part.get("fallback") {
+            self.part(fallback, slot);
+        }
+    }
+
+    /// Notes each misspelt member, and gives the name that was meant with the value.
+    fn slips(&mut self, part: &'v Value, kind: &Kind) -> Vec<(&'static str, &'v Value)> {
+        let mut slips = Vec::new();
+        for (key, value) in part.as_object().into_iter().flatten() {
+            if let Some(meant) = kind.meant_by(key)
+                && part.get(meant).is_none()
+            {
+                self.flaws.push((value, Flaw::Misspelt { written: key.clone(), meant }));
+                slips.push((meant, value));
+            }
+        }
+        slips
+    }
+
+    fn member(&mut self, value: &'v Value, role: Role) {
+        match (role.member.content, value) {
+            (_, Value::Null) => self.absent(value, role),
+            (Content::Address(purpose), Value::String(text)) => {
+                self.address(value, text, purpose, role);
+            }
+            (Content::Background, Value::String(text)) => {
+                self.address(value, text, Purpose::Picture, role);
+            }
+            _ if is_open(value) => self.open.push((value, role)),
+            (Content::Text, Value::String(_)) => {}
+            (Content::Background, Value::Object(_)) => {
+                self.part(value, Slot::Implied("BackgroundImage"));
+            }
+            (Content::One(slot), Value::Object(_)) => self.part(value, slot),
+            (Content::FilledList(_), Value::Array(parts)) if parts.is_empty() => {
+                self.absent(value, role);
+            }
+            (Content::List(slot) | Content::FilledList(slot), Value::Array(parts)) => {
+                parts.iter().for_each(|part| self.part(part, slot));
+            }
+            // `$data` makes a list of an object.
+            (Content::List(slot) | Content::FilledList(slot), Value::Object(members))
+                if members.contains_key("$data") =>
+            {
+                self.part(value, slot);
+            }
+            _ => self.flaws.push((value, Flaw::WrongType(role, kind_of(value)))),
+        }
+    }
+
+    fn address(&mut self, value: &'v Value, text: &str, purpose: Purpose, role: Role) {
+        if text.trim().is_empty() {
+            self.absent(value, role);
+        } else if let Some(defect) = address::defect(text, purpose) {
+            self.flaws.push((value, Flaw::DeadAddress(role, defect, text.to_owned())));
+        } else if let Some(host) = address::host(text) {
+            self.hosts.push((value, purpose, host));
+        } else if is_open(value) {
+            self.open.push((value, role));
+        }
+    }
+
+    fn absent(&mut self, place: &'v Value, role: Role) {
+        if role.is_needed {
+            self.flaws.push((place, Flaw::Absent(role)));
+        }
+    }
+}
+
+/// Whether it is a string with a binding or a placeholder in it.
+fn is_open(value: &Value) -> bool {
+    value.as_str().and_then(address::written_start).is_some()
+}

@@ -1,0 +1,151 @@
+//! Where a field is, when it is not where a binding looks: at another depth, or spelt otherwise.
+
+use serde_json::Value;
+
+use super::expression::{Expression, Step};
+use crate::diagnostic::spelling::nearest;
+use crate::json::path;
+use crate::schema::Shape;
+
+/// A search reads this many members of one object, and this many values of one level.
+const WIDEST: usize = 100;
+const DEEPEST: usize = 4;
+const MOST_OFFERED: usize = 3;
+
+/// An item, or the schema of one.
+pub trait Tree: Clone {
+    fn names(&self) -> Vec<&str>;
+    fn member(&self, name: &str) -> Option<Self>;
+    fn first_element(&self) -> Option<Self>;
+}
+
+impl Tree for &Value {
+    fn names(&self) -> Vec<&str> {
+        let members = self.as_object().into_iter().flatten();
+        members.take(WIDEST).map(|(name, _)| name.as_str()).collect()
+    }
+
+    fn member(&self, name: &str) -> Option<Self> {
+        self.get(name)
+    }
+
+    fn first_element(&self) -> Option<Self> {
+        self.get(0)
+    }
+}
+
+impl Tree for Shape<'_> {
+    fn names(&self) -> Vec<&str> {
+        Shape::names(self).iter().take(WIDEST).copied().collect()
+    }
+
+    fn member(&self, name: &str) -> Option<Self> {
+        Some(Shape::member(self, name)).filter(Shape::is_present)
+    }
+
+    fn first_element(&self) -> Option<Self> {
+        Some(self.elements()).filter(Shape::is_present)
+    }
+}
+
+/// A path that leads nowhere.
+pub struct Miss<'s, T> {
+    pub item: T,
+    /// What `$data` has put in the item's place.
+    pub data: Option<T>,
+    /// What lacks the step at `position`.
+    pub holder: T,
+    pub steps: &'s [Step],
+    pub position: usize,
+}
+
+impl<T: Tree> Miss<'_, T> {
+    /// The whole paths that may have been meant.
+    pub fn meant(&self) -> Vec<String> {
+        // The more of the path a guess keeps, the better it is.
+        let last_steps = self.steps.len().saturating_sub(DEEPEST)..self.steps.len();
+        let (with_miss, after_miss): (Vec<_>, Vec<_>) =
+            last_steps.partition(|start| *start <= self.position);
+        let elsewhere =
+            |starts: Vec<usize>| starts.into_iter().find_map(|start| self.elsewhere(start));
+        elsewhere(with_miss)
+            .or_else(|| Some(vec![self.respelt()?]))
+            .or_else(|| elsewhere(after_miss))
+            .unwrap_or_default()
+    }
+
+    /// The places where the steps from `start` on lead to something.
+    fn elsewhere(&self, start: usize) -> Option<Vec<String>> {
+        let names: Vec<_> = self.steps[start..].iter().map(name_of).collect::<Option<_>>()?;
+        let Some(data) = &self.data else { return shallowest(&self.item, "", &names) };
+        let is_from_root = name_of(&self.steps[0]) == Some("$root");
+        let in_data = if is_from_root { None } else { shallowest(data, "", &names) };
+        in_data.or_else(|| shallowest(&self.item, "$root", &names))
+    }
+
+    fn respelt(&self) -> Option<String> {
+        let similar = nearest(name_of(&self.steps[self.position])?, self.holder.names())?;
+        let mut path = String::new();
+        for (position, step) in self.steps.iter().enumerate() {
+            path += &match step {
+                _ if position == self.position => path::member(similar),
+                Step::Member(name) => format!(".{name}"),
+                Step::Index(Expression::Literal(Some(Value::String(name)))) => path::member(name),
+                Step::Index(Expression::Literal(Some(index))) => format!("[{index}]"),
+                Step::Index(_) => return None,
+            };
+        }
+        Some(as_binding(&path))
+    }
+}
+
+fn name_of(step: &Step) -> Option<&str> {
+    match step {
+        Step::Member(name) | Step::Index(Expression::Literal(Some(Value::String(name)))) => {
+            Some(name)
+        }
+        Step::Index(_) => None,
+    }
+}
+
+/// The paths under `top` that end in `names`, of the first level that has any.
+fn shallowest<T: Tree>(top: &T, spelling: &str, names: &[&str]) -> Option<Vec<String>> {
+    let mut level = vec![(spelling.to_owned(), top.clone())];
+    for _ in 0..DEEPEST {
+        let found =
+            level.iter().filter_map(|(path, tree)| Some(as_binding(&follow(tree, path, names)?)));
+        let found: Vec<_> = found.take(MOST_OFFERED).collect();
+        if !found.is_empty() {
+            return Some(found);
+        }
+        level = level.iter().flat_map(|(path, tree)| branches(tree, path)).take(WIDEST).collect();
+    }
+    None
+}
+
+/// `path` with `names` after it, if `tree` has them in any letter case.
+fn follow<T: Tree>(tree: &T, path: &str, names: &[&str]) -> Option<String> {
+    let Some((wanted, rest)) = names.split_first() else { return Some(path.to_owned()) };
+    let name = tree.names().into_iter().find(|name| name.eq_ignore_ascii_case(wanted))?;
+    follow(&tree.member(name)?, &format!("{path}{}", path::member(name)), rest)
+}
+
+fn branches<T: Tree>(tree: &T, path: &str) -> Vec<(String, T)> {
+    let mut branches = Vec::new();
+    for name in tree.names() {
+        branches.extend(
+            tree.member(name).map(|member| (format!("{path}{}", path::member(name)), member)),
+        );
+    }
+    branches.extend(tree.first_element().map(|element| (format!("{path}[0]"), element)));
+    branches
+}
+
+/// A binding cannot start with a dot or a bracket.
+fn as_binding(path: &str) -> String {
+    if path.starts_with('[') {
+        format!("$data{path}")
+    } else {
+        path.trim_start_matches('.').to_owned()
+    }
+}

@@ -1,0 +1,36 @@
+//! Actions that Copilot does not run.
+
+use super::flaws::{self, Complaint};
+use crate::card::{Flaw, Support};
+use crate::diagnostic::Level;
+use crate::rules::{Check, Rule};
+
+pub static CARD_UNSUPPORTED: Rule = Rule {
+    name: "card-unsupported",
+    level: Level::Warning,
+    summary: "A card has an action that Copilot does not run",
+    explanation: "Microsoft's page of known issues lists `Action.ToggleVisibility` as unsupported \
+        in response semantics. Plugin authors report the same of `Action.Submit`, and Microsoft \
+        documents `Action.Execute` for sending a card's inputs to a function. The same page lists \
+        `Action.OpenUrl` too, but the pages on cards and manifests use it, so it is not reported.",
+    checks: &[
+        Check::Template(|template, _, sink| flaws::in_template(template, unsupported, sink)),
+        Check::Citations(|attempt, sink| flaws::on_items(attempt, unsupported, sink)),
+    ],
+};
+
+fn unsupported(flaw: &Flaw) -> Option<Complaint> {
+    let Flaw::Unsupported(kind, support) = flaw else { return None };
+    let (witness, help) = match support {
+        Support::Submitting => (
+            "plugin authors report",
+            "use `Action.Execute`, with the name of the function to call as its `verb`",
+        ),
+        Support::Toggling => (
+            "Microsoft documents",
+            "show the content from the start, or link to it with `Action.OpenUrl`",
+        ),
+    };
+    let message = format!("Copilot does not run `{}`, as {witness}", kind.name);
+    Some(Complaint { message, help: help.to_owned() })
+}

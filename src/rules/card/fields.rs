@@ -1,0 +1,129 @@
+//! Bindings that name no field, or two.
+
+use super::group::{Group, groups};
+use crate::card::{Fault, FaultKind, Template, guard};
+use crate::diagnostic::wording::{quote, quote_all};
+use crate::diagnostic::{Finding, Level};
+use crate::json::path;
+use crate::manifest::{Domains, Field, Mode};
+use crate::resolve::Citation;
+use crate::rules::{Attempt, Check, Rule, Sink};
+
+pub static CARD_UNBOUND_FIELD: Rule = Rule {
+    name: "card-unbound-field",
+    level: Level::Warning,
+    summary: "A binding names a field that the item lacks, so `${x}` stays in the card as text",
+    explanation: "The engine leaves a binding that it cannot resolve as it is, for the reader to \
+        see. Functions get that text too, so `count(x)` is 4. Names match in any letter case. \
+        Guard an optional field with `${if(x, x, '')}`, or its element with `\"$when\": \
+        \"${exists(x)}\"`; `coalesce` is no guard.",
+    checks: &[Check::Template(strays), Check::Citations(unbound)],
+};
+
+fn strays(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
+    for fault in template.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Stray)) {
+        sink.report(Finding::new(
+            "this `${` starts no binding, and stays as text",
+            fault.span(),
+            r"write a name and close it with `}`, or write `\\${` for the text itself",
+        ));
+    }
+}
+
+fn unbound(attempt: &Attempt, sink: &mut Sink) {
+    let expects_links = attempt.resolution.mode == Mode::Inferred
+        || attempt.tool.mapping.fields[Field::Url].valid().is_some();
+    let is_own_cause = |fault: &Fault, citation: &Citation| {
+        let FaultKind::Unbound { is_on_item, .. } = fault.kind else { return false };
+        // `${url}` stands for the citation's link, which has a finding of its own.
+        let is_link = is_on_item && fault.written() == Field::Url.key();
+        !(is_link && expects_links && citation.link.is_none())
+    };
+    for group in groups(attempt, is_own_cause) {
+        let FaultKind::Unbound { meant, .. } = &group.fault.kind else { continue };
+        if let Some(finding) = odd_name(&group) {
+            sink.report(finding);
+            continue;
+        }
+        let (name, extent) = (quote(group.fault.written()), group.extent(attempt));
+        let message = format!("{name} is missing {extent}, so the card shows the binding as text");
+        sink.report(group.finding(message, cure(&group, meant, attempt)));
+    }
+}
+
+/// `${first-name}` subtracts one field from another, even if the item has a `first-name`.
+fn odd_name(Group { fault, first, .. }: &Group) -> Option<Finding> {
+    let name = fault.expression();
+    (first.item.has(name) && path::member(name).starts_with('[')).then(|| {
+        Finding::new(
+            format!("{} is read as an expression, not as one name", quote(name)),
+            fault.string.span_within(fault.binding.clone()),
+            format!("write {}", quote(format!("${{$root{}}}", path::member(name)))),
+        )
+    })
+}
+
+fn cure(group: &Group, meant: &[String], attempt: &Attempt) -> String {
+    let Group { fault, first, .. } = group;
+    let name = fault.written();
+    // What other items have is optional, and no mistake.
+    let is_optional =
+        !group.is_all(attempt) && attempt.cards.has_bound(name) && !first.item.has(name);
+    if let Some(bare) = name.strip_prefix("$.") {
+        return format!("a card has no JSONPath; write {}", quote(format!("${{{bare}}}")));
+    }
+    match meant {
+        [outer] if outer.starts_with("$root") && !name.starts_with("$root") => {
+            format!("inside `$data`, the item's field is {}", quote(outer))
+        }
+        [_, ..] if !is_optional => format!("did you mean {}?", quote_all(meant, "or")),
+        [] if !is_optional && first.payload.has(name) && !first.item.has(name) => {
+            format!(
+                "a card sees only its item, and {} lies outside: send it in each item",
+                quote(name)
+            )
+        }
+        _ => format!(
+            "bind a field that the item has, or guard it: {}",
+            quote(guard(fault.string, name, fault.expression()))
+        ),
+    }
+}
+
+pub static CARD_FIELD_DIFFERS: Rule = Rule {
+    name: "card-field-differs",
+    level: Level::Warning,
+    summary: "`${url}`, `${title}` or `${subtitle}` names both a field of the item and a mapped \
+        one, and they differ",
+    explanation: "Microsoft's page on citations says that `properties` fills these names, and its \
+        page on cards binds the item's own fields. Where the two differ, the card may show either; \
+        the preview assumes the item's. Bind the mapped field by the name that it has in the item. \
+        `${$root.url}` is taken to mean the item's own, and is not reported.",
+    checks: &[Check::Citations(differs)],
+};
+
+fn differs(attempt: &Attempt, sink: &mut Sink) {
+    for group in groups(attempt, |fault, _| matches!(fault.kind, FaultKind::Ambiguous(_))) {
+        let FaultKind::Ambiguous(field) = group.fault.kind else { continue };
+        let Some(mapped) = group.first.found(field) else { continue };
+        let (name, path) = (group.fault.written(), mapped.path_from(group.first.item));
+        let message = format!(
+            "{} may mean the item's own field or the mapped {}, and they differ {}",
+            quote(name),
+            quote(&path),
+            group.extent(attempt)
+        );
+        let spelt = match path.strip_prefix("$.") {
+            // The name of another citation field would have two meanings in its turn.
+            Some(bare) if Field::ALL.iter().all(|field| field.key() != bare) => bare.to_owned(),
+            _ => path.replacen('$', "$root", 1),
+        };
+        let help = format!(
+            "write {} for the citation's {}, or {} for the item's own",
+            quote(spelt),
+            field.key(),
+            quote(format!("$root.{name}"))
+        );
+        sink.report(group.finding(message, help));
+    }
+}

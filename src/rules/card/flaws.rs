@@ -1,0 +1,79 @@
+//! How the flaws of elements become findings, in a template and on the items.
+
+use std::collections::HashMap;
+
+use super::group::groups;
+use crate::card::{Fault, FaultKind, Flaw, Template};
+use crate::diagnostic::Finding;
+use crate::manifest::Field;
+use crate::resolve::{Citation, Status};
+use crate::rules::{Attempt, Sink};
+
+/// What a rule says of a flaw that is its business.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Complaint {
+    pub message: String,
+    pub help: String,
+}
+
+/// A flaw that is repeated in one template makes one finding, which points at the first few.
+pub fn in_template(template: &Template, complain: fn(&Flaw) -> Option<Complaint>, sink: &mut Sink) {
+    const SHOWN: usize = 3;
+    let mut places: Vec<(Complaint, Vec<_>)> = Vec::new();
+    let mut indexes = HashMap::new();
+    for (node, flaw) in &template.outline.flaws {
+        // `invalid-card` speaks of the card's own lists.
+        let is_own_list =
+            |key| template.node.get(key).is_some_and(|it| it.identity() == node.identity());
+        if is_own_list("body") || is_own_list("actions") {
+            continue;
+        }
+        let Some(complaint) = complain(flaw) else { continue };
+        let index = *indexes.entry(complaint.clone()).or_insert(places.len());
+        if index == places.len() {
+            places.push((complaint, Vec::new()));
+        }
+        let spans = &mut places[index].1;
+        if spans.len() < SHOWN {
+            let is_about_key = matches!(flaw, Flaw::Misspelt { .. });
+            spans.push(if is_about_key { node.key_span() } else { node.span().first_line() });
+        }
+    }
+    for (Complaint { message, help }, mut spans) in places {
+        let finding = Finding::new(message, spans.remove(0), help);
+        sink.report(
+            spans.into_iter().fold(finding, |finding, span| finding.also(span, "here too")),
+        );
+    }
+}
+
+pub fn on_items(attempt: &Attempt, complain: fn(&Flaw) -> Option<Complaint>, sink: &mut Sink) {
+    let is_own_cause = |fault: &Fault, citation: &Citation| {
+        matches!(fault.kind, FaultKind::Flawed(_)) && !repeats_the_link(fault, citation, attempt)
+    };
+    for group in groups(attempt, is_own_cause) {
+        if let FaultKind::Flawed(flaw) = &group.fault.kind
+            && let Some(Complaint { message, help }) = complain(flaw)
+        {
+            sink.report(group.finding(format!("{}, {message}", group.extent(attempt)), help));
+        }
+    }
+}
+
+/// Whether the address is the citation's own dead or missing link, which has its finding.
+fn repeats_the_link(fault: &Fault, citation: &Citation, attempt: &Attempt) -> bool {
+    if citation.status == Status::Clickable {
+        return false;
+    }
+    let link = citation.fields[Field::Url];
+    match &fault.kind {
+        FaultKind::Flawed(Flaw::DeadAddress(_, _, address)) => citation.url() == Some(address),
+        FaultKind::Flawed(Flaw::Absent(_) | Flaw::WrongType(..)) if citation.link.is_none() => {
+            let mapped = attempt.tool.mapping.fields[Field::Url].valid();
+            let Some(name) = link.alias().or_else(|| mapped?.last_name()) else { return false };
+            let mut words = fault.written().split(|it: char| !it.is_alphanumeric() && it != '_');
+            words.any(|word| word.eq_ignore_ascii_case(name) || word == Field::Url.key())
+        }
+        _ => false,
+    }
+}

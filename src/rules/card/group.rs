@@ -1,0 +1,66 @@
+//! One fault on many items, as one finding.
+
+use std::collections::HashMap;
+use std::mem::discriminant;
+
+use crate::card::{Fault, FaultKind};
+use crate::diagnostic::Finding;
+use crate::diagnostic::wording::count;
+use crate::resolve::Citation;
+use crate::rules::Attempt;
+use crate::rules::attempt::place;
+
+/// The items on which one expression has one kind of fault.
+pub struct Group<'a> {
+    pub fault: &'a Fault<'a>,
+    pub first: &'a Citation<'a>,
+    last_item: usize,
+    items: usize,
+}
+
+/// The groups of those faults that are `wanted`.
+pub fn groups<'a>(
+    attempt: &Attempt<'a>,
+    wanted: impl Fn(&Fault, &Citation) -> bool,
+) -> Vec<Group<'a>> {
+    /// A response can bring a different template for every item.
+    const MOST: usize = 100;
+    let mut groups: Vec<Group> = Vec::new();
+    let mut indexes = HashMap::new();
+    for (item, (first, card)) in attempt.citations().iter().zip(&attempt.cards.by_item).enumerate()
+    {
+        for fault in card.expansion.faults.iter().filter(|fault| wanted(fault, first)) {
+            let flaw = match &fault.kind {
+                FaultKind::Flawed(flaw) => Some(discriminant(flaw)),
+                _ => None,
+            };
+            let key = (fault.written(), discriminant(&fault.kind), flaw);
+            let index = *indexes.entry(key).or_insert(groups.len());
+            if let Some(group) = groups.get_mut(index) {
+                group.items += usize::from(group.last_item != item);
+                group.last_item = item;
+            } else if index < MOST {
+                groups.push(Group { fault, first, last_item: item, items: 1 });
+            }
+        }
+    }
+    groups
+}
+
+impl Group<'_> {
+    pub fn is_all(&self, attempt: &Attempt) -> bool {
+        self.items == attempt.cards.by_item.len()
+    }
+
+    pub fn extent(&self, attempt: &Attempt) -> String {
+        match attempt.cards.by_item.len() {
+            1 => "on the item".to_owned(),
+            whole => format!("on {} of {}", self.items, count(whole, "item")),
+        }
+    }
+
+    pub fn finding(&self, message: String, help: String) -> Finding {
+        let label = format!("first on {}", place(self.first.item, self.first.payload));
+        Finding::new(message, self.fault.span(), help).also(self.first.item.span(), label)
+    }
+}
