@@ -3,6 +3,7 @@
 mod advice;
 mod browser;
 mod captures;
+mod card_faults;
 mod cards;
 mod cases;
 mod config;
