@@ -78,16 +78,21 @@ fn changed_lines(fix: &Fix) -> String {
     let mut lines = Vec::new();
     // Of a move, the arrival says it all.
     let only_removes = fix.edits.iter().all(|edit| edit.text.is_empty());
-    for edit in
-        fix.edits.iter().filter(|edit| only_removes || !edit.text.is_empty()).take(MOST_LINES + 1)
-    {
-        let span = fix.source.span(edit.range.clone());
-        let before = Window::around(&span);
-        let after = Edit::apply_all(
-            &before.text,
-            [&Edit { range: before.range_of(&span), text: edit.text.clone() }],
-        )
-        .replace('\t', "    ");
+    let mut shown: Vec<_> =
+        fix.edits.iter().filter(|edit| only_removes || !edit.text.is_empty()).collect();
+    shown.sort_by_key(|edit| edit.range.start);
+    let mut rest = &shown[..shown.len().min(MOST_LINES + 1)];
+    while let Some(edit) = rest.first() {
+        let span_of = |edit: &Edit| fix.source.span(edit.range.clone());
+        let before = Window::around(&span_of(edit));
+        // Edits of one line are shown together.
+        let together =
+            1 + rest[1..].iter().take_while(|other| before.holds(&span_of(other))).count();
+        let in_window =
+            |edit: &&Edit| Edit { range: before.range_of(&span_of(edit)), text: edit.text.clone() };
+        let edits: Vec<_> = rest[..together].iter().map(in_window).collect();
+        rest = &rest[together..];
+        let after = Edit::apply_all(&before.text, &edits).replace('\t', "    ");
         // The line before a new member only gains a comma.
         let changed: Vec<_> =
             after.lines().skip(usize::from(edit.text.lines().next() == Some(","))).collect();

@@ -5,6 +5,8 @@ pub enum Assumption {
     ProseIsPassedOver,
     OnlyTextBlocksCount,
     EachSelectedNode,
+    ArrayIsTheList,
+    LetterCaseCounts,
     ObjectIsTheItem,
     ListWinsOverObject,
     EmptyPropertiesInfer,
@@ -16,10 +18,12 @@ pub enum Assumption {
 }
 
 impl Assumption {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::ProseIsPassedOver,
         Self::OnlyTextBlocksCount,
         Self::EachSelectedNode,
+        Self::ArrayIsTheList,
+        Self::LetterCaseCounts,
         Self::ObjectIsTheItem,
         Self::ListWinsOverObject,
         Self::EmptyPropertiesInfer,
@@ -51,6 +55,14 @@ impl Assumption {
             Self::EachSelectedNode => (
                 "each-selected-node",
                 "each node that a wildcard, slice or filter selects is an item",
+            ),
+            Self::ArrayIsTheList => (
+                "array-is-the-list",
+                "without `data_path`, the elements of a bare array are the items",
+            ),
+            Self::LetterCaseCounts => (
+                "letter-case-counts",
+                "a member that differs from an alias in letter case is no alias",
             ),
             Self::ObjectIsTheItem => (
                 "object-is-the-item",

@@ -158,14 +158,20 @@ impl<'a> Outcome<'a> {
 /// The first alias with a usable value, or else the first that is there.
 fn infer<'a>(field: Field, item: Node<'a>, assumptions: &mut Assumptions) -> Outcome<'a> {
     let aliases = field.aliases();
+    let mut best: Option<((bool, usize), Outcome)> = None;
     // An item has fewer members than there are aliases, and comparing is cheaper than hashing.
-    let candidates = item.members().filter_map(|(key, member)| {
-        let priority = aliases.iter().position(|alias| *alias == key)?;
+    for (key, member) in item.members() {
+        let Some(priority) = aliases.iter().position(|alias| *alias == key) else { continue };
         let outcome = Outcome::of(field, member.value, Some(aliases[priority]));
+        let rank = (outcome.value().is_none(), priority);
         assumptions.add_if(outcome.value().is_none(), Assumption::UnusableIsMissing);
-        Some((outcome.value().is_none(), priority, outcome))
-    });
-    candidates
-        .min_by_key(|(is_unusable, priority, _)| (*is_unusable, *priority))
-        .map_or(Outcome::NoMatch, |(.., outcome)| outcome)
+        if best.is_none_or(|(best, _)| rank < best) {
+            best = Some((rank, outcome));
+        }
+    }
+    if best.is_none() {
+        let is_miscased = |key: &str| aliases.iter().any(|alias| alias.eq_ignore_ascii_case(key));
+        assumptions.add_if(item.keys().any(is_miscased), Assumption::LetterCaseCounts);
+    }
+    best.map_or(Outcome::NoMatch, |(_, outcome)| outcome)
 }

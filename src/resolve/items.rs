@@ -50,8 +50,15 @@ impl<'a> Selection<'a> {
             if let Some((_, list)) = aliased(payload) {
                 nodes.push((payload, list));
             } else if payload.value.is_array() || payload.value.is_null() {
+                assumptions.add_if(payload.value.is_array(), Assumption::ArrayIsTheList);
                 nodes.push((payload, payload));
             } else if payload.value.is_object() {
+                let is_miscased = |(key, member): (&str, Node)| {
+                    member.value.is_array()
+                        && RESULTS_ALIASES.iter().any(|it| it.eq_ignore_ascii_case(key))
+                };
+                assumptions
+                    .add_if(payload.members().any(is_miscased), Assumption::LetterCaseCounts);
                 assumptions.add_if(alias.is_none(), Assumption::ObjectIsTheItem);
                 assumptions.add_if(alias.is_some(), Assumption::ListWinsOverObject);
                 nodes.extend(alias.is_none().then_some((payload, payload)));

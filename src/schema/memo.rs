@@ -24,10 +24,14 @@ pub struct Parts<'a> {
     pub has_uri_format: bool,
 }
 
+/// It holds the identities of a union's schemas, and whether it is open.
+type UnionKey = (Vec<usize>, bool);
+type StepKey<'a> = (*const Union<'a>, Step);
+
 #[derive(Default)]
 pub struct Memo<'a> {
-    unions: RefCell<HashMap<(Vec<usize>, bool), Rc<Union<'a>>>>,
-    steps: RefCell<HashMap<(*const Union<'a>, Step), Rc<Union<'a>>>>,
+    unions: RefCell<HashMap<UnionKey, Rc<Union<'a>>>>,
+    steps: RefCell<HashMap<StepKey<'a>, Rc<Union<'a>>>>,
 }
 
 impl<'a> Memo<'a> {

@@ -115,6 +115,11 @@ fn harm() {
     verify_suite("harm");
 }
 
+#[test]
+fn card_faults() {
+    verify_suite("card-faults");
+}
+
 /// What stays at 1 has its fault in the server, or more than one cure.
 #[test]
 fn one_run_of_fix_reaches_the_end() {

@@ -1,24 +1,41 @@
 //! The manual says what the product does.
 
 use std::fs;
+use std::path::Path;
 
 use crate::sandbox::{Sandbox, elements, in_repository, text};
+
+/// Compares a page with what it should be. `UPDATE_DOCS=1 cargo test` writes it anew.
+#[track_caller]
+fn assert_current(path: &Path, page: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, page).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap() == page;
+    assert!(is_current, "{} is out of date; run `UPDATE_DOCS=1 cargo test`", path.display());
+}
 
 /// Each `console` block is one command and all of its output.
 #[test]
 fn the_examples_in_the_readme_and_the_docs_are_real() {
+    const OPENING: &str = "```console\n$ ";
     let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages =
         docs.filter(|path| path.extension().unwrap() == "md").chain([in_repository("README.md")]);
     let mut examples = 0;
-    for page in pages.map(|path| fs::read_to_string(path).unwrap()) {
-        for block in page.split("```console\n$ ").skip(1) {
-            let (command, output) = block.split("```").next().unwrap().split_once('\n').unwrap();
+    for path in pages.filter(|path| !path.ends_with("rules.md")) {
+        let present = fs::read_to_string(&path).unwrap();
+        let mut parts = present.split(OPENING);
+        let mut page = parts.next().unwrap().to_owned();
+        for part in parts {
+            let (block, rest) = part.split_once("```").unwrap();
+            let command = block.lines().next().unwrap();
             let (folder, arguments) = command.split_once(" && citecheck ").unwrap();
             let sandbox = Sandbox::new().with_copy(folder.strip_prefix("cd ").unwrap(), "");
-            assert_eq!(sandbox.run(arguments).stdout, output, "{command}");
+            page += &format!("{OPENING}{command}\n{}```{rest}", sandbox.run(arguments).stdout);
             examples += 1;
         }
+        assert_current(&path, &page);
     }
     assert!(examples > 0);
 }
@@ -31,7 +48,6 @@ fn the_readmes_cargo_run_prints_citations() {
     assert_eq!(sandbox.report(arguments).each("status"), ["clickable"; 2]);
 }
 
-/// `UPDATE_DOCS=1 cargo test` writes the page anew.
 #[test]
 fn the_page_of_rules_is_generated_from_the_code() {
     let sandbox = Sandbox::example("array");
@@ -47,9 +63,5 @@ fn the_page_of_rules_is_generated_from_the_code() {
             ["shortDescription", "fullDescription"].map(|key| text(&rule[key]["text"]));
         page += &format!("\n## {name}\n\n**{level}** · {summary}.\n\n{explanation}\n");
     }
-    let path = in_repository("docs/rules.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &page).unwrap();
-    }
-    assert!(fs::read_to_string(path).unwrap() == page, "run `UPDATE_DOCS=1 cargo test`");
+    assert_current(&in_repository("docs/rules.md"), &page);
 }
