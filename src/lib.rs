@@ -10,6 +10,8 @@ mod invariants;
 
 mod cli;
 
+#[allow(dead_code, unused_imports)]
+mod live;
 mod output;
 mod project;
 

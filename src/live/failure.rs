@@ -1,0 +1,139 @@
+//! Why a call has no answer.
+
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use crate::source::Limit;
+
+const HOW_TO_PASS_A_TOKEN: &str = "\
+pass a token with -H 'Authorization: Bearer <token>' or in CITECHECK_TOKEN; for Microsoft Entra:
+  export CITECHECK_TOKEN=$(az account get-access-token --resource api://<app-id> \
+--query accessToken --output tsv)";
+
+/// No failure holds a header's value. Of an address it holds only the origin, because a path or
+/// a query may carry a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    NoConnection { origin: String, cause: String },
+    UntrustedCertificate { origin: String, cause: String },
+    CannotStart { program: String, cause: String },
+    Exited { status: Option<ExitStatus>, last_errors: String },
+    StrayOutput { line: String },
+    EndlessLine,
+    RefusedHandshake { reply: String },
+    NoCommonRevision { offered: String },
+    NoToolList { reply: String },
+    EndlessToolList,
+    SessionEnded,
+    Unauthorized,
+    ForeignRedirect { origin: String },
+    EndlessRedirects,
+    Interrupted { cause: String },
+    TimedOut(Duration),
+    TooLarge,
+    MissingArgument { name: String },
+    UnknownArgument { name: String, known: Vec<String> },
+    CannotSend { cause: String },
+}
+
+impl Failure {
+    /// Whether the server is gone or unusable. Otherwise only this call failed, and others may
+    /// go on.
+    pub fn is_fatal(&self) -> bool {
+        match self {
+            Self::NoConnection { .. }
+            | Self::UntrustedCertificate { .. }
+            | Self::CannotStart { .. }
+            | Self::Exited { .. }
+            | Self::StrayOutput { .. }
+            | Self::EndlessLine
+            | Self::RefusedHandshake { .. }
+            | Self::NoCommonRevision { .. }
+            | Self::NoToolList { .. }
+            | Self::EndlessToolList => true,
+            Self::SessionEnded
+            | Self::Unauthorized
+            | Self::ForeignRedirect { .. }
+            | Self::EndlessRedirects
+            | Self::Interrupted { .. }
+            | Self::TimedOut(_)
+            | Self::TooLarge
+            | Self::MissingArgument { .. }
+            | Self::UnknownArgument { .. }
+            | Self::CannotSend { .. } => false,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let message = match self {
+            Self::NoConnection { origin, cause } => format!("cannot connect to {origin}: {cause}"),
+            Self::UntrustedCertificate { origin, cause } => format!(
+                "the certificate of {origin} is not trusted ({cause}); add its issuer to the \
+                 system's store or, on Linux, name it in SSL_CERT_FILE"
+            ),
+            Self::CannotStart { program, cause } => format!("cannot start `{program}`: {cause}"),
+            Self::Exited { status, last_errors } => describe_exit(*status, last_errors),
+            Self::StrayOutput { line } => format!(
+                "the server printed `{line}` on standard output, which is for MCP messages alone, \
+                 one to a line; send logs to standard error"
+            ),
+            Self::EndlessLine => format!("the server printed a line {}", Limit::FileBytes.excess()),
+            Self::RefusedHandshake { reply } => {
+                format!("the server refused the MCP handshake: {reply}")
+            }
+            Self::NoCommonRevision { offered } => {
+                format!("the server speaks no MCP revision that citecheck knows, only {offered}")
+            }
+            Self::NoToolList { reply } => format!("the server did not list its tools: {reply}"),
+            Self::EndlessToolList => {
+                "the server's tool list does not end; leave `nextCursor` out of its last page"
+                    .into()
+            }
+            Self::SessionEnded => "the server no longer knows its session (HTTP 404)".into(),
+            Self::Unauthorized => {
+                format!("the server wants a valid token (HTTP 401); {HOW_TO_PASS_A_TOKEN}")
+            }
+            Self::ForeignRedirect { origin } => format!(
+                "the server redirects to another origin, {origin}, which is not followed; if you \
+                 trust it, give that address instead"
+            ),
+            Self::EndlessRedirects => "the server's redirects do not end".into(),
+            Self::Interrupted { cause } => format!("the reply broke off: {cause}"),
+            Self::TimedOut(timeout) => {
+                format!("the server did not answer within {} s", timeout.as_secs_f64())
+            }
+            Self::TooLarge => format!("the reply is {}", Limit::FileBytes.excess()),
+            Self::MissingArgument { name } => format!("the path needs the argument `{name}`"),
+            Self::UnknownArgument { name, known } if known.is_empty() => {
+                format!("there is no argument `{name}`; the operation takes none")
+            }
+            Self::UnknownArgument { name, known } => {
+                format!(
+                    "there is no argument `{name}`; the operation takes `{}`",
+                    known.join("`, `")
+                )
+            }
+            Self::CannotSend { cause } => format!("the request cannot be sent: {cause}"),
+        };
+        formatter.write_str(&message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+fn describe_exit(status: Option<ExitStatus>, last_errors: &str) -> String {
+    let mut message = String::from("the server exited");
+    if let Some(status) = status {
+        message += &format!(" ({status})");
+    }
+    if !last_errors.is_empty() {
+        message += "; its standard error ends with:";
+    }
+    for line in last_errors.lines() {
+        message += &format!("\n  {line}");
+    }
+    message
+}

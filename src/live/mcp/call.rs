@@ -1,0 +1,142 @@
+//! One tool call, followed through retries and tasks to the message that ends it.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use ureq::http::HeaderMap;
+
+use super::connection::Connection;
+use super::{message, mirror};
+use crate::live::deadline::Deadline;
+use crate::live::{Answer, Failure};
+
+/// After so many requests for input, the last one is the answer.
+const MOST_RETRIES: usize = 8;
+const USUAL_POLL_MILLISECONDS: f64 = 250.0;
+const SHORTEST_POLL_MILLISECONDS: f64 = 10.0;
+
+/// The members of a result that say whether more is to come.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Progress {
+    result_type: Option<String>,
+    input_requests: Option<Map<String, Value>>,
+    request_state: Option<String>,
+    task_id: Option<String>,
+    status: Option<String>,
+    poll_interval_ms: Option<f64>,
+    /// 2025-11-25 nests the task in the result.
+    task: Option<Box<Progress>>,
+}
+
+pub fn call(
+    connection: &Connection,
+    tool: &Value,
+    arguments: &Value,
+    deadline: Deadline,
+) -> Result<Answer, Failure> {
+    let parameters = json!({"name": tool["name"], "arguments": arguments});
+    if connection.agreement.is_stateless() {
+        call_stateless(connection, tool, &parameters, deadline)
+    } else if connection.agreement.offers_tasks && tool["execution"]["taskSupport"] == "required" {
+        call_as_task(connection, parameters, deadline)
+    } else {
+        connection.request("tools/call", &parameters, deadline)
+    }
+}
+
+/// In 2025-11-25 the client asks for a task, and `tasks/result` waits for its end.
+fn call_as_task(
+    connection: &Connection,
+    mut parameters: Value,
+    deadline: Deadline,
+) -> Result<Answer, Failure> {
+    parameters["task"] = json!({});
+    let answer = connection.request("tools/call", &parameters, deadline)?;
+    let Some(id) = Progress::of(&answer).task.and_then(|task| task.task_id) else {
+        return Ok(answer);
+    };
+    let task = json!({"taskId": id});
+    connection.request("tasks/result", &task, deadline).inspect_err(|_| cancel(connection, &task))
+}
+
+/// In 2026-07-28 the server may ask for another try, or turn any call into a task.
+fn call_stateless(
+    connection: &Connection,
+    tool: &Value,
+    parameters: &Value,
+    deadline: Deadline,
+) -> Result<Answer, Failure> {
+    let headers = if connection.channel.is_http {
+        mirror::of_arguments(&tool["inputSchema"], &parameters["arguments"])?
+    } else {
+        HeaderMap::new()
+    };
+    let send = |parameters: &Value| {
+        connection.request_with_headers("tools/call", parameters, headers.clone(), deadline)
+    };
+    let mut answer = send(parameters)?;
+    let mut progress = Progress::of(&answer);
+    for _ in 0..MOST_RETRIES {
+        let Some(retry) = progress.retry(parameters) else { break };
+        answer = send(&retry)?;
+        progress = Progress::of(&answer);
+    }
+    let (Some("task"), Some(id)) = (progress.result_type.as_deref(), progress.task_id) else {
+        return Ok(answer);
+    };
+    let task = json!({"taskId": id});
+    poll(connection, &task, deadline).inspect_err(|_| cancel(connection, &task))
+}
+
+fn poll(connection: &Connection, task: &Value, deadline: Deadline) -> Result<Answer, Failure> {
+    loop {
+        let answer = connection.request("tasks/get", task, deadline)?;
+        let progress = Progress::of(&answer);
+        match progress.status.as_deref() {
+            Some("working") => deadline.pause(progress.poll_interval())?,
+            Some("input_required") => {
+                // Nobody is there to give the input, so the task would wait for ever.
+                cancel(connection, task);
+                return Ok(answer);
+            }
+            _ => return Ok(answer),
+        }
+    }
+}
+
+fn cancel(connection: &Connection, task: &Value) {
+    connection.request("tasks/cancel", task, Deadline::for_courtesy()).ok();
+}
+
+impl Progress {
+    fn of(answer: &Answer) -> Self {
+        message::result(answer).unwrap_or_default()
+    }
+
+    /// The parameters for another try, which declines each question to the user. There is none
+    /// if the server needs an input that cannot be declined.
+    fn retry(&self, original: &Value) -> Option<Value> {
+        if self.result_type.as_deref() != Some("input_required") {
+            return None;
+        }
+        let mut parameters = original.clone();
+        for (key, request) in self.input_requests.iter().flatten() {
+            if request["method"] != "elicitation/create" {
+                return None;
+            }
+            parameters["inputResponses"][key] = json!({"action": "decline"});
+        }
+        if let Some(state) = &self.request_state {
+            parameters["requestState"] = state.as_str().into();
+        }
+        // The same request again would get the same answer, and might write twice.
+        (parameters != *original).then_some(parameters)
+    }
+
+    fn poll_interval(&self) -> Duration {
+        let asked = self.poll_interval_ms.unwrap_or(USUAL_POLL_MILLISECONDS);
+        Duration::from_millis(asked.max(SHORTEST_POLL_MILLISECONDS) as u64)
+    }
+}

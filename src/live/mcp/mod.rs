@@ -1,0 +1,89 @@
+//! A client for every revision of the Model Context Protocol, over HTTP or standard input.
+
+mod call;
+mod channel;
+mod connection;
+mod events;
+mod handshake;
+mod message;
+mod mirror;
+mod stdio;
+mod streamable;
+#[cfg(test)]
+mod tests;
+mod transport;
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::deadline::Deadline;
+use super::{Answer, Failure, Header, MOST_REPLY_BYTES};
+use connection::Connection;
+
+const MOST_PAGES: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    Http { url: Url, headers: Vec<Header> },
+    Stdio { command_line: String },
+}
+
+/// Several threads may call at once. Dropping the client ends its session or its process.
+pub struct McpClient {
+    connection: Connection,
+    timeout: Duration,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page {
+    tools: Vec<Value>,
+    next_cursor: Option<String>,
+}
+
+impl McpClient {
+    /// The timeout holds for the handshake, for the whole tool list, and for each call.
+    pub fn connect(endpoint: &Endpoint, timeout: Duration) -> Result<Self, Failure> {
+        Ok(Self { connection: Connection::open(endpoint, Deadline::after(timeout))?, timeout })
+    }
+
+    /// The entries of every page, in the server's order.
+    pub fn list_tools(&self) -> Result<Vec<Value>, Failure> {
+        let deadline = Deadline::after(self.timeout);
+        let mut tools = Vec::new();
+        let mut cursors = HashSet::new();
+        let mut bytes = 0;
+        let mut parameters = json!({});
+        for _ in 0..MOST_PAGES {
+            let answer = self.connection.request("tools/list", &parameters, deadline)?;
+            bytes += answer.body.len();
+            if bytes > MOST_REPLY_BYTES {
+                return Err(Failure::TooLarge);
+            }
+            let page: Page = message::result(&answer).ok_or_else(|| Failure::NoToolList {
+                reply: self.connection.channel.describe(&answer),
+            })?;
+            tools.extend(page.tools);
+            let Some(cursor) = page.next_cursor else { return Ok(tools) };
+            // Older servers end a list with an empty cursor, but since 2026-07-28 that is valid.
+            if cursor.is_empty() && !self.connection.agreement.is_stateless() {
+                return Ok(tools);
+            }
+            parameters = json!({"cursor": cursor});
+            if !cursors.insert(cursor) {
+                break;
+            }
+        }
+        Err(Failure::EndlessToolList)
+    }
+
+    /// Calls a tool, given as its entry in the list or as `{"name": …}`. The answer is the
+    /// message with the final result or error, also when the call became a task.
+    pub fn call(&self, tool: &Value, arguments: &Value) -> Result<Answer, Failure> {
+        call::call(&self.connection, tool, arguments, Deadline::after(self.timeout))
+    }
+}

@@ -1,0 +1,159 @@
+//! The stdio transport: one message to a line, over the pipes of a child process.
+//!
+//! A pipe has no timeout, so threads do the reading and writing, and a call waits for them.
+
+use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{ChildStdin, ChildStdout};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::message::{self, Incoming};
+use super::transport::{Outgoing, Transport};
+use crate::live::deadline::Deadline;
+use crate::live::process::Process;
+use crate::live::secrets::excerpt;
+use crate::live::{Answer, Failure, MOST_REPLY_BYTES, lock};
+
+/// Past this, a server is not reading its input, and more messages would only fill memory.
+const MOST_QUEUED: usize = 1024;
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Stdio {
+    switchboard: Arc<Mutex<Switchboard>>,
+    process: Process,
+}
+
+/// What the calls share with the thread that reads.
+struct Switchboard {
+    /// The queue of the thread that writes. Once it is gone, the server's input closes.
+    input: Option<SyncSender<Value>>,
+    waiting: HashMap<u64, Sender<Vec<u8>>>,
+    /// Why no more replies will come, unless the output has merely closed.
+    breakdown: Option<Failure>,
+}
+
+impl Stdio {
+    pub fn start(command_line: &str) -> Result<Self, Failure> {
+        let (process, input, output) = Process::start(command_line)?;
+        let (queue, queued) = mpsc::sync_channel(MOST_QUEUED);
+        let switchboard =
+            Switchboard { input: Some(queue), waiting: HashMap::new(), breakdown: None };
+        let switchboard = Arc::new(Mutex::new(switchboard));
+        let shared = Arc::clone(&switchboard);
+        thread::spawn(move || write_messages(&queued, input));
+        thread::spawn(move || {
+            let breakdown = read_messages(output, &shared).err();
+            lock(&shared).close(breakdown);
+        });
+        Ok(Self { switchboard, process })
+    }
+
+    fn wait(&self, replies: &Receiver<Vec<u8>>, deadline: Deadline) -> Result<Vec<u8>, Failure> {
+        loop {
+            match replies.recv_timeout(deadline.remaining()?.min(EXIT_POLL_INTERVAL)) {
+                Ok(reply) => return Ok(reply),
+                Err(RecvTimeoutError::Timeout) => self.process.reap(),
+                Err(RecvTimeoutError::Disconnected) => {
+                    let breakdown = lock(&self.switchboard).breakdown.clone();
+                    return Err(breakdown.unwrap_or_else(|| self.process.explain_exit()));
+                }
+            }
+        }
+    }
+}
+
+impl Transport for Stdio {
+    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure> {
+        let replies = lock(&self.switchboard).ask(id, message.to_json(Some(id)));
+        let reply = self.wait(&replies, deadline);
+        lock(&self.switchboard).waiting.remove(&id);
+        Ok(Answer { status: None, body: reply? })
+    }
+
+    fn notify(&self, message: &Outgoing, _: Deadline) -> Result<(), Failure> {
+        lock(&self.switchboard).send(message.to_json(None));
+        Ok(())
+    }
+}
+
+impl Drop for Stdio {
+    /// The end of its input asks the server to exit, before the process is dropped in turn.
+    fn drop(&mut self) {
+        lock(&self.switchboard).input = None;
+    }
+}
+
+impl Switchboard {
+    /// If the server is gone, the receiver is disconnected from the start.
+    fn ask(&mut self, id: u64, request: Value) -> Receiver<Vec<u8>> {
+        let (sender, receiver) = mpsc::channel();
+        if self.input.is_some() {
+            self.waiting.insert(id, sender);
+            self.send(request);
+        }
+        receiver
+    }
+
+    /// A message that cannot be queued is dropped, and its call ends in a timeout or an exit.
+    fn send(&self, message: Value) {
+        if let Some(input) = &self.input {
+            input.try_send(message).ok();
+        }
+    }
+
+    fn route(&mut self, bytes: &[u8], incoming: Incoming) -> Result<(), Failure> {
+        match incoming {
+            Incoming::Reply { id: Some(id) } => {
+                if let Some(call) = self.waiting.remove(&id) {
+                    call.send(bytes.to_vec()).ok();
+                }
+            }
+            Incoming::Request { response } => self.send(response),
+            Incoming::Reply { id: None } | Incoming::Notification => {}
+            Incoming::Stray => return Err(Failure::StrayOutput { line: excerpt(bytes, &[]) }),
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, breakdown: Option<Failure>) {
+        self.breakdown = breakdown;
+        self.input = None;
+        self.waiting.clear();
+    }
+}
+
+fn write_messages(queued: &Receiver<Value>, mut input: ChildStdin) -> io::Result<()> {
+    for message in queued {
+        input.write_all(format!("{message}\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Returns when the output closes, and fails when it holds something that is no message.
+fn read_messages(output: ChildStdout, switchboard: &Mutex<Switchboard>) -> Result<(), Failure> {
+    let mut output = BufReader::new(output);
+    loop {
+        let mut line = Vec::new();
+        let room = MOST_REPLY_BYTES + "\r\n".len();
+        if let Ok(0) | Err(_) = output.by_ref().take(room as u64).read_until(b'\n', &mut line) {
+            return Ok(());
+        }
+        let text = line.strip_suffix(b"\n").unwrap_or(&line);
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        if text.len() > MOST_REPLY_BYTES {
+            return Err(Failure::EndlessLine);
+        }
+        if text.trim_ascii().is_empty() {
+            continue;
+        }
+        for bytes in message::unbatch(text) {
+            let incoming = message::classify(bytes);
+            lock(switchboard).route(bytes, incoming)?;
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The Streamable HTTP transport: each message is a POST, and its reply is JSON or events.
+
+use std::io::BufReader;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use serde_json::Value;
+use ureq::http::header::{ACCEPT, CONTENT_TYPE};
+use ureq::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use url::Url;
+
+use super::events::{Bookmark, Events};
+use super::handshake::STATELESS;
+use super::message::{self, Incoming};
+use super::transport::{Outgoing, Transport};
+use crate::live::deadline::Deadline;
+use crate::live::http::{HttpClient, Request, Response, limited_body};
+use crate::live::{Answer, Failure, Header, lock};
+
+const SESSION: &str = "mcp-session-id";
+const REVISION: &str = "mcp-protocol-version";
+const EVENT_STREAM: &str = "text/event-stream";
+const USUAL_RETRY: Duration = Duration::from_millis(250);
+const SHORTEST_RETRY: Duration = Duration::from_millis(10);
+
+pub struct Streamable {
+    http: HttpClient,
+    url: Url,
+    /// The session and the revision, which each request repeats.
+    standing_headers: Mutex<HeaderMap>,
+}
+
+impl Transport for Streamable {
+    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure> {
+        let headers = self.headers_for(message);
+        let has_session = headers.contains_key(SESSION);
+        let response = self.post(&message.to_json(Some(id)), headers, deadline)?;
+        if has_session && response.status() == StatusCode::NOT_FOUND {
+            return Err(Failure::SessionEnded);
+        }
+        if message.method == "initialize" {
+            let mut standing = lock(&self.standing_headers);
+            match response.headers().get(SESSION) {
+                Some(session) => standing.insert(SESSION, session.clone()),
+                None => standing.remove(SESSION),
+            };
+        }
+        if is_event_stream(&response) {
+            self.follow_events(id, response, deadline)
+        } else {
+            self.http.read_whole(response, deadline)
+        }
+    }
+
+    /// The status is ignored, because a server that refuses this may still serve its tools.
+    fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), Failure> {
+        self.post(&message.to_json(None), self.headers_for(message), deadline).map(drop)
+    }
+}
+
+impl Streamable {
+    pub fn new(url: &Url, headers: &[Header]) -> Self {
+        let http = HttpClient::new(url, headers);
+        Self { http, url: url.clone(), standing_headers: Mutex::default() }
+    }
+
+    fn headers_for(&self, message: &Outgoing) -> HeaderMap {
+        let Some(revision) = message.revision else { return HeaderMap::new() };
+        let mut standing = lock(&self.standing_headers);
+        standing.insert(REVISION, HeaderValue::from_static(revision));
+        let mut headers = standing.clone();
+        headers.extend(message.mirrored.clone());
+        headers
+    }
+
+    /// Reads up to the reply and no further, because a server need not close the stream.
+    fn follow_events(
+        &self,
+        id: u64,
+        mut response: Response,
+        deadline: Deadline,
+    ) -> Result<Answer, Failure> {
+        let mut bookmark = Bookmark::default();
+        loop {
+            let interruption = match self.read_events(id, response, &mut bookmark, deadline) {
+                Err(interruption @ Failure::Interrupted { .. }) => interruption,
+                outcome => return outcome,
+            };
+            response = self.resume(&bookmark, deadline)?.ok_or(interruption)?;
+        }
+    }
+
+    fn read_events(
+        &self,
+        id: u64,
+        response: Response,
+        bookmark: &mut Bookmark,
+        deadline: Deadline,
+    ) -> Result<Answer, Failure> {
+        let status = Some(response.status().as_u16());
+        let mut events = Events::new(BufReader::new(limited_body(response)));
+        let explain = |error: std::io::Error| self.http.explain(error.into(), deadline);
+        let mut stray = None;
+        while let Some(data) = events.next_data(bookmark).map_err(explain)? {
+            for bytes in message::unbatch(&data) {
+                match message::classify(bytes) {
+                    Incoming::Reply { id: other } if other.is_none_or(|other| other == id) => {
+                        return Ok(Answer { status, body: bytes.to_vec() });
+                    }
+                    Incoming::Request { response } => {
+                        let headers = lock(&self.standing_headers).clone();
+                        self.post(&response, headers, deadline)?;
+                    }
+                    Incoming::Stray if stray.is_none() => stray = Some(data.clone()),
+                    _ => {}
+                }
+            }
+        }
+        match stray {
+            // Nothing else will come, so this is what the server takes for a reply.
+            Some(body) if bookmark.last_id.is_empty() => Ok(Answer { status, body }),
+            _ => Err(Failure::Interrupted { cause: "its events ended without a result".into() }),
+        }
+    }
+
+    /// Asks for the events after the bookmark. There are none if the server cannot replay them.
+    fn resume(&self, bookmark: &Bookmark, deadline: Deadline) -> Result<Option<Response>, Failure> {
+        let mut headers = lock(&self.standing_headers).clone();
+        let is_stateless = headers.get(REVISION).is_some_and(|revision| revision == STATELESS);
+        if is_stateless || bookmark.last_id.is_empty() {
+            return Ok(None);
+        }
+        let Ok(last_id) = HeaderValue::from_bytes(&bookmark.last_id) else { return Ok(None) };
+        headers.insert("last-event-id", last_id);
+        headers.insert(ACCEPT, HeaderValue::from_static(EVENT_STREAM));
+        deadline.pause(bookmark.retry.unwrap_or(USUAL_RETRY).max(SHORTEST_RETRY))?;
+        let request = Request { method: Method::GET, url: self.url.clone(), headers, body: None };
+        Ok(Some(self.http.send(request, deadline)?).filter(is_event_stream))
+    }
+
+    fn post(
+        &self,
+        message: &Value,
+        mut headers: HeaderMap,
+        deadline: Deadline,
+    ) -> Result<Response, Failure> {
+        headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        let body = Some(message.to_string().into_bytes());
+        let request = Request { method: Method::POST, url: self.url.clone(), headers, body };
+        self.http.send(request, deadline)
+    }
+}
+
+impl Drop for Streamable {
+    fn drop(&mut self) {
+        let headers = lock(&self.standing_headers).clone();
+        if headers.contains_key(SESSION) {
+            let url = self.url.clone();
+            let request = Request { method: Method::DELETE, url, headers, body: None };
+            self.http.send(request, Deadline::for_courtesy()).ok();
+        }
+    }
+}
+
+fn is_event_stream(response: &Response) -> bool {
+    let media_type = response.body().mime_type().unwrap_or_default();
+    response.status().is_success() && media_type.trim().eq_ignore_ascii_case(EVENT_STREAM)
+}

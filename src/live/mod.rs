@@ -1,0 +1,46 @@
+//! Clients for MCP servers and REST APIs. They hand back bytes, and know nothing of rules.
+
+mod deadline;
+mod failure;
+mod header;
+mod http;
+mod mcp;
+mod process;
+mod rest;
+mod secrets;
+
+#[cfg(test)]
+#[path = "../../tests/cli/mock.rs"]
+mod mock;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use failure::Failure;
+pub use header::{Header, InvalidHeader};
+pub use mcp::{Endpoint, McpClient};
+pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
+pub use secrets::strike_secrets;
+
+use crate::source::Limit;
+
+const MOST_REPLY_BYTES: usize = Limit::FileBytes.most();
+
+/// What a server replied to one call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The HTTP status. A server on standard input and output has none.
+    pub status: Option<u16>,
+    /// The bytes as they came. They may be malformed, and may echo a secret.
+    pub body: Vec<u8>,
+}
+
+impl Answer {
+    fn has_error_status(&self) -> bool {
+        self.status.is_some_and(|status| status >= 300)
+    }
+}
+
+/// Processes and sessions must still be ended after another thread has panicked.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,61 @@
+//! From a command line to a program and its arguments, without a shell.
+
+use std::process::Command;
+
+use crate::live::Failure;
+
+pub fn parse(line: &str) -> Result<Command, Failure> {
+    let refuse =
+        |cause: &str| Failure::CannotStart { program: line.to_owned(), cause: cause.to_owned() };
+    let words = split(line).ok_or_else(|| refuse("a quote is not closed"))?;
+    let (program, arguments) = words.split_first().ok_or_else(|| refuse("the command is empty"))?;
+    // Windows itself looks only for `.exe`, and `npx` is `npx.cmd`.
+    #[cfg(windows)]
+    let program = which::which(program).unwrap_or_else(|_| program.into());
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Ok(command)
+}
+
+#[cfg(unix)]
+fn split(line: &str) -> Option<Vec<String>> {
+    shell_words::split(line).ok()
+}
+
+/// By the rules of Windows, a backslash in a path is no escape, and a quote may stay open.
+#[cfg(windows)]
+fn split(line: &str) -> Option<Vec<String>> {
+    Some(winsplit::split(line))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    fn arguments(line: &str) -> Vec<String> {
+        parse(line).unwrap().get_args().map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+
+    #[test]
+    fn quotes_group_words_and_nothing_is_expanded() {
+        assert_eq!(arguments(r#"node "my server.js" $HOME *"#), ["my server.js", "$HOME", "*"]);
+    }
+
+    #[test]
+    fn an_empty_command_is_refused() {
+        assert_eq!(parse("").unwrap_err().to_string(), "cannot start ``: the command is empty");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_open_quote_is_refused() {
+        let failure = parse("node 'a").unwrap_err();
+        assert_eq!(failure.to_string(), "cannot start `node 'a`: a quote is not closed");
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn backslashes_survive() {
+        assert_eq!(arguments(r#"node C:\a\b.js "\\c\d e""#), [r"C:\a\b.js", r"\\c\d e"]);
+    }
+}

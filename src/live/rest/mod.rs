@@ -1,0 +1,38 @@
+//! Calls to the operations of a REST API.
+
+mod operation;
+mod style;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use serde_json::Value;
+use url::Url;
+
+pub use operation::{Operation, RequestBody};
+pub use style::{Location, Parameter, Style};
+
+use super::deadline::Deadline;
+use super::http::HttpClient;
+use super::{Answer, Failure, Header};
+
+pub struct RestClient {
+    http: HttpClient,
+    base: Url,
+    timeout: Duration,
+}
+
+impl RestClient {
+    /// Opens no connection yet. The timeout holds for each call.
+    pub fn new(base: &Url, headers: &[Header], timeout: Duration) -> Self {
+        Self { http: HttpClient::new(base, headers), base: base.clone(), timeout }
+    }
+
+    /// The arguments are one flat object, with parameters and body properties side by side.
+    pub fn call(&self, operation: &Operation, arguments: &Value) -> Result<Answer, Failure> {
+        let deadline = Deadline::after(self.timeout);
+        let response = self.http.send(operation.request(&self.base, arguments)?, deadline)?;
+        self.http.read_whole(response, deadline)
+    }
+}
