@@ -52,7 +52,10 @@ pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, Fa
         json!({"protocolVersion": STATEFUL[0], "capabilities": {}, "clientInfo": client_info()});
     let request =
         Outgoing { method: "initialize", parameters, revision: None, mirrored: HeaderMap::new() };
-    let answer = channel.request(&request, deadline)?;
+    let answer = match channel.request(&request, deadline) {
+        Err(Failure::Interrupted { cause }) => Err(Failure::RefusedHandshake { reply: cause }),
+        outcome => outcome,
+    }?;
     let result: Value = message::result(&answer).unwrap_or_default();
     let offered = &result["protocolVersion"];
     let Some(revision) = STATEFUL.into_iter().find(|revision| offered == revision) else {

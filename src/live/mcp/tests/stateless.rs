@@ -52,6 +52,17 @@ fn names_the_revisions_of_a_newer_server() {
 }
 
 #[test]
+fn tries_again_when_a_refusal_lists_our_revision() {
+    let refusal = json!({"error": {"code": -32022, "data": {"supported": ["2026-07-28"]}}});
+    let mock = Mock::start(move |request| match request.json()["id"].as_u64() {
+        Some(1) => Response::new(400, refusal.to_string()),
+        _ => Response::json(request.reply(json!({"supportedVersions": ["2026-07-28"]}))),
+    });
+    connect(&mock).unwrap();
+    assert_eq!(actions(&mock), ["server/discover", "server/discover"]);
+}
+
+#[test]
 fn declines_a_question_and_echoes_the_state() {
     let mock = server(|request| match request.json()["params"].get("requestState") {
         Some(_) => json!({"content": []}),
