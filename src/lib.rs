@@ -10,6 +10,9 @@ mod invariants;
 
 mod cli;
 
+mod survey;
+
+mod live;
 mod output;
 
 mod workspace;

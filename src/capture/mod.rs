@@ -4,6 +4,7 @@ mod events;
 mod http;
 mod lines;
 mod mcp;
+pub mod recording;
 mod reply;
 mod response;
 mod rpc;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 pub use http::{Status, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
+pub use recording::CallName;
 pub use reply::{Body, Layer, Reply};
 pub use response::Response;
 pub use rpc::OtherMessage;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::rpc::{self, OtherMessage, Pending, Request};
-use super::{Capture, Context, Status, ToolResult, Transfer};
+use super::{Capture, Context, Status, ToolResult, Transfer, recording};
 use crate::json::{Node, SyntaxError};
 use crate::source::{Refusal, Source, Span};
 
@@ -45,6 +45,10 @@ pub enum Body<'a> {
     HttpError(&'a Status, &'a Span, Option<Node<'a>>),
     RpcError(Node<'a>),
     Unparsed(&'a SyntaxError),
+    /// citecheck called the tool, and got no answer for the cause in this string.
+    NoAnswer(Node<'a>),
+    /// citecheck called the tool unasked, and its result held no link.
+    NoSource,
     NoResult(OtherMessage, Option<Node<'a>>),
 }
 
@@ -218,6 +222,10 @@ impl<'a> Reader<'a> {
                 && message.keys().all(|key| matches!(key, "result" | "appInfo"))
         };
         let inspected = message.get("result").filter(is_inspected);
+        if let Some(note) = recording::note_in(message) {
+            self.push(Vec::new(), None, note);
+            return Ok(None);
+        }
         let mut layers = layers.to_vec();
         layers.extend(inspected.map(|_| Layer::Inspector));
         let (mut body, mut context) = (inspected.unwrap_or(message), self.context);

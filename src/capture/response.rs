@@ -36,6 +36,10 @@ impl Response {
         &self.0.borrow_dependent().as_it_looks
     }
 
+    pub fn source(&self) -> &Rc<Source> {
+        &self.0.borrow_owner().source
+    }
+
     /// The replies if an MCP server sent them, where that makes a difference.
     pub fn replies_as_mcp(&self) -> Option<&[Reply<'_>]> {
         self.0.borrow_dependent().as_mcp.as_deref()

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Visit;
 use crate::capture::ToolList;
 use crate::json::{Document, ParseError, References, Text};
 use crate::manifest::{Description, Files, Plugin, Runtime};
@@ -34,6 +35,8 @@ pub struct Catalogs<'a> {
     by_description: HashMap<usize, Option<Catalog<'a>>>,
     /// This is the server's own list of its tools.
     captured: Option<Catalog<'a>>,
+    /// It is the identity of the runtime that the list is from, where that is known.
+    served: Option<usize>,
 }
 
 fn key(runtime: &Runtime) -> Option<usize> {
@@ -50,6 +53,7 @@ impl<'a> Catalogs<'a> {
         plugins: &[Plugin<'a>],
         inline: &'a InlineDescriptions<'a>,
         tools: &ToolList<'a>,
+        visit: Option<&Visit>,
         references: &'a References,
     ) -> Self {
         let mut by_description = HashMap::new();
@@ -64,23 +68,33 @@ impl<'a> Catalogs<'a> {
                     .map(|document| Catalog::of_openapi(document.root(), references)),
             });
         }
+        let served =
+            visit.and_then(|visit| visit.runtime.as_ref()).and_then(|(manifest, index)| {
+                let plugin = plugins.iter().find(|plugin| plugin.name() == manifest)?;
+                Some(plugin.runtimes.all.get(*index)?.node.identity())
+            });
         let mut captured = Catalog::of_tools(&tools.pages, references);
         if let Some(captured) = &mut captured {
             // One list cannot speak for several servers, nor one page for the next.
-            captured.is_complete &=
-                !tools.has_more && runtimes().filter(|runtime| runtime.is_mcp).count() == 1;
+            let servers = runtimes().filter(|runtime| runtime.is_mcp).count();
+            captured.is_complete &= !tools.has_more && (servers == 1 || served.is_some());
         }
-        Self { by_description, captured }
+        Self { by_description, captured, served }
     }
 
     fn own(&self, runtime: &Runtime) -> Option<&Catalog<'a>> {
         self.by_description.get(&key(runtime)?)?.as_ref()
     }
 
+    fn listed_by(&self, runtime: &Runtime) -> Option<&Catalog<'a>> {
+        let is_its_list =
+            runtime.is_mcp && self.served.is_none_or(|it| it == runtime.node.identity());
+        if is_its_list { self.captured.as_ref() } else { None }
+    }
+
     /// The server's own list comes first, since what is pinned may be stale.
     fn of(&self, runtime: &Runtime) -> impl Iterator<Item = &Catalog<'a>> {
-        let captured = if runtime.is_mcp { self.captured.as_ref() } else { None };
-        captured.into_iter().chain(self.own(runtime))
+        self.listed_by(runtime).into_iter().chain(self.own(runtime))
     }
 
     pub fn describe<'d>(
@@ -104,9 +118,7 @@ impl<'a> Catalogs<'a> {
             if runtime.names(name) || own.is_some() {
                 described.claims.push(runtime.node);
             }
-            if runtime.is_mcp
-                && self.captured.as_ref().is_some_and(|tools| tools.get(name).is_some())
-            {
+            if self.listed_by(runtime).is_some_and(|tools| tools.get(name).is_some()) {
                 described.pinned = described.pinned.or(own);
             }
         }
@@ -125,7 +137,12 @@ impl<'a> Catalogs<'a> {
         }
         let mut seen: HashSet<_> = plugin.functions.iter().map(|function| function.name).collect();
         for runtime in &plugin.runtimes.all {
-            let listed = self.of(runtime).flat_map(Catalog::names);
+            // Where tools are pinned, Copilot knows only those, unless it discovers any name.
+            let catalogs: Vec<_> = match self.own(runtime) {
+                Some(pinned) if !runtime.takes_any_name() => vec![pinned],
+                _ => self.of(runtime).collect(),
+            };
+            let listed = catalogs.into_iter().flat_map(Catalog::names);
             names.extend(listed.filter(|name| runtime.runs(name) && seen.insert(name)));
         }
         names

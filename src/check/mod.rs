@@ -2,26 +2,32 @@
 //! policy.
 
 mod catalogs;
+mod chooser;
 mod findings;
 mod fit;
+mod inputs;
 mod pairing;
 mod policy;
 mod preview;
 mod report;
 mod roster;
 mod run;
+mod samples;
+mod stale;
 mod templates;
 mod unchecked;
 mod verdict;
 
 use std::collections::HashSet;
 
+pub use inputs::{Call, Inputs, Provenance, Response, Visit};
 pub use policy::{Ignore, Policy};
 pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};
+pub use samples::samples;
 pub use verdict::{Judgement, Verdict};
 
-use crate::capture::{self, Capture};
+use crate::capture::Capture;
 use crate::card::Budget;
 use crate::diagnostic::Failure;
 use crate::manifest::{Files, Plugin};
@@ -30,23 +36,6 @@ use catalogs::{Catalogs, InlineDescriptions};
 use findings::{Findings, Subject};
 use run::Run;
 use templates::Templates;
-
-/// All that a check needs besides the project's files.
-#[derive(Default)]
-pub struct Inputs {
-    pub policy: Policy,
-    pub responses: Vec<Response>,
-    /// The function that the responses belong to.
-    pub function: Option<String>,
-    /// A server's own list of its tools.
-    pub tools: Option<Capture>,
-}
-
-pub struct Response {
-    pub capture: capture::Response,
-    /// It lies in the responses folder, where its file name must be a function's.
-    pub is_recorded: bool,
-}
 
 /// The report borrows the responses, and outlives the files.
 pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failure> {
@@ -57,12 +46,17 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         manifests: files.plugins.len() + files.unparsed_plugins.len(),
         has_mcp_runtime: plugins.iter().flat_map(|it| &it.runtimes.all).any(|it| it.is_mcp),
         refusals: [&files.refusals[..], &inline.broken.refusals].concat(),
+        is_live: inputs.visit.is_some(),
+        next_command: inputs.visit.as_ref().map(|visit| {
+            if visit.needs_a_query { "add --query TEXT" } else { "add --call NAME=JSON" }.to_owned()
+        }),
         ..Report::default()
     };
     let pairings = pairing::pair(&plugins, files, inputs, &mut report.unchecked)?;
     report.unchecked.extend(files.passed_over.iter().cloned());
     let tool_list = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
-    let catalogs = Catalogs::new(&plugins, &inline, &tool_list, &files.references);
+    let catalogs =
+        Catalogs::new(&plugins, &inline, &tool_list, inputs.visit.as_ref(), &files.references);
     let roster = roster::of(&plugins, &catalogs, &pairings);
     let templates = Templates::compile(&plugins, &mut report.refusals);
 
@@ -74,7 +68,13 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         report.unchecked.extend(unchecked::in_plugin(plugin));
     }
     templates.lint(&roster, &mut findings, &mut report.unchecked);
-    let mut run = Run { findings: &mut findings, report: &mut report, budget: Budget::default() };
+    let mut run = Run {
+        findings: &mut findings,
+        report: &mut report,
+        visit: inputs.visit.as_ref(),
+        budget: Budget::default(),
+        sample_budget: Budget::default(),
+    };
     for member in &roster {
         run.tool(member, &catalogs, &templates)?;
     }

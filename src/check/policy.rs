@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Call;
 use super::roster::Member;
 use crate::diagnostic::Level;
 use crate::rules::Rule;
@@ -12,6 +13,7 @@ pub struct Policy {
     /// The keys are names of rules.
     pub levels: HashMap<&'static str, Level>,
     pub ignores: Vec<Ignore>,
+    pub calls: Vec<Call>,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
 }

@@ -23,6 +23,7 @@ pub struct Preview<'r> {
     /// How the function was chosen.
     pub choice: &'static str,
     pub is_guessed: bool,
+    pub is_sample: bool,
     pub layers: Vec<Layer>,
     pub payloads: usize,
     pub mode: Mode,
@@ -57,6 +58,8 @@ impl<'r> Preview<'r> {
             function: pairing.name.clone(),
             choice: match pairing.choice {
                 Choice::Flag => "named by --function",
+                Choice::Own if pairing.is_sample => "the one whose schema this is",
+                Choice::Own => "the one that was called",
                 Choice::Request => "named by the request",
                 Choice::FileName => "named by the response's file",
                 Choice::Only => "the only one",
@@ -64,6 +67,7 @@ impl<'r> Preview<'r> {
                 Choice::Discovery => "discovered at run time",
             },
             is_guessed: pairing.choice.is_guess(),
+            is_sample: pairing.is_sample,
             layers: pairing.reply.layers.clone(),
             payloads: pairing.payloads.len(),
             mode: resolution.mode,

@@ -27,6 +27,9 @@ pub struct Report<'r> {
     pub mended: Vec<Diagnostic>,
     pub manifests: usize,
     pub has_mcp_runtime: bool,
+    pub has_responses: bool,
+    /// A server was called.
+    pub is_live: bool,
     /// Functions to which a response gave a clickable citation.
     pub functions_proved: usize,
     /// Functions without a response.
@@ -69,13 +72,18 @@ pub struct Totals {
 }
 
 impl Report<'_> {
+    /// The previews that are no samples.
+    pub fn responses(&self) -> impl Iterator<Item = &Preview<'_>> {
+        self.previews.iter().filter(|preview| !preview.is_sample)
+    }
+
     pub fn count_of(&self, verdict: Verdict) -> usize {
         self.judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
     }
 
     pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
-        for citation in self.previews.iter().flat_map(|preview| &preview.citations) {
+        for citation in self.responses().flat_map(|preview| &preview.citations) {
             *match citation.status {
                 Status::Clickable => &mut totals.clickable,
                 Status::Unlinked => &mut totals.unlinked,

@@ -16,6 +16,7 @@ pub struct Member<'m, 'r> {
     pub function: Option<&'m Function<'m>>,
     pub name: Option<&'m str>,
     pub pairings: Vec<&'m Pairing<'r>>,
+    pub sample: Option<&'m Pairing<'r>>,
 }
 
 impl Member<'_, '_> {
@@ -53,8 +54,13 @@ pub fn of<'m, 'r>(
     }
     let mut pairings_by_key: HashMap<_, Vec<_>> =
         keys.iter().map(|key| (*key, Vec::new())).collect();
+    let mut samples_by_key = HashMap::new();
     for pairing in pairings {
         let key = (pairing.target, pairing.name.as_deref());
+        if pairing.is_sample {
+            samples_by_key.insert(key, pairing);
+            continue;
+        }
         if !pairings_by_key.contains_key(&key) {
             keys.push(key);
         }
@@ -71,6 +77,7 @@ pub fn of<'m, 'r>(
         function: target.function_in(plugins),
         name,
         pairings: pairings_by_key.remove(&key).unwrap_or_default(),
+        sample: samples_by_key.remove(&key),
     };
     keys.into_iter().enumerate().map(member).collect()
 }

@@ -8,11 +8,12 @@ use super::pairing::Pairing;
 use super::roster::Member;
 use super::templates::Templates;
 use super::verdict::Tally;
-use super::{Judgement, Preview, Report, unchecked};
+use super::{Judgement, Preview, Report, Visit, stale, unchecked};
+use crate::capture::Body;
 use crate::card::{Budget, Cards};
 use crate::manifest::{Function, Mapping};
 use crate::resolve::Resolution;
-use crate::rules::{Attempt, NoSource, Stage, Tool};
+use crate::rules::{Attempt, NoSource, Outcome, Stage, Tool};
 use crate::source::secret::Known;
 use crate::source::{Limit, Refusal};
 use crate::suggest::{self, Evidence, Seen};
@@ -23,7 +24,9 @@ const MOST_TEMPLATES_LINTED: usize = 25;
 pub struct Run<'c, 'r> {
     pub findings: &'c mut Findings,
     pub report: &'c mut Report<'r>,
+    pub visit: Option<&'c Visit>,
     pub budget: Budget,
+    pub sample_budget: Budget,
 }
 
 impl<'r> Run<'_, 'r> {
@@ -67,7 +70,9 @@ impl<'r> Run<'_, 'r> {
             has_only_empty_lists: tally.items == 0 && resolutions.iter().all(has_a_list),
             no_source: None,
         };
-        tool.no_source = NoSource::of(&tool, &described);
+        let is_a_note = |pairing: &&Pairing| matches!(pairing.reply.body, Body::NoSource);
+        let held_no_link = !pairings.is_empty() && pairings.iter().all(is_a_note);
+        tool.no_source = NoSource::of(&tool, &described, held_no_link);
 
         let subject = [Subject::tool(member)];
         self.findings.add(Stage::Tool(&tool, &described), &subject);
@@ -76,7 +81,19 @@ impl<'r> Run<'_, 'r> {
             self.reply(&tool, pairing, resolution, &subject)?;
         }
         let broken = self.findings.broken_by(member);
-        self.report.judgements.push(Judgement::of(&tool, &described, broken, tally));
+        let mut judgement = Judgement::of(&tool, &described, broken, tally);
+        if let Some(reason) =
+            self.visit.zip(name).and_then(|(visit, name)| visit.left_out.get(name))
+        {
+            judgement.note_that_it_was_not_called(reason, tool.has_a_response());
+        }
+        self.report.judgements.push(judgement);
+        if let Some(sample) = member.sample
+            && pairings.is_empty()
+        {
+            self.sample(&tool, sample);
+        }
+        self.report.has_responses |= !pairings.is_empty();
         self.report.functions_proved += usize::from(tool.has_a_proof);
         self.report.functions_linted += usize::from(function.is_some() && pairings.is_empty());
         Ok(())
@@ -89,12 +106,28 @@ impl<'r> Run<'_, 'r> {
         resolution: Resolution<'r>,
         subject: &[Subject],
     ) -> Result<(), Refusal> {
-        let selector = tool.function.and_then(|function| function.template_selector.valid());
         let cards =
-            Cards::expand(&resolution.citations, selector, tool.template, &mut self.budget)?;
+            Cards::expand(&resolution.citations, tool.selector(), tool.template, &mut self.budget)?;
         let reply = (pairing.reply, &pairing.payloads[..]);
-        let attempt = Attempt::new(tool, &pairing.choice, reply, &resolution, &cards);
-        self.findings.add(Stage::Reply(&attempt), subject);
+        let mut attempt = Attempt::new(tool, &pairing.choice, reply, &resolution, &cards);
+        attempt.expectation = pairing.expectation;
+        if !attempt.is_void_as_expected() {
+            self.findings.add(Stage::Reply(&attempt), subject);
+        }
+        for recording in pairing.recordings.iter().map(|response| &response.capture) {
+            let replies = if pairing.reply.tool_result().is_some() {
+                recording.replies_as_mcp()
+            } else {
+                None
+            };
+            if let Some(change) =
+                stale::change(tool, pairing.reply, &replies.unwrap_or(recording.replies())[0])
+            {
+                let outcome =
+                    Outcome::StaleRecording { recording: recording.source(), change: &change };
+                self.findings.add(Stage::Outcome(&outcome), subject);
+            }
+        }
         if attempt.has_citations_to_judge() {
             // A finding about a card may quote the value that an expression failed on.
             let with_cards = resolution.citations.iter().zip(&cards.by_item);
@@ -111,7 +144,26 @@ impl<'r> Run<'_, 'r> {
         }
         self.report.unchecked.extend(unchecked::in_cards(&cards, pairing));
         self.report.cards_past_budget += cards.past_budget;
-        self.report.previews.push(Preview::new(tool, pairing, resolution, cards));
+        if !matches!(pairing.reply.body, Body::NoSource) {
+            self.report.previews.push(Preview::new(tool, pairing, resolution, cards));
+        }
         Ok(())
+    }
+
+    /// A sample changes no finding and no status, so a limit that it passes only costs its cards.
+    fn sample(&mut self, tool: &Tool, sample: &Pairing<'r>) {
+        let Some(resolution) = Resolution::new(tool.mapping, &sample.payloads) else { return };
+        let cards = Cards::expand(
+            &resolution.citations,
+            tool.selector(),
+            tool.template,
+            &mut self.sample_budget,
+        );
+        self.report.previews.push(Preview::new(
+            tool,
+            sample,
+            resolution,
+            cards.unwrap_or_default(),
+        ));
     }
 }

@@ -67,6 +67,14 @@ impl Judgement {
         }
     }
 
+    pub fn note_that_it_was_not_called(&mut self, reason: &str, has_a_recording: bool) {
+        self.reason = match self.verdict {
+            Verdict::Unknown if !has_a_recording => reason.to_owned(),
+            _ if has_a_recording => format!("{}, by its recording; {reason}", self.reason),
+            _ => format!("{}; {reason}", self.reason),
+        };
+    }
+
     pub fn of_an_unparsed_manifest(manifest: &str) -> Self {
         Self {
             manifest: Some(manifest.to_owned()),

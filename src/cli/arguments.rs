@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Parser, ValueEnum};
 use clap_complete::Shell;
 
+use super::calling::LiveArguments;
 use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
 use crate::workspace::Reach;
@@ -16,6 +17,7 @@ Exit status:
   2  could not check
 
 Examples:
+  citecheck --server http://localhost:8000/mcp  call the tools, and judge each
   citecheck ai-plugin.json response.json        preview the citations, and lint
   curl -si ... | citecheck ai-plugin.json       the same, from a pipe
   citecheck ai-plugin.json response.json --fix  mend the manifest
@@ -47,9 +49,20 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub tools: Option<PathBuf>,
 
+    /// Fill in ${{NAME}} from env/.env.NAME, as the Agents Toolkit does
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    pub env: Option<String>,
+
+    /// Preview each function that has no response on its example, or on data made from its schema
+    #[arg(long, help_heading = "Input")]
+    pub sample: bool,
+
     /// Do not look for a response on standard input
     #[arg(long, help_heading = "Input")]
     pub no_stdin: bool,
+
+    #[command(flatten)]
+    pub live: LiveArguments,
 
     /// Turn a rule off
     #[arg(short = 'A', long, value_name = "RULE", help_heading = "Rules")]

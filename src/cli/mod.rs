@@ -1,6 +1,7 @@
 //! Runs what the arguments ask for, and chooses the exit status.
 
 mod arguments;
+mod calling;
 mod fixing;
 mod operand;
 mod pipe;
@@ -71,8 +72,8 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         let mending = workspace.fix(arguments.reach())?;
         mended = fixing::write(mending, &mut workspace, &mut failures);
     }
-    let report =
-        Report { mended, next_command: Some(arguments.next_command()), ..workspace.check()? };
+    let mut report = Report { mended, ..workspace.check()? };
+    report.next_command.get_or_insert_with(|| arguments.next_command());
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }

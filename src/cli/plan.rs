@@ -8,13 +8,16 @@ use anyhow::{Result, bail, ensure};
 use ignore::gitignore::Gitignore;
 
 use super::arguments::{Arguments, shell_word};
+use super::calling;
 use super::operand::{self, Operand, Role, is_standard_input};
 use crate::capture::Capture;
+use crate::check::Provenance;
 use crate::diagnostic::Level;
 use crate::manifest::Files;
 use crate::project::config::Config;
 use crate::project::{self, Project, read};
 use crate::source::Source;
+use crate::survey::TOOL_LIST_STEM;
 use crate::workspace::Workspace;
 
 /// The paths of the command line, sorted by what they hold.
@@ -33,12 +36,13 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
     let pipes = pipes.count();
     ensure!(pipes <= 1, "standard input can be read only once");
     let start = if is_standard_input(&arguments.path) { Path::new(".") } else { &arguments.path };
-    let Config { mut policy, responses: configured, exclude } =
+    let Config { mut policy, responses: configured, exclude, .. } =
         Config::load(arguments.config.as_deref(), start)?;
     policy.levels.extend(levels);
-    let Operands { project, mut responses, tools, has_a_project, takes_a_pipe } =
+    let Operands { mut project, mut responses, tools, has_a_project, takes_a_pipe } =
         sort(arguments, &exclude)?;
-    let may_be_piped = pipes == 0 && !arguments.no_stdin && !io::stdin().is_terminal();
+    let is_live = arguments.live.is_given();
+    let may_be_piped = pipes == 0 && !arguments.no_stdin && !is_live && !io::stdin().is_terminal();
     let is_response_named = !responses.is_empty() || arguments.responses.is_some();
     if may_be_piped && !is_response_named && takes_a_pipe {
         responses.extend(Some(read::standard_input()?).filter(|source| !operand::is_blank(source)));
@@ -49,23 +53,52 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
     }
     // The config's entries may be about the plugins or the responses that this run leaves out.
     policy.is_partial |= !has_a_project || configured.is_some() && folder.is_none();
+    let mut tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
+    let has_recorded_tools = folder.as_deref().is_some_and(has_a_tool_list);
+    let files = project.files();
+    if has_a_project {
+        ensure_something_to_check(
+            &files,
+            arguments,
+            is_live || tools.is_some() || has_recorded_tools,
+        )?;
+    }
+    // The survey comes first, since it may record into the folder of responses.
+    let mut survey = None;
+    if is_live && files.unparsed_plugins.is_empty() {
+        survey = Some(arguments.live.survey(&files, &policy, arguments.function.as_deref())?);
+    }
 
     let mut workspace = Workspace::new(project, policy);
     workspace.set_function(arguments.function.clone());
     for source in responses {
-        workspace.add_response(source, false)?;
+        workspace.add_response(source, Provenance::Given)?;
     }
     for file in folder.as_deref().map(read::recorded_responses).transpose()?.unwrap_or_default() {
-        workspace.add_response(read::file(&file)?, true)?;
-    }
-    let tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
-    if has_a_project {
-        ensure_something_to_check(&workspace.files(), arguments, tools.is_some())?;
+        if is_the_tool_list(&file) {
+            tools.get_or_insert(read::file(&file)?);
+        } else {
+            workspace.add_response(read::file(&file)?, Provenance::Recorded)?;
+        }
     }
     if let Some(tools) = tools {
         workspace.set_tools(tool_list(tools)?);
     }
+    if let Some(survey) = survey {
+        calling::hand_over(survey, &mut workspace)?;
+    }
+    if arguments.sample {
+        workspace.add_samples()?;
+    }
     Ok(workspace)
+}
+
+fn is_the_tool_list(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == TOOL_LIST_STEM)
+}
+
+fn has_a_tool_list(folder: &Path) -> bool {
+    folder.join(format!("{TOOL_LIST_STEM}.json")).is_file()
 }
 
 fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {
@@ -154,7 +187,7 @@ fn tool_list(source: Rc<Source>) -> Result<Capture> {
     }
 }
 
-/// A list of tools can be checked by itself, where no plugin is found.
+/// A server or a list of tools can be checked by itself, where no plugin is found.
 fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bool) -> Result<()> {
     if !files.plugins.is_empty()
         || !files.unparsed.is_empty()

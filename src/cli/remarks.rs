@@ -22,6 +22,9 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     if arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime {
         remarks.push("--tools was not used, as no plugin has a `RemoteMCPServer` runtime");
     }
+    if arguments.live.is_given() && !report.is_live {
+        remarks.push("the server was not called, as a plugin manifest does not parse");
+    }
     if is_pipe_unread(report, arguments) {
         remarks.push("standard input was not read; to check it as a response, add `-`");
     }
@@ -30,6 +33,7 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
 
 fn is_pipe_unread(report: &Report, arguments: &Arguments) -> bool {
     if arguments.no_stdin
+        || report.is_live
         || arguments.paths().chain(&arguments.tools).any(|it| is_standard_input(it))
     {
         return false;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use owo_colors::OwoColorize;
 
 use crate::output::printable;
+use crate::source::secret;
 
 #[derive(Clone, Copy)]
 pub struct Streams(ColorChoice);
@@ -41,8 +42,11 @@ impl Streams {
         finish(write(&mut output).and_then(|()| output.flush()))
     }
 
+    /// A bar stands before each further line, so that none can pass for a message of its own.
     pub fn error(self, message: impl Display) {
-        self.aside(format_args!("{} {}", "error:".red().bold(), printable(&message.to_string())));
+        let message = secret::mask(&message.to_string()).into_owned();
+        let lines: Vec<_> = message.split('\n').map(printable).collect();
+        self.aside(format_args!("{} {}", "error:".red().bold(), lines.join("\n  | ")));
     }
 
     pub fn aside(self, line: impl Display) {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::check::{Policy, Report};
+use crate::check::{Policy, Provenance, Report};
 use crate::diagnostic::Failure;
 use crate::json::path::{JsonPath, PathError, Reading};
 use crate::json::{Document, Node, ParseError, Text};
@@ -38,7 +38,7 @@ fn workspace(manifest: &str, responses: &[&[u8]]) -> Result<Workspace, Failure> 
     let mut workspace = Workspace::new(project, Policy::default());
     for response in responses {
         let source = Source::decode("response".to_owned(), Origin::StandardInput, response);
-        workspace.add_response(source, false)?;
+        workspace.add_response(source, Provenance::Given)?;
     }
     Ok(workspace)
 }

@@ -32,6 +32,7 @@ struct Preview<'r> {
     response: &'r str,
     function: Option<&'r str>,
     mode: &'static str,
+    sample: bool,
     layers: Vec<&'static str>,
     assumptions: Vec<&'static str>,
     #[serde(serialize_with = "one_by_one")]
@@ -185,6 +186,7 @@ fn preview<'r>(preview: &'r check::Preview) -> Preview<'r> {
             Mode::Explicit => "explicit",
             Mode::Inferred => "inferred",
         },
+        sample: preview.is_sample,
         layers: preview.layers.iter().map(|layer| layer.name()).collect(),
         assumptions: preview.assumptions.iter().map(|assumption| assumption.name()).collect(),
         citations: preview,

@@ -14,7 +14,7 @@ pub fn line(report: &Report) -> String {
         parts.push("no manifest, so checked as discovered at run time".to_owned());
     }
     match totals.clickable + totals.unlinked + totals.skipped {
-        _ if report.previews.is_empty() => parts.push("no response".to_owned()),
+        _ if !report.has_responses => parts.push("no response".to_owned()),
         0 => parts.push("no citations".to_owned()),
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
     }

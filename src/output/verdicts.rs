@@ -16,6 +16,8 @@ pub fn name(judgement: &Judgement) -> String {
 }
 
 pub fn write(output: &mut dyn Write, report: &Report, is_in_full: bool) -> io::Result<()> {
+    // The reasons of a survey say what to add to the command.
+    let is_in_full = is_in_full || report.is_live;
     match report.judgements.len() {
         0 => return Ok(()),
         1 if !is_in_full => return Ok(()),

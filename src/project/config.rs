@@ -1,19 +1,22 @@
 //! `citecheck.json`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde_json::{Map, Value};
 
 use super::read;
-use crate::check::{Ignore, Policy};
+use crate::capture::CallName;
+use crate::check::{Call, Ignore, Policy};
 use crate::diagnostic::wording::{hint, quote};
 use crate::diagnostic::{Failure, Level};
 use crate::json::{Document, Node, ParseError, Text, kind_of};
-use crate::rules::{self, Rule};
+use crate::rules::{self, Expectation, Expected, Rule};
 use crate::source::path;
 
 const FILE_NAME: &str = "citecheck.json";
-const KEYS: &[&str] = &["rules", "ignore", "responses", "exclude", "$schema"];
+const KEYS: &[&str] = &["rules", "ignore", "responses", "exclude", "env", "calls", "$schema"];
 
 type Result<T> = std::result::Result<T, Failure>;
 
@@ -21,13 +24,18 @@ pub struct Config {
     pub policy: Policy,
     pub responses: Option<PathBuf>,
     pub exclude: Gitignore,
+    pub env: Option<String>,
 }
 
 impl Config {
     /// Reads `file`, or else the first config from `start` upward.
     pub fn load(file: Option<&Path>, start: &Path) -> Result<Self> {
-        let mut config =
-            Self { policy: Policy::default(), responses: None, exclude: Gitignore::empty() };
+        let mut config = Self {
+            policy: Policy::default(),
+            responses: None,
+            exclude: Gitignore::empty(),
+            env: None,
+        };
         let start = read::absolute(start)?;
         let Some(file) = file.map(Path::to_owned).or_else(|| find(&start)) else {
             return Ok(config);
@@ -46,6 +54,8 @@ impl Config {
                 "responses" => {
                     config.responses = Some(file.with_file_name(text(value)?.replace('\\', "/")));
                 }
+                "env" => config.env = Some(text(value)?.to_owned()),
+                "calls" => config.policy.calls = calls(value)?,
                 "exclude" => config.exclude = patterns(value, &folder)?,
                 _ => {}
             }
@@ -102,6 +112,44 @@ fn ignore(entry: Node) -> Result<Ignore> {
         function: entry.text_of("function").map(str::to_owned),
         span: entry.span(),
     })
+}
+
+fn calls(list: Node) -> Result<Vec<Call>> {
+    let mut calls = Vec::new();
+    let mut names = HashSet::new();
+    for entry in elements(list)? {
+        members(entry, &["function", "name", "arguments", "expect"]).map(drop)?;
+        let Some(function) = entry.get("function") else {
+            return Err(Failure::at(entry.span(), "a call needs a `function`"));
+        };
+        let label = entry.get("name").map(text).transpose()?.map(str::to_owned);
+        let name = CallName { function: text(function)?.to_owned(), label };
+        if !names.insert(name.clone()) {
+            let message = "an earlier call of this function has the same `name`; give each its own";
+            return Err(Failure::at(entry.span(), message));
+        }
+        let mut arguments = Value::Object(Map::new());
+        if let Some(given) = entry.get("arguments") {
+            expect(given, given.value.is_object(), "an object")?;
+            arguments = given.value.clone();
+        }
+        let expectation = entry.get("expect").map(expectation).transpose()?;
+        calls.push(Call { name, arguments, expectation, span: function.span() });
+    }
+    Ok(calls)
+}
+
+fn expectation(node: Node) -> Result<Expectation> {
+    let expected = match (node.value.as_u64(), node.as_str()) {
+        (Some(fewest), _) => Expected::Citations(fewest.try_into().unwrap_or(usize::MAX)),
+        (_, Some("empty")) => Expected::Empty,
+        (_, Some("error")) => Expected::Error,
+        _ => {
+            let message = r#"`expect` is the fewest clickable citations, "empty" or "error""#;
+            return Err(Failure::at(node.span(), message));
+        }
+    };
+    Ok(Expectation { expected, span: node.span() })
 }
 
 fn patterns(list: Node, folder: &Path) -> Result<Gitignore> {

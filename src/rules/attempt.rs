@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::cause::Cause;
-use super::{Tool, cures};
+use super::{Expectation, Expected, Tool, cures};
 use crate::capture::Reply;
 use crate::card::Cards;
 use crate::diagnostic::wording::{self, shorten};
@@ -18,6 +18,8 @@ use crate::suggest::{self, Proposals, Uncited};
 pub enum Choice {
     Flag,
     Request,
+    /// citecheck made the call, or the sample.
+    Own,
     FileName,
     Only,
     /// It holds the names of the other candidates, if they would give another result.
@@ -41,6 +43,7 @@ pub struct Attempt<'a> {
     pub payloads: &'a [Node<'a>],
     pub resolution: &'a Resolution<'a>,
     pub cards: &'a Cards<'a>,
+    pub expectation: Option<&'a Expectation>,
     /// Why the reply has no items to speak of.
     pub(super) cause: Option<Cause<'a>>,
     data_paths: OnceCell<Proposals>,
@@ -55,9 +58,25 @@ impl<'a> Attempt<'a> {
         cards: &'a Cards<'a>,
     ) -> Self {
         let data_paths = OnceCell::new();
-        let attempt =
-            Self { tool, choice, reply, payloads, resolution, cards, cause: None, data_paths };
+        let attempt = Self {
+            tool,
+            choice,
+            reply,
+            payloads,
+            resolution,
+            cards,
+            expectation: None,
+            cause: None,
+            data_paths,
+        };
         Self { cause: Cause::of(&attempt), ..attempt }
+    }
+
+    /// Whether the config says that this call finds nothing or fails, and it does.
+    pub fn is_void_as_expected(&self) -> bool {
+        self.expectation.is_some_and(|Expectation { expected, .. }| {
+            matches!(expected, Expected::Empty | Expected::Error) && expected.is_met_by(self)
+        })
     }
 
     /// Whether findings about single citations would add to what is already said.

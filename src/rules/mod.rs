@@ -17,6 +17,7 @@ mod verdict;
 
 pub use attempt::{Attempt, Choice};
 pub use described::Described;
+pub use response::call::{Expectation, Expected};
 pub use stage::{Check, Outcome, Sink, Stage};
 pub use tool::Tool;
 pub use verdict::gate::UNPROVED;
@@ -89,6 +90,8 @@ pub static ALL: &[&Rule] = &[
     &response::guess::FUNCTION_GUESSED,
     &verdict::source::NOTHING_TO_CITE,
     &UNPROVED,
+    &response::call::UNEXPECTED_RESULT,
+    &response::call::STALE_RECORDING,
     &schema::paths::PATH_NOT_IN_SCHEMA,
     &schema::citable::NOT_CITABLE,
     &card::syntax::INVALID_CARD,

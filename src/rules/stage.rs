@@ -1,10 +1,12 @@
 //! The stages of a check, what a rule sees in each, and where it reports.
 
+use std::rc::Rc;
+
 use super::{ALL, Attempt, Described, Rule, Tool};
 use crate::card::Template;
 use crate::diagnostic::Finding;
 use crate::manifest::{Domains, Files, Plugin};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// A rule's function for one stage.
 pub enum Check {
@@ -17,7 +19,7 @@ pub enum Check {
     Reply(fn(&Attempt, &mut Sink)),
     /// It runs for each reply, unless a cause has left nothing clickable.
     Citations(fn(&Attempt, &mut Sink)),
-    /// It runs last, when levels and ignores have been applied.
+    /// It runs on what the other rules have found.
     Outcome(fn(&Outcome, &mut Sink)),
 }
 
@@ -35,6 +37,11 @@ pub enum Stage<'s, 'a> {
 /// Something that is known only when all other rules have run.
 pub enum Outcome<'a> {
     UnusedIgnore(&'a Span),
+    /// The rules make something else of the server's reply than of its recording.
+    StaleRecording {
+        recording: &'a Rc<Source>,
+        change: &'a str,
+    },
     /// A tool has this verdict, which is not good enough for a release, and it has no error.
     Unproved {
         name: Option<&'a str>,

@@ -3,6 +3,7 @@
 use super::NoSource;
 use crate::card::Template;
 use crate::json::Node;
+use crate::json::path::JsonPath;
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
 use crate::source::Span;
 use crate::suggest::Evidence;
@@ -38,6 +39,10 @@ impl<'a> Tool<'a> {
 
     pub fn is_unreadable(&self, key: Key) -> bool {
         self.function.is_some_and(|function| function.is_unreadable(key))
+    }
+
+    pub fn selector(&self) -> Option<&'a JsonPath> {
+        self.function?.template_selector.valid()
     }
 
     pub fn has_a_response(&self) -> bool {

@@ -25,10 +25,10 @@ impl<'a> Catalog<'a> {
         let operations = openapi::operations(Schema { node: root, root, references });
         let is_complete = operations.iter().all(Option::is_some);
         let memo = Rc::default();
-        let entries = operations.into_iter().flatten().filter_map(|(method, schema)| {
+        let entries = operations.into_iter().flatten().filter_map(|(route, schema)| {
             let name_node = schema.node.get("operationId")?;
-            let (name, method) = (name_node.as_str()?, Some(method));
-            Some(Entry { name, name_node, schema, method, memo: Rc::clone(&memo) })
+            let (name, route) = (name_node.as_str()?, Some(route));
+            Some(Entry { name, name_node, schema, route, memo: Rc::clone(&memo) })
         });
         let mut catalog = Self::new(entries.collect(), "operation", root);
         catalog.is_complete &= is_complete;
@@ -47,7 +47,7 @@ impl<'a> Catalog<'a> {
         let entries = lists.iter().flat_map(|list| list.elements()).filter_map(|node| {
             let name_node = node.get("name")?;
             let (name, schema) = (name_node.as_str()?, Schema { node, root: node, references });
-            Some(Entry { name, name_node, schema, method: None, memo: Rc::clone(&memo) })
+            Some(Entry { name, name_node, schema, route: None, memo: Rc::clone(&memo) })
         });
         Some(Self::new(entries.collect(), "tool", *lists.first()?))
     }

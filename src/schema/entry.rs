@@ -10,9 +10,19 @@ pub struct Entry<'a> {
     pub name: &'a str,
     pub name_node: Node<'a>,
     pub(super) schema: Schema<'a>,
-    /// The HTTP method of an operation, in lowercase. A tool has none.
-    pub(super) method: Option<&'static str>,
+    /// A tool has none.
+    pub route: Option<Route<'a>>,
     pub(super) memo: Rc<Memo<'a>>,
+}
+
+/// Where an operation is reached.
+#[derive(Clone, Copy)]
+pub struct Route<'a> {
+    /// It is in lowercase.
+    pub method: &'static str,
+    pub path: &'a str,
+    /// This describes the path, and has the parameters that its operations share.
+    pub(super) item: Schema<'a>,
 }
 
 /// What a call does, by its HTTP method or its MCP annotations.
@@ -32,8 +42,8 @@ impl<'a> Entry<'a> {
 
     pub fn effect(&self) -> Effect {
         let hint = |spellings| self.node().get("annotations")?.filled(spellings)?.value.as_bool();
-        match self.method {
-            Some("get" | "head" | "options") => Effect::Reads,
+        match self.route.map(|route| route.method) {
+            Some("get" | "head" | "options" | "query") => Effect::Reads,
             Some("post") => Effect::Posts,
             Some("put" | "patch" | "delete") => Effect::Changes,
             Some(_) => Effect::Unknown,
@@ -48,6 +58,11 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// Whether it may be called unasked: it is a GET, or says that it only reads.
+    pub fn is_safe_to_call(&self) -> bool {
+        self.route.map_or(self.effect() == Effect::Reads, |route| route.method == "get")
+    }
+
     /// Whether it is a tool that brings a user interface of its own.
     pub fn is_a_widget(&self) -> bool {
         self.node().filled(&["_meta", "meta"]).is_some_and(|meta| {
@@ -56,13 +71,18 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// The body that an operation gives as its example of a success.
+    pub fn example(&self) -> Option<Node<'a>> {
+        self.route.and_then(|_| openapi::example(self.schema))
+    }
+
     /// Whether it is an operation that succeeds without a JSON body.
     pub fn returns_nothing(&self) -> bool {
-        self.method.is_some() && openapi::responses(self.schema).is_empty()
+        self.route.is_some() && openapi::responses(self.schema).is_empty()
     }
 
     pub fn response(&self) -> Shape<'a> {
-        let schemas = match self.method {
+        let schemas = match self.route {
             Some(_) => openapi::responses(self.schema),
             None => tool::responses(self.schema, &self.memo),
         };

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod entry;
+mod input;
 mod memo;
 mod openapi;
 mod shape;
@@ -10,6 +11,7 @@ mod tool;
 
 pub use catalog::Catalog;
 pub use entry::{Effect, Entry};
+pub use input::{Input, Place};
 pub use shape::{DeadEnd, Shape};
 
 use crate::json::{Node, References};

@@ -1,24 +1,28 @@
-//! Operations and their responses, in OpenAPI 3.0 and 3.1 and in Swagger 2.0.
+//! Operations and their responses, in OpenAPI 3.0 to 3.2 and in Swagger 2.0.
 
 use super::Schema;
+use super::entry::Route;
+use crate::json::Node;
 
-const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const METHODS: [&str; 9] =
+    ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
-/// Every operation after its method, with `None` where a reference cannot be followed.
-pub(super) fn operations(root: Schema<'_>) -> Vec<Option<(&'static str, Schema<'_>)>> {
+/// Every operation after its route, with `None` where a reference cannot be followed.
+pub(super) fn operations(root: Schema<'_>) -> Vec<Option<(Route<'_>, Schema<'_>)>> {
     let Some(paths) = root.node.get("paths") else { return vec![None] };
     let mut operations = Vec::new();
     if paths.has("$ref") {
         operations.push(None);
     }
-    for (_, path) in paths.members().filter(|(name, _)| name.starts_with('/')) {
-        let Some(path) = root.at(path).dereferenced() else {
+    for (path, item) in paths.members().filter(|(name, _)| name.starts_with('/')) {
+        let Some(item) = root.at(item).dereferenced() else {
             operations.push(None);
             continue;
         };
         for method in METHODS {
-            if let Some(operation) = path.get(method) {
-                operations.push(operation.dereferenced().map(|operation| (method, operation)));
+            if let Some(operation) = item.get(method) {
+                let route = Route { method, path, item };
+                operations.push(operation.dereferenced().map(|operation| (route, operation)));
             }
         }
     }
@@ -27,31 +31,55 @@ pub(super) fn operations(root: Schema<'_>) -> Vec<Option<(&'static str, Schema<'
 
 /// The schema of each successful response with a JSON media type, or `None` where it is unknown.
 pub(super) fn responses(operation: Schema<'_>) -> Vec<Option<Schema<'_>>> {
+    // A string for a whole JSON body is how authors say "some JSON", without describing it.
+    let is_informative = |schema: &Schema| {
+        let mut types = schema.dereferenced().into_iter().flat_map(Schema::types).peekable();
+        types.peek().is_none() || types.any(|name| !matches!(name, "string" | "null"))
+    };
+    let bodies = json_bodies(operation).into_iter();
+    bodies.map(|body| body?.get("schema").filter(is_informative)).collect()
+}
+
+pub(super) fn example(operation: Schema<'_>) -> Option<Node<'_>> {
+    json_bodies(operation).into_iter().flatten().find_map(|body| {
+        // Swagger 2.0 has the example itself under its media type.
+        let named = body.node.get("examples").into_iter().flat_map(Node::members);
+        let mut named = named.filter_map(|(name, example)| match name.contains('/') {
+            true => is_json(name).then_some(example),
+            false => body.at(example).dereferenced()?.node.filled(&["value", "dataValue"]),
+        });
+        let of_schema = || body.get("schema")?.dereferenced()?.node.get("example");
+        body.node.get("example").or_else(|| named.next()).or_else(of_schema)
+    })
+}
+
+/// What describes each JSON body of a success, or `None` where a reference cannot be followed.
+fn json_bodies(operation: Schema<'_>) -> Vec<Option<Schema<'_>>> {
     let produces = operation.node.get("produces").or_else(|| operation.root.get("produces"));
     let produces_json =
         produces.is_none_or(|types| types.elements().filter_map(|name| name.as_str()).any(is_json));
     let Some(responses) = operation.get("responses").and_then(Schema::dereferenced) else {
         return vec![None];
     };
-    let mut schemas = Vec::new();
-    for (_, response) in responses.node.members().filter(|(status, _)| status.starts_with('2')) {
+    // Beside a success, `default` describes the errors.
+    let success =
+        if responses.node.keys().any(|status| status.starts_with('2')) { "2" } else { "default" };
+    let mut bodies = Vec::new();
+    for (_, response) in responses.node.members().filter(|(status, _)| status.starts_with(success))
+    {
         let Some(response) = responses.at(response).dereferenced() else {
-            schemas.push(None);
+            bodies.push(None);
             continue;
         };
-        for (media_type, media) in response.node.get("content").iter().flat_map(|all| all.members())
-        {
-            if is_json(media_type) {
-                schemas.push(response.at(media).get("schema"));
-            }
-        }
+        let contents = response.node.get("content").into_iter().flat_map(Node::members);
+        bodies.extend(
+            contents.filter(|(name, _)| is_json(name)).map(|(_, it)| Some(response.at(it))),
+        );
         if produces_json && response.node.has("schema") {
-            schemas.push(response.get("schema"));
+            bodies.push(Some(response));
         }
     }
-    // `type: string` for a whole JSON body is how authors say "some JSON", without describing it.
-    let is_informative = |schema: &Schema| schema.node.text_of("type") != Some("string");
-    schemas.into_iter().map(|schema| schema.filter(is_informative)).collect()
+    bodies
 }
 
 fn is_json(media_type: &str) -> bool {

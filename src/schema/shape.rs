@@ -108,6 +108,11 @@ impl<'a> Shape<'a> {
         &self.union.parts().names
     }
 
+    pub(super) fn required_names(&self) -> Vec<&'a str> {
+        let lists = self.leading_parts().flat_map(|part| part.node.elements_of("required"));
+        lists.filter_map(|name| name.as_str()).collect()
+    }
+
     pub fn has_type(&self, name: &str) -> bool {
         self.union.parts().types.contains(name)
     }

@@ -22,6 +22,8 @@ pub enum Origin {
     /// An entry of the zip at this path.
     Archive(PathBuf),
     StandardInput,
+    /// A server sent it during this run.
+    Server,
     /// citecheck made it, as it makes a sample from a schema.
     Made,
 }

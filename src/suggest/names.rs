@@ -113,6 +113,11 @@ pub fn is_a_query(function: &str) -> bool {
         && !is_an_action(function)
 }
 
+/// `query`, `searchText`: an argument that takes what the user is looking for.
+pub fn is_a_search_text(name: &str) -> bool {
+    ends_in(name, "q query search keyword keywords term terms question text prompt topic")
+}
+
 /// `createTicket`: the name of a function that changes something.
 pub fn is_an_action(function: &str) -> bool {
     const VERBS: &str = "create add update delete remove send submit set assign book cancel approve \

@@ -23,7 +23,7 @@ struct Standing {
 
 /// Only a response can show harm, so without one the fixes need not be tried out.
 pub fn is_possible(report: &Report) -> bool {
-    let at_stake = report.previews.iter().filter(|it| it.clickable() > 0 || !it.bound.is_empty());
+    let at_stake = report.responses().filter(|it| it.clickable() > 0 || !it.bound.is_empty());
     let answered: HashSet<_> = at_stake.filter_map(key_of_preview).collect();
     report.diagnostics.iter().filter_map(key_of_fix).any(|key| answered.contains(&key))
 }
@@ -41,7 +41,7 @@ fn key_of_fix(diagnostic: &Diagnostic) -> Option<FunctionKey> {
 impl Baseline {
     /// A manifest that does not parse has its first previews in a later round.
     pub fn extend(&mut self, report: &Report) {
-        for preview in &report.previews {
+        for preview in report.responses() {
             self.0.entry(preview.position).or_insert_with(|| Standing {
                 clickable: preview.clickable(),
                 bound: preview.bound.clone(),
@@ -53,7 +53,7 @@ impl Baseline {
         let harm = |preview: &Preview| {
             Some((key_of_preview(preview)?, self.0.get(&preview.position)?.loss_in(preview)?))
         };
-        Harms(settled.previews.iter().filter_map(harm).collect())
+        Harms(settled.responses().filter_map(harm).collect())
     }
 }
 

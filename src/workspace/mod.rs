@@ -13,7 +13,7 @@ pub use round::Reach;
 pub use settling::{Change, Mending};
 
 use crate::capture::{self, Capture};
-use crate::check::{self, Inputs, Policy, Report, Response};
+use crate::check::{self, Inputs, Policy, Provenance, Report, Response, Visit};
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
 use crate::project::Project;
@@ -36,11 +36,14 @@ impl Workspace {
         self.project.set_text(file, text);
     }
 
-    /// A recorded response must be named after its function.
-    pub fn add_response(&mut self, source: Rc<Source>, is_recorded: bool) -> Result<(), Failure> {
+    pub fn add_response(
+        &mut self,
+        source: Rc<Source>,
+        provenance: Provenance,
+    ) -> Result<(), Failure> {
         self.inputs
             .responses
-            .push(Response { capture: capture::Response::read(source)?, is_recorded });
+            .push(Response { capture: capture::Response::read(source)?, provenance });
         Ok(())
     }
 
@@ -52,6 +55,18 @@ impl Workspace {
     /// Gives a server's own list of its tools.
     pub fn set_tools(&mut self, tools: Capture) {
         self.inputs.tools = Some(tools);
+    }
+
+    pub fn set_visit(&mut self, visit: Visit) {
+        self.inputs.visit = Some(visit);
+    }
+
+    /// Makes a response from the schema of each tool, to be previewed where it has no other.
+    pub fn add_samples(&mut self) -> Result<(), Failure> {
+        for (source, provenance) in check::samples(&self.project.files(), &self.inputs) {
+            self.add_response(source, provenance)?;
+        }
+        Ok(())
     }
 
     pub fn files(&mut self) -> Files {

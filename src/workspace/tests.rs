@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Workspace;
-use crate::check::Policy;
+use crate::check::{Policy, Provenance};
 use crate::output;
 use crate::project::Project;
 use crate::source::Source;
@@ -67,7 +67,9 @@ fn open(folder: &Path) -> Workspace {
 fn with_a_response(project: Project) -> Workspace {
     let response = json!({"results": [{"title": "Bees", "url": "https://example.com/bees"}]});
     let mut workspace = Workspace::new(project, Policy::default());
-    workspace.add_response(Source::named("search.json", &response.to_string()), false).unwrap();
+    workspace
+        .add_response(Source::named("search.json", &response.to_string()), Provenance::Given)
+        .unwrap();
     workspace
 }
 

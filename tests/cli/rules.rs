@@ -1,20 +1,28 @@
 //! The harness that every rule passes through, on `fixtures/rules/<name>/{bad,good}`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::mock::Mock;
 use crate::sandbox::{Sandbox, in_repository};
+use crate::server::{answer, mcp, reader};
 
 fn names() -> Vec<String> {
     let list = Sandbox::new().run("--list-rules").stdout;
     list.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
 }
 
-/// A copy of the fixture, and the arguments that check it.
-fn fixture(rule: &str, kind: &str) -> (Sandbox, &'static str) {
+/// A copy of the fixture, the arguments that check it, and the server that they name.
+fn fixture(rule: &str, kind: &str) -> (Sandbox, String, Option<Mock>) {
     let sandbox = Sandbox::new().with_copy(&format!("fixtures/rules/{rule}/{kind}"), "");
+    if sandbox.path("reply.json").exists() {
+        let reply = sandbox.text("reply.json");
+        let server =
+            mcp(json!([reader("search", &[])]), move |request, _, _| answer(request, &reply));
+        return (sandbox, format!("--server {}", server.url("/mcp")), Some(server));
+    }
     let inputs = [("response.json", ". response.json"), ("tools.json", ". --tools tools.json")];
     let given = inputs.into_iter().find(|(file, _)| sandbox.path(file).exists());
-    (sandbox, given.map_or(".", |(_, arguments)| arguments))
+    (sandbox, given.map_or(".", |(_, arguments)| arguments).to_owned(), None)
 }
 
 #[test]
@@ -32,8 +40,8 @@ fn each_fixture_has_a_rule_with_an_explanation() {
 #[test]
 fn bad_fires_its_rule() {
     for rule in names() {
-        let (sandbox, arguments) = fixture(&rule, "bad");
-        let output = sandbox.run(arguments).stdout;
+        let (sandbox, arguments, _server) = fixture(&rule, "bad");
+        let output = sandbox.run(&arguments).stdout;
         assert!(output.contains(&format!("[{rule}]")), "{output}");
         insta::assert_snapshot!(rule, output, "");
     }
@@ -42,16 +50,16 @@ fn bad_fires_its_rule() {
 #[test]
 fn good_is_silent() {
     for rule in names() {
-        let (sandbox, arguments) = fixture(&rule, "good");
-        assert_eq!(sandbox.report(arguments).words(), "", "{rule}");
+        let (sandbox, arguments, _server) = fixture(&rule, "good");
+        assert_eq!(sandbox.report(&arguments).words(), "", "{rule}");
     }
 }
 
 #[test]
 fn a_fix_clears_its_finding_and_leaves_valid_json() {
     for rule in names() {
-        let (sandbox, arguments) = fixture(&rule, "bad");
-        let before = sandbox.report(arguments);
+        let (sandbox, arguments, _server) = fixture(&rule, "bad");
+        let before = sandbox.report(&arguments);
         let (fixable, unfixable): (Vec<_>, Vec<_>) =
             before.diagnostics().iter().cloned().partition(|finding| finding["fix"].is_object());
         let has_fix = fixable.iter().any(|finding| finding["rule"] == rule);
@@ -60,7 +68,7 @@ fn a_fix_clears_its_finding_and_leaves_valid_json() {
         if has_fix {
             sandbox.run(&format!("--fix {arguments}"));
             serde_json::from_str::<Value>(&sandbox.text("ai-plugin.json")).unwrap();
-            assert_eq!(sandbox.report(arguments).diagnostics(), unfixable, "{rule}");
+            assert_eq!(sandbox.report(&arguments).diagnostics(), unfixable, "{rule}");
         }
     }
 }
@@ -68,7 +76,7 @@ fn a_fix_clears_its_finding_and_leaves_valid_json() {
 #[test]
 fn allowing_a_rule_changes_no_verdict() {
     for rule in names() {
-        let (sandbox, arguments) = fixture(&rule, "bad");
+        let (sandbox, arguments, _server) = fixture(&rule, "bad");
         let allowed = sandbox.report(&format!("{arguments} -A {rule}"));
         assert!(
             !allowed.rules().contains(&rule.as_str()) && !allowed.verdicts().is_empty(),
@@ -76,7 +84,7 @@ fn allowing_a_rule_changes_no_verdict() {
         );
         assert_eq!(
             allowed.json["functions"],
-            sandbox.report(arguments).json["functions"],
+            sandbox.report(&arguments).json["functions"],
             "{rule}"
         );
     }

@@ -76,7 +76,12 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_citecheck"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
-        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").stdin(Stdio::null());
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR")
+            .env_remove("CITECHECK_TOKEN")
+            .env("NO_PROXY", "127.0.0.1")
+            .stdin(Stdio::null());
         command
     }
 

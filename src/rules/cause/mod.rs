@@ -18,6 +18,10 @@ pub enum Cause<'a> {
     Unparsed(&'a SyntaxError),
     /// The reply itself says that the call failed.
     CallFailed,
+    /// The call got no answer, for the cause in this string.
+    NoAnswer(Node<'a>),
+    /// Nothing was kept of the reply, since it held no link.
+    NoSource,
     /// This payload is plainly an error.
     ErrorBody(Node<'a>),
     NoResult(OtherMessage, Option<Node<'a>>),
@@ -53,6 +57,8 @@ impl<'a> Cause<'a> {
         match &attempt.reply.body {
             Body::Unparsed(error) => return Some(Self::Unparsed(error)),
             Body::NoResult(other, node) => return Some(Self::NoResult(*other, *node)),
+            Body::NoAnswer(cause) => return Some(Self::NoAnswer(*cause)),
+            Body::NoSource => return Some(Self::NoSource),
             Body::HttpError(..) | Body::RpcError(_) => return Some(Self::CallFailed),
             Body::Mcp(result) if result.is_error() => return Some(Self::CallFailed),
             Body::Mcp(_) | Body::Plain(_) => {}

@@ -16,7 +16,7 @@ pub static TOOL_ERROR: Rule = Rule {
         finding quotes the server's message. A body counts as an error where `data_path` finds no records in it, and it \
         has the form of RFC 9457, an `error` member, or a status from 400. Mend the call or the \
         server, and capture again.",
-    checks: &[Check::Reply(tool_error), Check::Reply(error_body)],
+    checks: &[Check::Reply(tool_error), Check::Reply(error_body), Check::Reply(no_answer)],
 };
 
 fn tool_error(attempt: &Attempt, sink: &mut Sink) {
@@ -56,6 +56,13 @@ fn error_body(attempt: &Attempt, sink: &mut Sink) {
             body.span().first_line(),
         ));
     }
+}
+
+fn no_answer(attempt: &Attempt, sink: &mut Sink) {
+    let Some(Cause::NoAnswer(cause)) = attempt.cause else { return };
+    let message = format!("the call failed: {}", shorten(cause.as_str().unwrap_or_default(), 400));
+    let help = "make the call succeed; Copilot waits 45 s, as Microsoft documents";
+    sink.report(Finding::new(message, cause.span(), help).without_snippet());
 }
 
 /// `words` are the server's own.

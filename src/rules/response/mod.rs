@@ -1,5 +1,6 @@
 //! Rules about a reply as a whole: why it gives no citations, or too many.
 
+pub mod call;
 pub mod data_path;
 pub mod encoded;
 pub mod failure;

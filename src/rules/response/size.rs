@@ -18,7 +18,8 @@ pub static EMPTY_RESULTS: Rule = Rule {
 
 fn empty(attempt: &Attempt, sink: &mut Sink) {
     let Some(Cause::Empty { payload, list }) = attempt.cause else { return };
-    if attempt.tool.has_a_proof || attempt.uncited().is_some() {
+    let is_unexpected = attempt.expectation.is_some_and(|it| !it.expected.is_met_by(attempt));
+    if attempt.tool.has_a_proof || is_unexpected || attempt.uncited().is_some() {
         return;
     }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));

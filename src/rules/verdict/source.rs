@@ -5,6 +5,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key, Path};
 use crate::rules::{Check, Described, Rule, Sink, Tool};
 use crate::schema::{Effect, Entry};
+use crate::source::Origin;
 use crate::suggest::{self, names};
 
 pub static NOTHING_TO_CITE: Rule = Rule {
@@ -15,7 +16,8 @@ pub static NOTHING_TO_CITE: Rule = Rule {
         its own interface, with prose in its text block as Microsoft advises. Such a function maps \
         no `url`, and gets this note in place of the findings about missing citations. An action \
         is known by its HTTP method, its `confirmation` or its MCP annotations; a POST that returns \
-        a list of records is a search.",
+        a list of records is a search. A tool that citecheck called unasked is no source if its result \
+        holds no link.",
     checks: &[Check::Tool(check)],
 };
 
@@ -24,25 +26,32 @@ fn check(tool: &Tool, _: &Described, sink: &mut Sink) {
     else {
         return;
     };
-    sink.report(Finding::new(
-        format!("{} has nothing to cite: {}", quote(name), no_source.reason()),
-        node.span(),
-        "if it should be cited, return a link for it as `url`, and map that",
-    ));
+    let message = format!("{} has nothing to cite: {}", quote(name), no_source.reason());
+    let mapping = if tool.function.is_some() { ", and map that" } else { "" };
+    let help = format!("if it should be cited, return a link for it as `url`{mapping}");
+    let finding = Finding::new(message, node.span(), help);
+    // A server's list of tools is no file to edit.
+    let is_in_a_file = node.span().source.origin != Origin::Server;
+    sink.report(if is_in_a_file { finding } else { finding.without_snippet() });
 }
 
 #[derive(Clone, Copy)]
 pub enum NoSource {
     Action,
     Widget,
+    /// citecheck called it unasked, and its result held no link.
+    NoLink,
 }
 
 impl NoSource {
-    pub fn of(tool: &Tool, described: &Described) -> Option<Self> {
+    pub fn of(tool: &Tool, described: &Described, held_no_link: bool) -> Option<Self> {
         let maps_a_url =
             tool.mapping.fields[Field::Url] != Path::Absent || tool.is_unreadable(Key::URL);
         if maps_a_url || tool.has_a_proof {
             return None;
+        }
+        if held_no_link {
+            return Some(Self::NoLink);
         }
         let is_a_widget =
             described.entry.into_iter().chain(described.pinned).any(Entry::is_a_widget);
@@ -58,6 +67,7 @@ impl NoSource {
         match self {
             Self::Action => "it is an action, and no link is known in its result",
             Self::Widget => "it is a widget tool",
+            Self::NoLink => "it was called, and its result holds no link",
         }
     }
 }

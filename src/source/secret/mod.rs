@@ -10,6 +10,8 @@ use std::ops::Range;
 use memchr::memmem;
 use serde_json::Value;
 
+pub use names::is_a_secret_member;
+
 const MASK: &str = "***";
 
 /// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,

@@ -1,0 +1,79 @@
+//! Whether a recording still says what the server says.
+
+use std::collections::BTreeSet;
+
+use crate::capture::{Body, Reply};
+use crate::card::Cards;
+use crate::diagnostic::Level;
+use crate::diagnostic::wording::list;
+use crate::manifest::Field;
+use crate::resolve::Resolution;
+use crate::rules::{self, Attempt, Choice, Stage, Tool};
+
+/// What a reply means for a tool, apart from its data.
+#[derive(Default)]
+struct Meaning {
+    /// These are the rules that make a tool dead or suspect.
+    broken: BTreeSet<&'static str>,
+    is_clickable: bool,
+    is_no_source: bool,
+    /// Each is a field, with its alias where inference chose it.
+    fields: BTreeSet<String>,
+}
+
+impl Meaning {
+    fn of(tool: &Tool, reply: &Reply) -> Self {
+        let payloads = reply.payloads();
+        let Some(resolution) = Resolution::new(tool.mapping, &payloads) else {
+            return Self::default();
+        };
+        let cards = Cards::default();
+        let attempt = Attempt::new(tool, &Choice::Own, (reply, &payloads), &resolution, &cards);
+        let mut fired = Stage::Reply(&attempt).run();
+        if attempt.has_citations_to_judge() {
+            fired.extend(Stage::Citations(&attempt).run());
+        }
+        fired.retain(|(rule, _)| rule.level == Level::Error || rules::DOUBTING.contains(rule));
+        let mut fields = BTreeSet::new();
+        for field in Field::ALL {
+            let outcomes =
+                resolution.citations.iter().take(100).map(|citation| citation.fields[field]);
+            for outcome in outcomes.filter(|outcome| outcome.value().is_some()) {
+                let alias = outcome.alias().filter(|alias| *alias != field.key());
+                fields.insert(alias.map_or(format!("`{}`", field.key()), |it| {
+                    format!("`{}` from `{it}`", field.key())
+                }));
+            }
+        }
+        Self {
+            broken: fired.into_iter().map(|(rule, _)| rule.name).collect(),
+            is_clickable: resolution.clickable() > 0,
+            is_no_source: matches!(reply.body, Body::NoSource),
+            fields,
+        }
+    }
+
+    fn in_words(&self) -> String {
+        if !self.broken.is_empty() {
+            return list(self.broken.iter().map(|rule| format!("`{rule}`")), "and");
+        }
+        match (self.is_clickable, self.is_no_source) {
+            (true, _) => "clickable citations",
+            (_, true) => "no link",
+            _ => "no items",
+        }
+        .to_owned()
+    }
+}
+
+/// How the server's reply differs from its recording; none if they mean the same.
+pub fn change(tool: &Tool, live: &Reply, recorded: &Reply) -> Option<String> {
+    let (now, then) = (Meaning::of(tool, live), Meaning::of(tool, recorded));
+    let (is, was) = (now.in_words(), then.in_words());
+    if is != was {
+        return Some(format!("it gives {was}, and the server now gives {is}"));
+    }
+    let fields = |meaning: Meaning| Vec::from_iter(meaning.fields).join(", ");
+    (now.fields != then.fields)
+        .then(|| format!("it cites {}; the server's reply has {}", fields(then), fields(now)))
+}
