@@ -74,10 +74,11 @@ fn result(diagnostic: &Diagnostic, root: &Path) -> Value {
     result
 }
 
-/// In a SARIF message, `[text](target)` is a link.
+/// In a SARIF message, `[text](target)` is a link, and `{0}` is a placeholder (section 3.11.5).
 fn message<const N: usize>(lines: [&String; N]) -> Value {
     let lines = lines.map(|line| printable(line).replace("](", "\\]("));
-    json!({ "text": lines.join("\n") })
+    let text = lines.join("\n").replace('{', "{{").replace('}', "}}");
+    json!({ "text": text })
 }
 
 fn location(file: &str, span: Option<&Span>) -> Value {

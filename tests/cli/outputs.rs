@@ -48,6 +48,15 @@ fn sarif_beside_a_readable_log() {
 }
 
 #[test]
+fn braces_in_a_sarif_message_are_no_placeholder() {
+    let response = json!({"isError": true, "content": [{"type": "text", "text": "no note {0}"}]});
+    let sandbox = Sandbox::pair(&plugin(&semantics()), response);
+    let log = sandbox.run(&format!("{PAIR} --format sarif")).report().json;
+    let message = log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(message.contains("no note {{0}}"), "{message}");
+}
+
+#[test]
 fn help_ends_with_examples() {
     insta::assert_snapshot!(Sandbox::new().run("--help").stdout.replace(".exe", ""));
 }
