@@ -1,0 +1,2 @@
+export { check, type CheckOptions } from "./check.js";
+export type * from "./report.js";

@@ -1,0 +1,108 @@
+// The report of `--format json`. Members may be added to it; none is renamed or removed.
+
+export interface Report {
+  version: 1;
+  /** One for each response, or for each tool result of a transcript. */
+  previews: Preview[];
+  /** The findings, by file and position. */
+  diagnostics: Diagnostic[];
+  /** The findings that `--fix` mended. */
+  fixed: Diagnostic[];
+  functions: FunctionVerdict[];
+  /** A sentence for each thing that could not be decided. */
+  not_checked: string[];
+  summary: Summary;
+}
+
+export interface Preview {
+  manifest: string | null;
+  response: string;
+  function: string | null;
+  mode: "explicit" | "inferred";
+  /** Whether the data was made from a schema or its examples, and not returned by the tool. */
+  sample: boolean;
+  /** The wrappers that were peeled, outermost first. */
+  layers: string[];
+  assumptions: string[];
+  /** One for each item, skipped ones too. */
+  citations: Citation[];
+}
+
+/** Values are as they were sent, so secrets are not masked here. */
+export interface Citation {
+  status: "clickable" | "unlinked" | "skipped";
+  title: string | null;
+  subtitle: string | null;
+  url: string | null;
+  thumbnail_url: string | null;
+  information_protection_label: string | null;
+  /** The expanded Adaptive Card. */
+  card: Record<string, unknown> | null;
+}
+
+export type Verdict = "proved" | "uncited" | "likely" | "unknown" | "suspect" | "dead";
+
+export interface FunctionVerdict {
+  manifest: string | null;
+  /** It is `null` for tools that are not known. */
+  name: string | null;
+  verdict: Verdict;
+  reason: string;
+  clickable: number;
+  items: number;
+}
+
+/** Lines and columns count from 1, and the end is just past the last character. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+export interface Diagnostic extends Place {
+  rule: string;
+  level: "error" | "warning" | "note";
+  /** The wording of this and of `help` may change, so a test should assert on `rule`. */
+  message: string;
+  help: string;
+  function: string | null;
+  related: RelatedPlace[];
+  /** What `--fix` would write. */
+  fix: Fix | null;
+  /** The fixes that are in doubt. */
+  suggestions: Suggestion[];
+}
+
+export interface RelatedPlace extends Place {
+  message: string;
+}
+
+export interface Fix {
+  description: string;
+  edits: Edit[];
+}
+
+export interface Suggestion extends Fix {
+  reason: string;
+}
+
+export interface Edit extends Place {
+  text: string;
+}
+
+export interface Summary {
+  manifests: number;
+  clickable: number;
+  unlinked: number;
+  skipped: number;
+  errors: number;
+  warnings: number;
+  notes: number;
+  functions_proved: number;
+  functions_linted: number;
+  fixable: number;
+  fixed: number;
+  verdicts: Record<Verdict, number>;
+}

@@ -1,0 +1,1 @@
+"""Turns the release binary into the packages that users install."""
