@@ -7,6 +7,10 @@ inputs:
     default: .
   responses:
     description: A folder of recorded responses, each named after its function
+  env:
+    description: The Agents Toolkit environment that fills the placeholders, such as dev
+  deny:
+    description: Rules to make errors, separated by commas; unproved is the release gate
   fail-on:
     description: The lowest level that fails the step, error, warning or never
     default: error
@@ -14,23 +18,28 @@ inputs:
     description: A file to write the findings to as SARIF
   html:
     description: A file to write the preview page to
+  release:
+    description: The tag of the release to take the binary from, if the action is pinned to a commit
 
+# Inputs pass through the environment, so that none is read as shell code.
 runs:
   using: composite
   steps:
-    - name: Build citecheck
+    - name: Install citecheck
       shell: bash
-      run: cargo install --quiet --locked --path "$GITHUB_ACTION_PATH/../../.." --root "$RUNNER_TEMP/citecheck"
+      # In a composite action, these two contexts have their values only under `env`.
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        TAG: ${{ inputs.release || github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/install.sh"
     - name: Check the citations
       shell: bash
-      # Inputs pass through the environment, so that none is read as shell code.
       env:
         CHECKED: ${{ inputs.path }}
         RESPONSES: ${{ inputs.responses }}
+        TOOLKIT_ENV: ${{ inputs.env }}
+        DENY: ${{ inputs.deny }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF: ${{ inputs.sarif }}
         HTML: ${{ inputs.html }}
-      run: |
-        "$RUNNER_TEMP/citecheck/bin/citecheck" --no-stdin --format github --fail-on "$FAIL_ON" \
-          ${RESPONSES:+"--responses=$RESPONSES"} ${SARIF:+"--sarif=$SARIF"} ${HTML:+"--html=$HTML"} \
-          -- "$CHECKED"
+      run: bash "$GITHUB_ACTION_PATH/check.sh"
