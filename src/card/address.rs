@@ -6,8 +6,9 @@ use crate::source::placeholder;
 
 /// The text before the first binding or placeholder, if there is one.
 pub fn written_start(text: &str) -> Option<&str> {
-    let placeholder = placeholder::ranges(text).next().map(|range| range.start);
-    let end = text.find("${").into_iter().chain(placeholder).min()?;
+    let malformed = placeholder::malformed(text).map(|(range, _)| range);
+    let placeholders = placeholder::ranges(text).chain(malformed).map(|range| range.start);
+    let end = placeholders.chain(text.find("${")).min()?;
     Some(&text[..end])
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::catalogs::Catalogs;
 use super::fit::Fit;
 use super::pairing::{Pairing, Target};
 use super::{Inputs, Provenance, Response};
@@ -29,6 +30,7 @@ pub struct Chooser<'a> {
     /// The manifest whose server was called.
     served: Option<&'a str>,
     by_manifest: HashMap<&'a str, usize>,
+    /// It has the declared functions, and the discovered tools that are known.
     by_name: HashMap<&'a str, Vec<Target>>,
     /// These have `response_semantics`, if any have, so that inference cannot hide a broken mapping.
     candidates: Vec<Target>,
@@ -37,7 +39,12 @@ pub struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(plugins: &'a [Plugin<'a>], files: &Files, inputs: &'a Inputs) -> Self {
+    pub fn new(
+        plugins: &'a [Plugin<'a>],
+        catalogs: &'a Catalogs,
+        files: &Files,
+        inputs: &'a Inputs,
+    ) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         let (mut all, mut with_semantics) = (Vec::new(), Vec::new());
         for (index, plugin) in plugins.iter().enumerate() {
@@ -49,6 +56,16 @@ impl<'a> Chooser<'a> {
                     with_semantics.push(target);
                 }
             }
+        }
+        for (index, plugin) in plugins.iter().enumerate() {
+            for name in catalogs.discovered(plugin) {
+                by_name
+                    .entry(name)
+                    .or_insert_with(|| vec![Target { plugin: Some(index), function: None }]);
+            }
+        }
+        for name in catalogs.captured_names().filter(|_| plugins.is_empty()) {
+            by_name.insert(name, vec![Target { plugin: None, function: None }]);
         }
         let discovering = plugins.iter().position(Plugin::discovers_tools);
         let can_discover = discovering.is_some() || files.has_no_manifest();

@@ -144,7 +144,8 @@ impl<'p> Sieve<'p> {
             if level == Level::Error {
                 self.tools_with_an_error.extend(subjects.iter().filter_map(|subject| subject.tool));
             }
-            self.diagnostics.extend(findings.into_iter().map(|finding| {
+            self.diagnostics.extend(findings.into_iter().map(|mut finding| {
+                keep_to_the_sources(&mut finding, manifest.as_deref());
                 let (function, manifest) = (function.clone(), manifest.clone());
                 Diagnostic { rule, level, function, manifest, finding }
             }));
@@ -156,6 +157,16 @@ impl<'p> Sieve<'p> {
         let is_wanted =
             self.policy.level_of(&rules::UNPROVED) != Level::Off || !self.policy.ignores.is_empty();
         is_wanted && !verdict.passes_the_gate() && !self.tools_with_an_error.contains(&member.index)
+    }
+}
+
+/// No cure changes what a build makes, and the help says where to make it instead.
+fn keep_to_the_sources(finding: &mut Finding, manifest: Option<&Source>) {
+    finding.cures.retain(|fix| fix.keeps_placeholders() && !fix.source.is_generated());
+    let source = &finding.primary.span.source;
+    if source.is_generated() || manifest.is_some_and(Source::is_generated) {
+        finding.help +=
+            "; TypeSpec writes `.generated`, so edit the `.tsp` sources and compile again";
     }
 }
 

@@ -25,13 +25,13 @@ pub use policy::{Ignore, Policy};
 pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};
 pub use samples::samples;
-pub use verdict::{Judgement, Verdict};
+pub use verdict::{Judgement, NOT_COMPILED, Verdict};
 
 use crate::capture::Capture;
 use crate::card::Budget;
 use crate::diagnostic::Failure;
 use crate::manifest::{Files, Plugin};
-use crate::rules::Stage;
+use crate::rules::{Outcome, Stage};
 use catalogs::{Catalogs, InlineDescriptions};
 use findings::{Findings, Subject};
 use run::Run;
@@ -52,11 +52,11 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         }),
         ..Report::default()
     };
-    let pairings = pairing::pair(&plugins, files, inputs, &mut report.unchecked)?;
-    report.unchecked.extend(files.passed_over.iter().cloned());
     let tool_list = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
     let catalogs =
         Catalogs::new(&plugins, &inline, &tool_list, inputs.visit.as_ref(), &files.references);
+    let pairings = pairing::pair(&plugins, &catalogs, files, inputs, &mut report.unchecked)?;
+    report.unchecked.extend(files.passed_over.iter().cloned());
     let roster = roster::of(&plugins, &catalogs, &pairings);
     let templates = Templates::compile(&plugins, &mut report.refusals);
 
@@ -64,8 +64,19 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     findings.add(Stage::Files(files), &[Subject::default()]);
     findings.add(Stage::Files(&inline.broken), &[Subject::default()]);
     for plugin in &plugins {
-        findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
+        if !plugin.file.is_of_connectors {
+            findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
+        }
         report.unchecked.extend(unchecked::in_plugin(plugin));
+    }
+    for span in &files.uncompiled {
+        let unproved = Outcome::Unproved {
+            name: None,
+            span,
+            verdict: Verdict::Unknown.name(),
+            reason: NOT_COMPILED,
+        };
+        findings.add(Stage::Outcome(&unproved), &[Subject::default()]);
     }
     templates.lint(&roster, &mut findings, &mut report.unchecked);
     let mut run = Run {
@@ -83,6 +94,9 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     report.diagnostics = findings.judge(&inputs.policy, &roster, &report.judgements, &catalogs);
     let unparsed = files.unparsed_plugins.iter().map(|source| source.name.as_str());
     report.judgements.extend(unparsed.map(Judgement::of_an_unparsed_manifest));
+    report.judgements.extend(
+        files.uncompiled.iter().map(|span| Judgement::of_an_uncompiled_app(&span.source.name)),
+    );
     let mut seen = HashSet::new();
     report.unchecked.retain(|note| seen.insert(note.clone()));
     Ok(report)

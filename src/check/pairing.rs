@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::catalogs::Catalogs;
 use super::chooser::Chooser;
 use super::{Inputs, Provenance, Response};
 use crate::capture::{CallName, Reply};
@@ -41,11 +42,12 @@ pub struct Pairing<'r> {
 
 pub fn pair<'r>(
     plugins: &[Plugin],
+    catalogs: &Catalogs,
     files: &Files,
     inputs: &'r Inputs,
     unchecked: &mut Vec<String>,
 ) -> Result<Vec<Pairing<'r>>, Failure> {
-    let chooser = Chooser::new(plugins, files, inputs);
+    let chooser = Chooser::new(plugins, catalogs, files, inputs);
     // A manifest that does not parse may well have the function.
     let is_excused = !files.unparsed_plugins.is_empty() || plugins.is_empty();
     if let Some(name) = chooser.flag

@@ -24,7 +24,9 @@ impl Member<'_, '_> {
     pub fn span(&self, catalogs: &Catalogs) -> Option<Span> {
         let entry = catalogs.describe(self.plugin, self.name).entry;
         let name = self.function.map(Function::name_node).or(entry.map(|entry| entry.name_node));
-        let runtimes = self.plugin.map(|plugin| plugin.root.get("runtimes").unwrap_or(plugin.root));
+        let runtimes = self.plugin.map(|plugin| {
+            plugin.root.filled(&["runtimes", "agentConnectors"]).unwrap_or(plugin.root)
+        });
         let in_manifest = name.map(Node::span).or(runtimes.map(|it| it.key_span().first_line()));
         in_manifest.or_else(|| Some(self.pairings.first()?.reply.source.span(0..0)))
     }

@@ -1,13 +1,16 @@
 //! What cannot be decided. It is no finding, and `-v` lists it.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::pairing::Pairing;
 use super::roster::Member;
 use crate::card::{Cards, Fault, FaultKind, Template};
-use crate::diagnostic::wording::{count, quote};
+use crate::diagnostic::wording::{count, quote, quote_all};
+use crate::json::Node;
 use crate::manifest::structure::Version;
-use crate::manifest::{Description, Path, Plugin};
+use crate::manifest::{Description, Domains, Path, Plugin};
 use crate::rules::{Described, Tool};
-use crate::source::Limit;
+use crate::source::{Limit, placeholder};
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
     let mut notes = Vec::new();
@@ -26,7 +29,49 @@ pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
     if plugin.domains.is_none() && plugin.functions.iter().any(|function| function.card.is_some()) {
         notes.push("the hosts in its cards, since no app manifest was found".into());
     }
+    if plugin.file.is_of_connectors {
+        notes.push(
+            "whether Copilot cites the tools of `agentConnectors` by inference, which is assumed"
+                .into(),
+        );
+    } else {
+        notes.extend(behind_placeholders(plugin));
+    }
     about(plugin, notes)
+}
+
+/// The paths of `response_semantics` are listed with their functions.
+fn behind_placeholders(plugin: &Plugin) -> Vec<String> {
+    let mut notes = Vec::new();
+    let mut note = |holder: Node, whose: &str| {
+        let mut keys = BTreeSet::new();
+        holder.for_each_string("", &mut |key, _, text| {
+            if placeholder::is_in(text) && !text.starts_with("$.") {
+                keys.insert(key);
+            }
+        });
+        if !keys.is_empty() {
+            notes
+                .push(format!("{} of {whose}, where a placeholder stands", quote_all(keys, "and")));
+        }
+    };
+    note(plugin.root, "the manifest");
+    let cards = plugin.functions.iter().filter_map(|function| function.card);
+    let descriptions = plugin.runtimes.all.iter().filter_map(|runtime| match runtime.description {
+        Description::OpenApi(root) => root.get("paths"),
+        _ => None,
+    });
+    let mut seen = HashSet::from([plugin.name()]);
+    for holder in cards.clone().chain(descriptions) {
+        let name = &holder.document.source().name;
+        if seen.insert(name) {
+            note(holder, name);
+        }
+    }
+    if plugin.domains.as_ref().is_some_and(Domains::has_a_placeholder) && cards.count() > 0 {
+        notes.push("the hosts in its cards that a placeholder in `validDomains` may cover".into());
+    }
+    notes
 }
 
 pub fn in_tool(tool: &Tool, described: &Described) -> Vec<String> {

@@ -36,6 +36,9 @@ impl Verdict {
     }
 }
 
+pub const NOT_COMPILED: &str =
+    "this TypeSpec project is not compiled yet; compile it, as with `atk package`";
+
 pub struct Judgement {
     pub manifest: Option<String>,
     /// There is none for the tools of a plugin that are not known at all.
@@ -84,6 +87,11 @@ impl Judgement {
             clickable: 0,
             items: 0,
         }
+    }
+
+    pub fn of_an_uncompiled_app(manifest: &str) -> Self {
+        let reason = NOT_COMPILED.to_owned();
+        Self { verdict: Verdict::Unknown, reason, ..Self::of_an_unparsed_manifest(manifest) }
     }
 }
 
@@ -144,6 +152,8 @@ fn fault_elsewhere(tool: &Tool) -> Option<&'static str> {
         || plugin.functions.is_empty() && !plugin.misplaced.is_empty()
     {
         Some("see misplaced-response-semantics")
+    } else if plugin.file.stray_reference.is_some() {
+        Some("see function-not-run")
     } else if has(|function| function.has_broken_card) {
         Some("its card is missing or does not parse")
     } else if runtimes.iter().any(|runtime| runtime.has_broken_file) {

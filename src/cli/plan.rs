@@ -11,7 +11,7 @@ use super::arguments::{Arguments, shell_word};
 use super::calling;
 use super::operand::{self, Operand, Role, is_standard_input};
 use crate::capture::Capture;
-use crate::check::Provenance;
+use crate::check::{NOT_COMPILED, Provenance};
 use crate::diagnostic::Level;
 use crate::manifest::Files;
 use crate::project::config::Config;
@@ -36,11 +36,12 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
     let pipes = pipes.count();
     ensure!(pipes <= 1, "standard input can be read only once");
     let start = if is_standard_input(&arguments.path) { Path::new(".") } else { &arguments.path };
-    let Config { mut policy, responses: configured, exclude, .. } =
+    let Config { mut policy, responses: configured, exclude, env } =
         Config::load(arguments.config.as_deref(), start)?;
     policy.levels.extend(levels);
     let Operands { mut project, mut responses, tools, has_a_project, takes_a_pipe } =
         sort(arguments, &exclude)?;
+    project.set_environment(arguments.env.clone().or(env))?;
     let is_live = arguments.live.is_given();
     let may_be_piped = pipes == 0 && !arguments.no_stdin && !is_live && !io::stdin().is_terminal();
     let is_response_named = !responses.is_empty() || arguments.responses.is_some();
@@ -200,6 +201,9 @@ fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bo
     }
     if let Some(failure) = files.unreadable.first() {
         bail!("{failure}");
+    }
+    if let Some(app) = files.uncompiled.first() {
+        bail!("{}: {NOT_COMPILED}", app.source.name);
     }
     let note = files.passed_over.first().map(|note| format!(" (not checked: {note})"));
     let (path, note) = (arguments.path.display(), note.unwrap_or_default());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::source::{Origin, Source};
+use crate::source::{Origin, Source, placeholder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -46,6 +46,15 @@ impl Fix {
     pub fn can_be_written(&self) -> bool {
         matches!(self.source.origin, Origin::File(_))
     }
+
+    /// A fix may move a placeholder, and must not put one environment's value in its place.
+    pub fn keeps_placeholders(&self) -> bool {
+        self.edits.iter().all(|Edit { range, .. }| {
+            let removed = &self.source.text[range.clone()];
+            placeholder::ranges(removed)
+                .all(|it| self.edits.iter().any(|edit| edit.text.contains(&removed[it.clone()])))
+        })
+    }
 }
 
 /// A fix that is in doubt.
@@ -76,6 +85,11 @@ impl Cures {
     pub fn best(&self) -> Option<&Fix> {
         let sole_best = self.suggestions.iter().find(|suggestion| suggestion.is_sole_best);
         self.fix.as_ref().or(sole_best.map(|suggestion| &suggestion.fix))
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&Fix) -> bool) {
+        self.fix.take_if(|fix| !is_kept(fix));
+        self.suggestions.retain(|suggestion| is_kept(&suggestion.fix));
     }
 
     /// Makes a suggestion of the fix.

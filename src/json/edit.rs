@@ -132,7 +132,7 @@ impl<'t> Style<'t> {
             Content::New(value) => self.pretty(value).replace('\n', &self.gap(indentation)),
             Content::Moved(node) => {
                 let old = indentation_at(&node.document.source().text, node.span().range.start);
-                node.written().replace(&format!("\n{old}"), &format!("\n{indentation}"))
+                node.span().text().replace(&format!("\n{old}"), &format!("\n{indentation}"))
             }
             Content::Nested(key, content) => {
                 let inner = format!("{indentation}{}", self.unit);

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::layout::{Place, address};
-use super::{Document, path, text};
-use crate::source::Span;
+use super::{Document, Text, path, text};
+use crate::source::{Span, placeholder};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -97,6 +97,23 @@ impl<'a> Node<'a> {
     /// The value as its document spells it.
     pub fn written(self) -> &'a str {
         &self.document.text.as_str()[self.place().value]
+    }
+
+    /// Whether this string was written with a placeholder, which may since have been filled in.
+    pub fn has_a_placeholder(self) -> bool {
+        match self.document.text {
+            Text::Filled(_) => placeholder::is_in(self.span().text()),
+            _ => self.as_str().is_some_and(placeholder::is_in),
+        }
+    }
+
+    /// Each string at or below this value, after the key that it or its list stands under.
+    pub fn for_each_string(self, key: &'a str, visit: &mut impl FnMut(&'a str, Self, &'a str)) {
+        if let Some(text) = self.as_str() {
+            visit(key, self, text);
+        }
+        self.members().for_each(|(key, member)| member.for_each_string(key, visit));
+        self.elements().for_each(|element| element.for_each_string(key, visit));
     }
 
     pub fn is_within(self, ancestor: Self) -> bool {

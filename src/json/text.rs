@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Node;
+use super::{Filled, Node};
 use crate::source::{Source, Span};
 
 pub enum Text<'a> {
@@ -12,6 +12,7 @@ pub enum Text<'a> {
         text: String,
         lines: Vec<Span>,
     },
+    Filled(Filled),
     /// What a JSON string holds.
     Quoted(Node<'a>),
 }
@@ -30,6 +31,7 @@ impl Text<'_> {
         match self {
             Self::Slice(span) => span.text(),
             Self::Joined { text, .. } => text,
+            Self::Filled(filled) => &filled.text,
             Self::Quoted(node) => node.value.as_str().unwrap_or_default(),
         }
     }
@@ -38,6 +40,7 @@ impl Text<'_> {
         match self {
             Self::Slice(span) => &span.source,
             Self::Joined { lines, .. } => &lines[0].source,
+            Self::Filled(filled) => &filled.source,
             Self::Quoted(node) => node.document.source(),
         }
     }
@@ -49,6 +52,7 @@ impl Text<'_> {
             Self::Joined { lines, .. } => {
                 self.source().span(unjoin(lines, range.start)..unjoin(lines, range.end))
             }
+            Self::Filled(filled) => filled.span(range),
             Self::Quoted(node) => node.span_within(range),
         }
     }

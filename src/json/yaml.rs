@@ -9,14 +9,26 @@ use super::layout::{Builder, Layout};
 use super::parse::Fault;
 use crate::source::{Limit, character_at, placeholder};
 
-/// What a `${{NAME}}` starts with after `mask`.
-pub const MASKED_PLACEHOLDER: &str = "$((";
-
 /// The braces of `${{NAME}}` would end a flow collection. Parentheses keep every offset.
 fn mask(text: &str) -> String {
-    placeholder::fill(text, |range| {
-        text[range].replace("${{", MASKED_PLACEHOLDER).replace("}}", "))")
-    })
+    placeholder::fill(text, |range| text[range].replace("${{", "$((").replace("}}", "))"))
+}
+
+fn unmask(text: &str) -> String {
+    let mut pieces = text.split("$((");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + "${{" + &piece.replacen("))", "}}", 1))
+}
+
+fn unmasked(value: Value) -> Value {
+    match value {
+        Value::String(text) => unmask(&text).into(),
+        Value::Array(elements) => elements.into_iter().map(unmasked).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(key, it)| (unmask(&key), unmasked(it))).collect()
+        }
+        other => other,
+    }
 }
 
 pub fn value(text: &str) -> Result<Value, Fault> {
@@ -38,7 +50,8 @@ pub fn value(text: &str) -> Result<Value, Fault> {
             enforce_alias_anchor_ratio: false,
         },
     };
-    serde_saphyr::from_str_with_options(&mask(text), options).map_err(|error| {
+    let parsed = serde_saphyr::from_str_with_options(&mask(text), options);
+    parsed.map(unmasked).map_err(|error| {
         let offset =
             error.location().and_then(|location| location.span().byte_offset()).unwrap_or(0);
         let range = character_at(text, offset as usize);
@@ -60,7 +73,9 @@ pub fn layout(text: &str, root: &Value) -> Layout {
     for (event, span) in Parser::new_from_str(&mask(text)).map_while(Result::ok) {
         let range = span.byte_range().unwrap_or_default();
         match event {
-            Event::Scalar { value, .. } if builder.expects_key() => builder.key(&value, range),
+            Event::Scalar { value, .. } if builder.expects_key() => {
+                builder.key(&unmask(&value), range)
+            }
             Event::Scalar { .. } | Event::Alias { .. } => builder.scalar(range),
             Event::MappingStart { .. } => builder.open(range.start, true),
             Event::SequenceStart { .. } => builder.open(range.start, false),
@@ -81,6 +96,7 @@ mod tests {
             "é: [{url: ${{HOST}}/api}]\nbase: &base\n  on: .inf\n\
             responses:\n  200:\n    <<: *base\n    no: *base\n",
         );
+        assert_eq!(document.root().value["é"][0]["url"], "${{HOST}}/api");
         let success = document.root().get("responses").unwrap().get("200").unwrap();
         assert_eq!(success.key_span().to_string(), "test:5:3");
         assert_eq!(success.get("on").unwrap().key_span().to_string(), "test:5:3");

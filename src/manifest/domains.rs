@@ -49,6 +49,10 @@ impl<'a> Domains<'a> {
         })
     }
 
+    pub fn has_a_placeholder(&self) -> bool {
+        self.patterns.iter().any(|pattern| matches!(pattern, Pattern::Open(_)))
+    }
+
     /// Equal for the plugins of one app.
     pub fn identity(&self) -> usize {
         self.app.identity()

@@ -1,6 +1,6 @@
-//! Telling files apart by their content, and the files that each kind names.
+//! Telling files apart by their content.
 
-use super::{Function, Key, Runtime, misplaced};
+use super::misplaced;
 use crate::json::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,13 +12,6 @@ pub enum Kind {
     Card,
     OpenApi,
     Tools,
-}
-
-pub struct Reference<'a> {
-    /// The string that names the file.
-    pub node: Node<'a>,
-    pub written: &'a str,
-    pub kind: Kind,
 }
 
 const PLUGIN_COMPANIONS: [&str; 3] = ["functions", "runtimes", "name_for_human"];
@@ -69,7 +62,9 @@ impl Kind {
         let has = |key| has_key(text, key);
         if has("schema_version") && PLUGIN_COMPANIONS.into_iter().any(has) {
             Some(Self::Plugin)
-        } else if has("manifestVersion") && (has("copilotAgents") || has("copilotExtensions")) {
+        } else if has("manifestVersion")
+            && ["copilotAgents", "copilotExtensions", "agentConnectors"].into_iter().any(has)
+        {
             Some(Self::App)
         } else {
             (has("actions")
@@ -86,59 +81,6 @@ impl Kind {
             || has("manifestVersion")
             || has("actions") && has("file")
     }
-
-    /// The local files that a file of this kind names.
-    pub fn references(self, root: Node<'_>) -> Vec<Reference<'_>> {
-        let mut named = Vec::new();
-        match self {
-            Self::App => {
-                for section in ["copilotAgents", "copilotExtensions"]
-                    .into_iter()
-                    .filter_map(|key| root.get(key))
-                {
-                    let agents = section
-                        .elements_of("declarativeAgents")
-                        .chain(section.elements_of("declarativeCopilots"));
-                    named.extend(agents.map(|agent| (agent.get("file"), Self::Agent)));
-                    named.extend(
-                        section
-                            .elements_of("plugins")
-                            .map(|plugin| (plugin.get("file"), Self::Plugin)),
-                    );
-                }
-            }
-            Self::Agent => named.extend(
-                root.elements_of("actions").map(|action| (action.get("file"), Self::Plugin)),
-            ),
-            Self::Plugin => {
-                let card = |function| {
-                    Function::semantics_of(function)?.get(Key::StaticTemplate)?.get("file")
-                };
-                named.extend(
-                    root.elements_of("functions").map(|function| (card(function), Self::Card)),
-                );
-                for runtime in root.elements_of("runtimes") {
-                    named.push((Runtime::openapi_url(runtime), Self::OpenApi));
-                    named.push((
-                        Runtime::tool_description(runtime).and_then(|tools| tools.get("file")),
-                        Self::Tools,
-                    ));
-                }
-            }
-            Self::OpenApi | Self::Tools => collect_schema_files(root, &mut named),
-            Self::Card => {}
-        }
-        let reference = |(node, kind): (Option<_>, _)| {
-            let written = Node::as_str(node?)?;
-            let written = if matches!(self, Self::OpenApi | Self::Tools) {
-                written.split('#').next()?
-            } else {
-                written
-            };
-            (!written.contains("://")).then_some(Reference { node: node?, written, kind })
-        };
-        named.into_iter().filter_map(reference).collect()
-    }
 }
 
 /// Whether `key` stands as a whole word before a colon, in any kind of quotes or none.
@@ -148,14 +90,4 @@ fn has_key(text: &str, key: &str) -> bool {
         !text[..start].ends_with(|last: char| last.is_alphanumeric() || last == '_')
             && after.trim_start().starts_with(':')
     })
-}
-
-fn collect_schema_files<'a>(node: Node<'a>, named: &mut Vec<(Option<Node<'a>>, Kind)>) {
-    let file = node.text_of("$ref").and_then(|reference| reference.split('#').next());
-    if file.is_some_and(|file| {
-        [".json", ".yaml", ".yml"].iter().any(|extension| file.ends_with(extension))
-    }) {
-        named.push((node.get("$ref"), Kind::OpenApi));
-    }
-    node.children().for_each(|child| collect_schema_files(child, named));
 }

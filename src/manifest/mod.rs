@@ -8,6 +8,7 @@ mod kind;
 mod mapping;
 mod misplaced;
 mod plugin;
+mod reference;
 mod runtime;
 mod semantics;
 pub mod structure;
@@ -18,10 +19,11 @@ pub use domains::{Domains, Listing};
 pub use field::{Field, PerField};
 pub use function::Function;
 pub use key::Key;
-pub use kind::{Kind, Reference};
+pub use kind::Kind;
 pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
 pub use plugin::Plugin;
+pub use reference::{Reference, files_among_capabilities, inlined_actions};
 pub use runtime::{Description, Runtime, Runtimes};
 pub use semantics::{Semantics, UnknownKey};
 
@@ -35,8 +37,12 @@ pub struct Files {
     pub plugins: Vec<PluginFile>,
     /// The plugin manifests that are among `unparsed`.
     pub unparsed_plugins: Vec<Rc<Source>>,
-    /// Manifests of every kind, and cards.
-    pub authored: Vec<Rc<Document<'static>>>,
+    /// These are all the documents, each with the kind that it was read as.
+    pub documents: Vec<(Kind, Rc<Document<'static>>)>,
+    /// `--env` found nothing to put in these places.
+    pub gaps: Vec<Gap>,
+    /// Each is the start of the app manifest of a TypeSpec project that is not compiled.
+    pub uncompiled: Vec<Span>,
     pub references: References,
     pub unparsed: Vec<SyntaxError>,
     pub broken_references: Vec<BrokenReference>,
@@ -54,12 +60,35 @@ impl Files {
             && self.unparsed.is_empty()
             && self.broken_references.is_empty()
             && self.refusals.is_empty()
+            && self.uncompiled.is_empty()
     }
 }
 
 pub struct PluginFile {
     pub manifest: Rc<Document<'static>>,
     pub app: Option<Rc<Document<'static>>>,
+    /// `manifest` is an app manifest, whose `agentConnectors` stand for a plugin.
+    pub is_of_connectors: bool,
+    /// The Agents Toolkit builds its package.
+    pub is_in_toolkit: bool,
+    /// An agent names it here, under `capabilities`, and in no action.
+    pub stray_reference: Option<Span>,
+}
+
+#[derive(Clone)]
+pub struct Gap {
+    pub span: Span,
+    pub lack: Lack,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Lack {
+    Variable {
+        name: String,
+        env_file: String,
+    },
+    /// It holds why `$[file(…)]` gives nothing.
+    File(String),
 }
 
 pub struct BrokenReference {

@@ -8,6 +8,7 @@ use super::{Domains, Function, PluginFile, Runtimes};
 use crate::json::{Node, References};
 
 pub struct Plugin<'a> {
+    pub file: &'a PluginFile,
     pub root: Node<'a>,
     pub functions: Vec<Function<'a>>,
     pub runtimes: Runtimes<'a>,
@@ -19,7 +20,7 @@ pub struct Plugin<'a> {
 impl<'a> Plugin<'a> {
     pub fn read(file: &'a PluginFile, references: &'a References) -> Self {
         let root = file.manifest.root();
-        let misplaced = misplaced::find(root);
+        let misplaced = if file.is_of_connectors { Vec::new() } else { misplaced::find(root) };
         let holders: HashSet<_> = misplaced.iter().map(|misplaced| misplaced.function).collect();
         let version = Version::of(root);
         let mut functions = Vec::new();
@@ -30,9 +31,10 @@ impl<'a> Plugin<'a> {
             functions.push(function);
         }
         Self {
+            file,
             root,
             functions,
-            runtimes: Runtimes::read(root, references),
+            runtimes: Runtimes::read(file, references),
             misplaced,
             domains: file.app.as_ref().map(|app| Domains::read(app.root())),
         }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use wildmatch::WildMatch;
 
+use super::PluginFile;
 use crate::json::{Node, References};
 use crate::source::placeholder;
 
@@ -42,10 +43,17 @@ pub struct Runtimes<'a> {
 }
 
 impl<'a> Runtimes<'a> {
-    pub fn read(manifest: Node<'a>, references: &'a References) -> Self {
+    pub fn read(file: &'a PluginFile, references: &'a References) -> Self {
         let mut runtimes = Self { all: Vec::new(), by_name: HashMap::new(), open: Vec::new() };
-        for (index, node) in manifest.elements_of("runtimes").enumerate() {
-            let runtime = Runtime::read(node, references);
+        let root = file.manifest.root();
+        let nodes: Vec<_> = if file.is_of_connectors {
+            Runtime::connectors(root).collect()
+        } else {
+            root.elements_of("runtimes").collect()
+        };
+        for (index, node) in nodes.into_iter().enumerate() {
+            let mut runtime = Runtime::read(node, references);
+            runtime.is_mcp |= file.is_of_connectors;
             match &runtime.names {
                 Some(names) if runtime.patterns.is_empty() => {
                     for name in names {
@@ -80,8 +88,7 @@ impl<'a> Runtime<'a> {
         let listed = || node.elements_of("run_for_functions").filter_map(Node::as_str);
         let patterns =
             listed().filter(|name| name.contains(['*', '?']) || placeholder::is_in(name));
-        let tools_file = Self::tool_description(node).and_then(|pinned| pinned.get("file"));
-        let file = tools_file.or(Self::openapi_url(node));
+        let file = Self::tools_file(node).or(Self::openapi_url(node));
         // A string in place of the list can only be a placeholder.
         let has_list = node.get("run_for_functions").is_some_and(|list| list.value.is_array());
         Self {
@@ -128,12 +135,28 @@ impl<'a> Runtime<'a> {
         spec.get("url")
     }
 
+    /// The MCP servers among an app's `agentConnectors`. Each is read as a runtime.
+    pub fn connectors(app: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let sources = app.elements_of("agentConnectors").filter_map(|it| it.get("toolSource"));
+        sources.filter_map(|source| source.filled(&["remoteMcpServer", "localMcpServer"]))
+    }
+
+    /// Where its server or its OpenAPI file is said to be.
+    pub fn address(&self) -> Option<&'a str> {
+        let url = self.node.get("spec").and_then(|spec| spec.text_of("url"));
+        url.or_else(|| self.node.text_of("mcpServerUrl"))
+    }
+
+    pub fn tools_file(runtime: Node<'a>) -> Option<Node<'a>> {
+        Self::tool_description(runtime)?.get("file")
+    }
+
     pub fn tool_description(runtime: Node<'a>) -> Option<Node<'a>> {
         let spellings = ["mcp_tool_description", "x-mcp_tool_description"];
         runtime
             .get("spec")
             .and_then(|spec| spec.filled(&spellings))
-            .or_else(|| runtime.filled(&spellings[1..]))
+            .or_else(|| runtime.filled(&["x-mcp_tool_description", "mcpToolDescription"]))
     }
 
     fn description(runtime: Node<'a>, references: &'a References) -> Description<'a> {

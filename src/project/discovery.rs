@@ -1,15 +1,18 @@
 //! Which files are manifests to start from, and which package each belongs to.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::loader::{Loader, Package, folder_of};
-use super::locate::{is_generated, locate};
-use super::store::Parsed;
+use super::loader::{Loader, folder_of};
+use super::locate::locate;
+use super::package::{self, APP_MANIFEST, Package};
+use super::store::{Parsed, Store};
 use crate::diagnostic::Failure;
-use crate::manifest::Kind;
+use crate::json::{Document, Node};
+use crate::manifest::{Kind, Reference, Runtime};
+use crate::source::path::GENERATED;
+use crate::source::placeholder;
 
-/// A package must give its app manifest this name, so it is where to look.
-const APP_MANIFEST: &str = "manifest.json";
 const MOST_FOLDERS_UP: usize = 4;
 
 impl Loader<'_> {
@@ -31,7 +34,13 @@ impl Loader<'_> {
             if !self.is_excluded(file)
                 && let Some(kind) = self.recognise(file)
             {
-                manifests.push((kind, file));
+                match package::build_folder_of(self.store, file) {
+                    Some(build) => self.loaded.files.passed_over.push(format!(
+                        "{}: the copies that a build has left; check its zip instead",
+                        self.store.name(build)
+                    )),
+                    None => manifests.push((kind, file)),
+                }
             }
         }
         manifests.sort();
@@ -62,41 +71,97 @@ impl Loader<'_> {
     }
 
     fn load_manifest(&mut self, file: &Path, kind: Kind) {
-        let package = match self.store.parse(file, kind) {
-            Parsed::Document(app) if kind == Kind::App => {
-                Package { folder: own_package(file), app: Some(app) }
+        if kind != Kind::App {
+            let package = self.enclosing_package(file);
+            return self.load(file, kind, &package);
+        }
+        let mut package = self.package(package::own_folder(file));
+        // The toolkit packs TypeSpec's copy of the app manifest in place of the source.
+        let generated = package.folder.join(GENERATED);
+        let compiled = self.store.folder(&generated);
+        let is_replaced =
+            file.ends_with(APP_MANIFEST) && compiled.spelling(APP_MANIFEST.as_ref()).is_some();
+        let file = if is_replaced { generated.join(APP_MANIFEST) } else { file.to_owned() };
+        package.app = self.document(&file, Kind::App, &package);
+        let is_compiled = compiled.names().next().is_some();
+        if !is_compiled
+            && let Some(app) = &package.app
+            && self.awaits_compiling(app.root(), &package.folder)
+        {
+            return self.loaded.files.uncompiled.push(app.source().span(0..0));
+        }
+        self.load(&file, kind, &package);
+        // The compiler alone leaves the app manifest without its agent.
+        for file in
+            compiled.names().filter(|name| name.ends_with(".json")).map(|name| generated.join(name))
+        {
+            if !self.is_excluded(&file) && self.recognise(&file) == Some(Kind::Agent) {
+                self.load(&file, Kind::Agent, &package);
             }
-            _ => self.enclosing_package(file),
+        }
+    }
+
+    /// A TypeSpec project may describe only an API, beside an agent that is written by hand.
+    fn awaits_compiling(&mut self, app: Node, folder: &Path) -> bool {
+        let is_missing = |store: &mut Store, reference: &Reference| {
+            reference.kind == Kind::Agent && locate(store, folder, folder, reference).file.is_none()
         };
-        self.load(file, kind, &package);
+        package::is_in_typespec(self.store, folder)
+            && Runtime::connectors(app).next().is_none()
+            && Kind::App
+                .references(app)
+                .iter()
+                .all(|it| !placeholder::is_in(&it.written) && is_missing(self.store, it))
+    }
+
+    fn package(&mut self, folder: PathBuf) -> Package {
+        // A zip was filled in when it was built.
+        let name = self.environment.filter(|_| !self.store.is_in_a_zip(&folder));
+        let environment = name.map(|name| self.store.environment(&folder, name));
+        self.loaded.environments.extend(environment.as_ref().map(|it| it.failure.clone()));
+        Package { folder, app: None, environment }
+    }
+
+    fn document(
+        &mut self,
+        file: &Path,
+        kind: Kind,
+        package: &Package,
+    ) -> Option<Rc<Document<'static>>> {
+        let parsed = match &package.environment {
+            Some(environment) => {
+                self.store.parse_filled(file, kind, environment, folder_of(file)).0
+            }
+            None => self.store.parse(file, kind),
+        };
+        match parsed {
+            Parsed::Document(document) => Some(document),
+            _ => None,
+        }
     }
 
     fn enclosing_package(&mut self, file: &Path) -> Package {
         for folder in folder_of(file).ancestors().take(MOST_FOLDERS_UP) {
             let candidate = folder.join(APP_MANIFEST);
-            if let Ok(Some(Kind::App)) = self.store.recognise(&candidate)
-                && let Parsed::Document(app) = self.store.parse(&candidate, Kind::App)
-            {
-                let is_its_app = self.leads_to(&candidate, Kind::App, folder, file);
-                return Package { folder: folder.to_owned(), app: is_its_app.then_some(app) };
+            if let Ok(Some(Kind::App)) = self.store.recognise(&candidate) {
+                let mut package = self.package(package::own_folder(&candidate));
+                if self.leads_to(&candidate, Kind::App, &package, file) {
+                    package.app = self.document(&candidate, Kind::App, &package);
+                }
+                return package;
             }
         }
-        Package { folder: own_package(file), app: None }
+        self.package(package::own_folder(file))
     }
 
-    fn leads_to(&mut self, manifest: &Path, kind: Kind, package: &Path, target: &Path) -> bool {
-        if kind == Kind::Plugin || manifest == target {
+    fn leads_to(&mut self, manifest: &Path, kind: Kind, package: &Package, target: &Path) -> bool {
+        if kind >= Kind::Plugin || manifest == target {
             return manifest == target;
         }
-        let Parsed::Document(document) = self.store.parse(manifest, kind) else { return false };
+        let Some(document) = self.document(manifest, kind, package) else { return false };
         kind.references(document.root()).iter().any(|reference| {
-            let file = locate(self.store, package, folder_of(manifest), reference.written).file;
+            let file = locate(self.store, &package.folder, folder_of(manifest), reference).file;
             file.is_some_and(|file| self.leads_to(&file, reference.kind, package, target))
         })
     }
-}
-
-fn own_package(manifest: &Path) -> PathBuf {
-    let folder = folder_of(manifest);
-    if is_generated(folder) { folder_of(folder) } else { folder }.to_owned()
 }

@@ -18,6 +18,10 @@ impl Folder {
         Self { names, by_lowercase: OnceCell::new(), dictionary: OnceCell::new() }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().filter_map(|name| name.to_str())
+    }
+
     /// The name as the folder spells it, if it is there in any letter case.
     pub fn spelling(&self, name: &OsStr) -> Option<&OsString> {
         let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
@@ -28,7 +32,7 @@ impl Folder {
     }
 
     pub fn nearest(&self, name: &OsStr) -> Option<&str> {
-        let index = || Dictionary::new(self.names.iter().filter_map(|name| name.to_str()));
+        let index = || Dictionary::new(self.names());
         self.dictionary.get_or_init(index).nearest(&name.to_string_lossy())
     }
 }

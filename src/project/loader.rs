@@ -1,34 +1,38 @@
 //! Following references from a manifest down to every file that it needs.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ignore::gitignore::Gitignore;
 
-use super::locate::{Located, locate};
+use super::environment::EnvironmentName;
+use super::locate::{Located, locate, locate_from};
+use super::package::{self, Package};
 use super::store::{Parsed, Store};
+use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
-use crate::json::Document;
-use crate::manifest::{Breakage, BrokenReference, Files, Kind, PluginFile, Reference};
-use crate::source::placeholder;
-
-/// The folder that references may not leave, and its app manifest.
-pub struct Package {
-    pub folder: PathBuf,
-    pub app: Option<Rc<Document<'static>>>,
-}
+use crate::json::{Document, Node};
+use crate::manifest::{
+    self, Breakage, BrokenReference, Files, Kind, PluginFile, Reference, Runtime,
+};
+use crate::source::{Span, placeholder};
 
 /// What has been read so far, from any PATH.
 #[derive(Default)]
 pub struct Loaded {
     pub files: Files,
+    /// It has an entry for each package that was to be filled in, with what kept its variables from being read.
+    pub environments: Vec<Option<Failure>>,
     visited: HashSet<(PathBuf, Kind)>,
+    /// Each plugin here is named only under an agent's `capabilities`, at this place.
+    strays: HashMap<PathBuf, Span>,
 }
 
 pub struct Loader<'p> {
     pub store: &'p mut Store,
     pub loaded: &'p mut Loaded,
+    pub environment: Option<&'p EnvironmentName>,
     exclude: &'p Gitignore,
     waiting: VecDeque<(PathBuf, Kind, Rc<Document<'static>>)>,
 }
@@ -38,8 +42,13 @@ pub fn folder_of(file: &Path) -> &Path {
 }
 
 impl<'p> Loader<'p> {
-    pub fn new(store: &'p mut Store, exclude: &'p Gitignore, loaded: &'p mut Loaded) -> Self {
-        Self { store, exclude, loaded, waiting: VecDeque::new() }
+    pub fn new(
+        store: &'p mut Store,
+        exclude: &'p Gitignore,
+        environment: Option<&'p EnvironmentName>,
+        loaded: &'p mut Loaded,
+    ) -> Self {
+        Self { store, exclude, environment, loaded, waiting: VecDeque::new() }
     }
 
     pub fn has_loaded(&self, file: &Path, kind: Kind) -> bool {
@@ -53,26 +62,41 @@ impl<'p> Loader<'p> {
     }
 
     pub fn load(&mut self, file: &Path, kind: Kind, package: &Package) {
-        self.visit(file, kind);
+        self.visit(file, kind, folder_of(file), package);
         while let Some((file, kind, document)) = self.waiting.pop_front() {
-            if kind == Kind::Plugin {
-                self.loaded
-                    .files
-                    .plugins
-                    .push(PluginFile { manifest: document.clone(), app: package.app.clone() });
-            }
-            if kind <= Kind::Card {
-                self.loaded.files.authored.push(document.clone());
+            let is_of_connectors =
+                kind == Kind::App && Runtime::connectors(document.root()).next().is_some();
+            if kind == Kind::Plugin || is_of_connectors {
+                self.loaded.files.plugins.push(PluginFile {
+                    manifest: document.clone(),
+                    app: package.app.clone(),
+                    is_of_connectors,
+                    is_in_toolkit: package::is_in_toolkit(self.store, &package.folder),
+                    stray_reference: self.loaded.strays.remove(&file),
+                });
             }
             for reference in kind.references(document.root()) {
                 self.follow(&reference, folder_of(&file), package);
             }
+            if kind == Kind::Agent {
+                self.note_plugins_out_of_place(document.root(), folder_of(&file), package);
+            }
+            self.loaded.files.documents.push((kind, document));
         }
     }
 
-    fn visit(&mut self, file: &Path, kind: Kind) -> Parsed {
-        let parsed = self.store.parse(file, kind);
+    /// `referrer` is the folder of the file that names this one.
+    fn visit(&mut self, file: &Path, kind: Kind, referrer: &Path, package: &Package) -> Parsed {
+        // A card becomes part of its plugin before it is filled in, and a list of tools is only copied.
+        let folder = if kind == Kind::Card { referrer } else { folder_of(file) };
+        let (parsed, gaps) = match &package.environment {
+            Some(environment) if kind != Kind::Tools => {
+                self.store.parse_filled(file, kind, environment, folder)
+            }
+            _ => (self.store.parse(file, kind), Rc::default()),
+        };
         if self.loaded.visited.insert((self.store.key(file), kind)) {
+            self.loaded.files.gaps.extend(gaps.iter().cloned());
             match parsed.clone() {
                 Parsed::Document(document) => {
                     self.waiting.push_back((file.to_owned(), kind, document))
@@ -91,26 +115,26 @@ impl<'p> Loader<'p> {
     }
 
     fn follow(&mut self, reference: &Reference, folder: &Path, package: &Package) {
-        let &Reference { node, written, kind } = reference;
-        if placeholder::is_in(written) {
+        let &Reference { node, ref written, kind, is_unfillable } = reference;
+        if is_unfillable || placeholder::is_in(written) {
             let holder = &node.document.source().name;
             self.loaded.files.passed_over.push(format!(
                 "{holder}: the {} {}, whose path holds a placeholder",
                 kind.name(),
-                quote(written)
+                quote(node.span().text().trim_matches('"'))
             ));
             return;
         }
-        let Located { file, mut breakage } = locate(self.store, &package.folder, folder, written);
+        let Located { file, mut breakage } = locate(self.store, &package.folder, folder, reference);
         let file = file.filter(|file| kind > Kind::Plugin || !self.is_excluded(file));
-        match file.map(|file| self.visit(&file, kind)) {
+        match file.map(|file| self.visit(&file, kind, folder, package)) {
             Some(Parsed::Document(document)) => self.loaded.files.references.insert(node, document),
             Some(Parsed::Unreadable(cause)) => breakage = Some(Breakage::Unreadable(cause)),
             Some(Parsed::Broken(_)) => self.loaded.files.references.mark_as_broken(node),
             Some(Parsed::Refused(_)) | None => {}
         }
         if let Some(breakage) = breakage {
-            let (span, written) = (node.span(), written.to_owned());
+            let (span, written) = (node.span(), written.to_string());
             self.loaded.files.references.mark_as_broken(node);
             self.loaded.files.broken_references.push(BrokenReference {
                 span,
@@ -118,6 +142,28 @@ impl<'p> Loader<'p> {
                 kind,
                 breakage,
             });
+        }
+    }
+
+    /// The agent's actions have been followed by now, so a plugin that one of them names is no stray.
+    fn note_plugins_out_of_place(&mut self, agent: Node, folder: &Path, package: &Package) {
+        for action in manifest::inlined_actions(agent) {
+            let note = format!(
+                "{}: a plugin that is inlined in `actions`; give it a file of its own",
+                action.span()
+            );
+            self.loaded.files.passed_over.push(note);
+        }
+        for node in manifest::files_among_capabilities(agent) {
+            let written = node.as_str().unwrap_or_default();
+            if let Some(file) = locate_from(self.store, &package.folder, folder, written).file
+                && matches!(self.store.recognise(&file), Ok(Some(Kind::Plugin)))
+                && !self.has_loaded(&file, Kind::Plugin)
+                && !self.is_excluded(&file)
+            {
+                self.visit(&file, Kind::Plugin, folder, package);
+                self.loaded.strays.insert(file, node.span());
+            }
         }
     }
 }

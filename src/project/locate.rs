@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::store::Store;
-use crate::manifest::Breakage;
+use crate::manifest::{Breakage, Kind, Reference};
 use crate::source::path;
 
 /// A file whose name differs only in letter case is both found and a breakage.
@@ -18,27 +18,25 @@ impl From<Breakage> for Located {
     }
 }
 
-pub fn is_generated(folder: &Path) -> bool {
-    folder.ends_with(".generated")
-}
-
-/// `folder` holds the file in which `written` stands.
-pub fn locate(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
-    let located = locate_from(store, package, folder, written);
+/// `folder` holds the file in which the reference stands.
+pub fn locate(store: &mut Store, package: &Path, folder: &Path, reference: &Reference) -> Located {
     // TypeSpec writes its manifests into `.generated`, and leaves their references as they were.
-    if located.file.is_none()
-        && is_generated(folder)
-        && let Some(parent) = folder.parent()
-    {
-        let from_parent = locate_from(store, package, parent, written);
-        if from_parent.file.is_some() {
-            return from_parent;
-        }
+    let folders = match (folder.parent().filter(|_| path::is_generated(folder)), reference.kind) {
+        (Some(sources), Kind::Card) => vec![sources.to_owned(), folder.to_owned()],
+        (Some(sources), _) => vec![folder.to_owned(), sources.to_owned()],
+        (None, Kind::Agent) => vec![folder.to_owned(), folder.join(path::GENERATED)],
+        (None, _) => vec![folder.to_owned()],
+    };
+    let first = locate_from(store, package, &folders[0], &reference.written);
+    if first.file.is_some() {
+        return first;
     }
-    located
+    let second =
+        folders.get(1).map(|folder| locate_from(store, package, folder, &reference.written));
+    second.filter(|second| second.file.is_some()).unwrap_or(first)
 }
 
-fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
+pub fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
     let written = written.replace('\\', "/");
     let is_absolute = written.starts_with('/') || written.get(1..2) == Some(":");
     let wanted = path::normalise(

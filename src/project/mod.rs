@@ -2,9 +2,12 @@
 
 pub mod config;
 mod discovery;
+mod environment;
+mod filling;
 mod folder;
 mod loader;
 mod locate;
+mod package;
 pub mod read;
 mod store;
 mod system;
@@ -17,6 +20,7 @@ use ignore::gitignore::Gitignore;
 
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
+use environment::EnvironmentName;
 use loader::{Loaded, Loader};
 use store::Store;
 use system::{Archive, Disk};
@@ -25,6 +29,7 @@ use system::{Archive, Disk};
 #[derive(Clone, Default)]
 pub struct Project {
     roots: Vec<Root>,
+    environment: Option<EnvironmentName>,
 }
 
 #[derive(Clone)]
@@ -60,15 +65,25 @@ impl Project {
         Ok(())
     }
 
+    /// Names the environment whose values fill in the placeholders. It is set before anything is read.
+    pub fn set_environment(&mut self, name: Option<String>) -> Result<(), Failure> {
+        self.environment = name.map(EnvironmentName::new).transpose()?;
+        Ok(())
+    }
+
     /// Reads every plugin with all that it names. Only what has changed is parsed again.
     pub fn files(&mut self) -> Files {
         let mut loaded = Loaded::default();
         for Root { store, manifest, exclude } in &mut self.roots {
-            let mut loader = Loader::new(store, exclude, &mut loaded);
+            let mut loader = Loader::new(store, exclude, self.environment.as_ref(), &mut loaded);
             match manifest {
                 Some(manifest) => loader.load_given(manifest),
                 None => loader.load_found(),
             }
+        }
+        // Among several projects, one may lack an environment that the others have.
+        if let Some(failures) = loaded.environments.into_iter().collect::<Option<Vec<_>>>() {
+            loaded.files.unreadable.extend(failures.into_iter().next());
         }
         loaded.files
     }

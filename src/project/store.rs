@@ -5,10 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::environment::{Environment, EnvironmentName};
+use super::filling::Filler;
 use super::folder::Folder;
 use super::system::{FileSystem, Listing, Unsaved};
 use crate::json::{Document, ParseError, SyntaxError, Text};
-use crate::manifest::Kind;
+use crate::manifest::{Gap, Kind};
 use crate::source::{Limit, Origin, Refusal, Source, path};
 
 #[derive(Clone)]
@@ -29,6 +31,11 @@ pub struct Store {
     parsed: HashMap<(PathBuf, bool), Parsed>,
     /// A walk has found these to be no manifests. Their text, which may be large, is not kept.
     unrelated: HashSet<PathBuf>,
+    /// Each is a file with its placeholders filled in.
+    filled: HashMap<PathBuf, (Parsed, Rc<[Gap]>)>,
+    /// These files hold what is filled in.
+    texts: HashMap<PathBuf, Result<Rc<Source>, String>>,
+    environments: HashMap<PathBuf, Rc<Environment>>,
     folders: HashMap<PathBuf, Rc<Folder>>,
     listing: Option<Rc<Listing>>,
 }
@@ -41,6 +48,9 @@ impl Store {
             system: Unsaved::over(system),
             parsed: HashMap::new(),
             unrelated: HashSet::new(),
+            filled: HashMap::new(),
+            texts: HashMap::new(),
+            environments: HashMap::new(),
             folders: HashMap::new(),
             listing: None,
         }
@@ -76,12 +86,18 @@ impl Store {
     }
 
     pub fn set(&mut self, file: &Path, content: &[u8]) {
-        if self.real_path(file).is_err() {
+        let is_new = self.real_path(file).is_err();
+        if is_new {
             self.folders.clear();
             self.listing = None;
         }
         self.system.set(file, content);
         let key = self.key(file);
+        if self.texts.remove(&key).is_some() || is_new {
+            self.filled.clear();
+            self.environments.clear();
+        }
+        self.filled.remove(&key);
         self.unrelated.remove(&key);
         for may_be_yaml in [false, true] {
             self.parsed.remove(&(key.clone(), may_be_yaml));
@@ -93,9 +109,62 @@ impl Store {
         if let Some(parsed) = self.parsed.get(&key) {
             return parsed.clone();
         }
-        let parsed = self.read(file).map_or_else(|failed| failed, |source| parse(&source, key.1));
+        let parsed = self
+            .read(file)
+            .map_or_else(|failed| failed, |source| parse(Text::Slice(source.whole()), key.1));
         self.parsed.insert(key, parsed.clone());
         parsed
+    }
+
+    /// Like `parse`, after filling in. An included file is looked for in `folder`.
+    pub fn parse_filled(
+        &mut self,
+        file: &Path,
+        kind: Kind,
+        environment: &Environment,
+        folder: &Path,
+    ) -> (Parsed, Rc<[Gap]>) {
+        let key = self.key(file);
+        if let Some(filled) = self.filled.get(&key) {
+            return filled.clone();
+        }
+        let unfilled = self.parse(file, kind);
+        let source = match &unfilled {
+            Parsed::Document(document) => document.source(),
+            Parsed::Broken(error) => &error.span.source,
+            Parsed::Refused(_) | Parsed::Unreadable(_) => return (unfilled, Rc::default()),
+        };
+        let filled = match (Filler { store: self, environment, folder }).fill(source, kind) {
+            Ok((Some(filled), gaps)) => {
+                (parse(Text::Filled(filled), kind == Kind::OpenApi), gaps.into())
+            }
+            Ok((None, gaps)) => (unfilled, gaps.into()),
+            Err(refusal) => (Parsed::Refused(refusal), Rc::default()),
+        };
+        self.filled.insert(key, filled.clone());
+        filled
+    }
+
+    pub fn environment(&mut self, package: &Path, name: &EnvironmentName) -> Rc<Environment> {
+        if let Some(environment) = self.environments.get(package) {
+            return environment.clone();
+        }
+        let environment = Rc::new(Environment::read(self, package, name));
+        self.environments.insert(package.to_owned(), environment.clone());
+        environment
+    }
+
+    /// A file that is no JSON or YAML, or else why it cannot be read.
+    pub fn text(&mut self, file: &Path) -> Result<Rc<Source>, String> {
+        let key = self.key(file);
+        if let Some(text) = self.texts.get(&key) {
+            return text.clone();
+        }
+        let bytes = self.system.read(file).map_err(|error| error.to_string());
+        let text =
+            bytes.map(|bytes| Source::decode(self.name(file), self.system.origin(file), &bytes));
+        self.texts.insert(key, text.clone());
+        text
     }
 
     /// The kind of a manifest that a walk comes across, or else what kept the file from being read.
@@ -111,7 +180,7 @@ impl Store {
         }
         let source = self.read(file)?;
         if Kind::may_be_in(&source.text) {
-            let parsed = parse(&source, false);
+            let parsed = parse(Text::Slice(source.whole()), false);
             let kind = match &parsed {
                 Parsed::Document(document) => Kind::of_found(document.root()),
                 _ => Kind::of_words(&source.text),
@@ -141,8 +210,7 @@ impl Store {
     }
 }
 
-fn parse(source: &Rc<Source>, may_be_yaml: bool) -> Parsed {
-    let text = Text::Slice(source.whole());
+fn parse(text: Text<'static>, may_be_yaml: bool) -> Parsed {
     match if may_be_yaml { Document::json_or_yaml(text) } else { Document::project_file(text) } {
         Ok(document) => Parsed::Document(Rc::new(document)),
         Err(ParseError::Syntax(error)) => Parsed::Broken(error),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Entry, Schema, openapi};
 use crate::diagnostic::spelling::Dictionary;
-use crate::json::{MASKED_PLACEHOLDER, Node, References};
+use crate::json::{Node, References};
 use crate::source::placeholder;
 
 pub struct Catalog<'a> {
@@ -53,14 +53,11 @@ impl<'a> Catalog<'a> {
     }
 
     fn new(entries: Vec<Entry<'a>>, noun: &'static str, origin: Node<'a>) -> Self {
-        let is_unknown = |entry: &Entry| {
-            placeholder::is_in(entry.name) || entry.name.contains(MASKED_PLACEHOLDER)
-        };
         let names = entries.iter().map(|entry| entry.name.to_owned());
         Self {
             noun,
             file_name: &origin.document.source().name,
-            is_complete: !entries.iter().any(is_unknown),
+            is_complete: !entries.iter().any(|entry| placeholder::is_in(entry.name)),
             indexes: names.zip(0..).collect(),
             dictionary: OnceCell::new(),
             entries,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Schema;
+use crate::source::placeholder;
 
 const DEEPEST: usize = 64;
 
@@ -108,6 +109,7 @@ impl<'a, 'n> Walker<'a, 'n> {
             .iter()
             .filter_map(|key| schema.node.get(key))
             .any(|keyword| *keyword.value != false)
+            || listed.is_some_and(|listed| listed.node.keys().any(placeholder::is_in))
             || schema.node.elements_of("required").any(|required| {
                 required.as_str().is_some_and(|required| required.eq_ignore_ascii_case(name))
             });

@@ -54,6 +54,11 @@ impl Source {
         Self::new(name.to_owned(), Origin::File(name.into()), text.to_owned())
     }
 
+    /// Whether it is the output of TypeSpec's compiler.
+    pub fn is_generated(&self) -> bool {
+        matches!(&self.origin, Origin::File(file) if file.ancestors().any(path::is_generated))
+    }
+
     pub fn span(self: &Rc<Self>, range: Range<usize>) -> Span {
         Span { source: Rc::clone(self), range }
     }

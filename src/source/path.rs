@@ -30,3 +30,10 @@ pub fn relative(folder: &Path, target: &Path) -> PathBuf {
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
+
+/// TypeSpec compiles into this folder of the app package.
+pub const GENERATED: &str = ".generated";
+
+pub fn is_generated(folder: &Path) -> bool {
+    folder.ends_with(GENERATED)
+}

@@ -115,7 +115,7 @@ fn narrow(candidates: &mut Vec<Served>, fits: impl Fn(&Served) -> bool) {
 
 impl Served<'_> {
     fn address(&self) -> Option<&str> {
-        Some(self.runtime.node.get("spec")?.text_of("url")?.trim_end_matches('/'))
+        Some(self.runtime.address()?.trim_end_matches('/'))
     }
 
     fn declares(&self, name: &str) -> bool {
@@ -134,7 +134,7 @@ impl Served<'_> {
     }
 
     fn in_words(&self) -> String {
-        let kind = self.runtime.node.text_of("type").unwrap_or_default();
+        let kind = self.runtime.node.text_of("type").unwrap_or("connector");
         format!(
             "the {kind} {} of {}",
             quote(self.address().unwrap_or("runtime")),

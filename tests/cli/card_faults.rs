@@ -79,7 +79,7 @@ fn an_incomplete_template_has_one_finding_with_or_without_a_response() {
         (button("/notes/${count}"), "is relative"),
         (button("www.example.com/${count}"), "has no scheme"),
         (button("https://example.com/{count}"), "unfilled template"),
-        (button("{{HOST}}/${count}"), "`${{NAME}}`"),
+        (button("{{host}}/${count}"), "`${{NAME}}`"),
         (button("javascript:go()"), "is not http(s)"),
         (json!({"type": "Container", "body": [text("A")]}), "has no `items`"),
         (json!({"type": "Container", "items": text("A")}), "takes only an array"),

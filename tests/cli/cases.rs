@@ -120,6 +120,11 @@ fn card_faults() {
     verify_suite("card-faults");
 }
 
+#[test]
+fn toolkit() {
+    verify_suite("toolkit");
+}
+
 /// What stays at 1 has its fault in the server, or more than one cure.
 #[test]
 fn one_run_of_fix_reaches_the_end() {

@@ -37,7 +37,10 @@ impl Sandbox {
     /// With all that a folder of this repository holds, under `to`.
     pub fn with_copy(self, folder: &str, to: &str) -> Self {
         let folder = in_repository(folder);
-        let files = ignore::Walk::new(&folder).map(|entry| entry.unwrap().into_path());
+        let files = ignore::WalkBuilder::new(&folder)
+            .standard_filters(false)
+            .build()
+            .map(|entry| entry.unwrap().into_path());
         files.filter(|path| path.is_file()).fold(self, |sandbox, file| {
             let name = Path::new(to).join(file.strip_prefix(&folder).unwrap());
             sandbox.with(name, fs::read(&file).unwrap())

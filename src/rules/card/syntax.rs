@@ -21,6 +21,16 @@ pub static INVALID_CARD: Rule = Rule {
 
 fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     let card = template.node;
+    if !is_card(card)
+        && let Some(reference) = card.get("$ref")
+    {
+        let help = format!(r#"write `"file": {}`"#, reference.span().text());
+        return sink.report(Finding::new(
+            "a card cannot be given by `$ref`",
+            reference.key_span(),
+            help,
+        ));
+    }
     if !is_card(card) {
         let span = card.get("type").map_or(card.key_span().first_line(), |stated| stated.span());
         let help = r#"write `{"type": "AdaptiveCard", "version": "1.5", "body": […]}`"#;

@@ -1,5 +1,6 @@
 //! Rules about files as such.
 
 pub mod ignores;
+pub mod placeholders;
 pub mod references;
 pub mod syntax;

@@ -4,7 +4,7 @@ use crate::capture::looks_like_a_head;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::{SyntaxCause, SyntaxError, edit};
-use crate::manifest::Files;
+use crate::manifest::{Files, Kind};
 use crate::rules::cause::Cause;
 use crate::rules::{Attempt, Check, Rule, Sink};
 
@@ -62,7 +62,8 @@ pub static DUPLICATE_KEY: Rule = Rule {
 };
 
 fn duplicate_keys(files: &Files, sink: &mut Sink) {
-    for [earlier, later] in files.authored.iter().flat_map(|document| document.repeated_keys()) {
+    let authored = files.documents.iter().filter(|(kind, _)| *kind <= Kind::Card);
+    for [earlier, later] in authored.flat_map(|(_, document)| document.repeated_keys()) {
         let key = quote(later.text().trim_matches('"'));
         let help = "remove one of them, or merge their values";
         sink.report(

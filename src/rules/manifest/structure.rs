@@ -48,6 +48,15 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
             .or_else(|| Some(misplaced.misspelt_functions(plugin.root)?.1));
         walker.explained.extend(holder.map(Node::identity));
     }
+    // The toolkit takes the underscores out of a namespace.
+    let is_mended =
+        |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if plugin.file.is_in_toolkit
+        && let Some(namespace) = plugin.root.get("namespace")
+        && namespace.as_str().is_some_and(is_mended)
+    {
+        walker.explained.insert(namespace.identity());
+    }
     walker.value("the manifest", plugin.root, &MANIFEST);
     walker.findings.into_iter().filter_map(merged).for_each(|finding| sink.report(finding));
     if stated == Version::Unstated
@@ -112,6 +121,7 @@ impl Walker {
             (Type::Choice(_) | Type::Name(_), Value::String(text)) if placeholder::is_in(text) => {
                 return;
             }
+            (Type::Name(_), _) if self.explained.contains(&node.identity()) => return,
             (Type::Choice(choices), Value::String(text)) => {
                 return self.choice(name, node, text, choices);
             }

@@ -3,6 +3,7 @@
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
+use crate::manifest::Plugin;
 use crate::rules::{Check, Described, Rule, Sink, Tool};
 use crate::source::placeholder;
 
@@ -42,8 +43,14 @@ pub static FUNCTION_NOT_RUN: Rule = Rule {
     summary: "No runtime runs a function, two claim it, or a plugin has no function and discovers none",
     explanation: "Copilot calls a function through the one runtime whose `run_for_functions` names \
         it. A runtime without that list runs all that it describes, and `[\"*\"]` lets an MCP \
-        runtime discover its tools. An empty list runs nothing.",
-    checks: &[Check::Tool(unclaimed), Check::Tool(claimed_twice), Check::Tool(discovers_nothing)],
+        runtime discover its tools. An empty list runs nothing, and neither does a plugin that \
+        its agent lists under `capabilities` in place of `actions`.",
+    checks: &[
+        Check::Tool(unclaimed),
+        Check::Tool(claimed_twice),
+        Check::Tool(discovers_nothing),
+        Check::Plugin(no_action),
+    ],
 };
 
 fn unclaimed(tool: &Tool, _: &Described, sink: &mut Sink) {
@@ -101,4 +108,13 @@ fn discovers_nothing(tool: &Tool, _: &Described, sink: &mut Sink) {
             r#"write `"run_for_functions": ["*"]` to discover every tool, or declare the functions"#,
         ));
     }
+}
+
+fn no_action(plugin: &Plugin, sink: &mut Sink) {
+    let Some(span) = &plugin.file.stray_reference else { return };
+    sink.report(Finding::new(
+        "the agent runs nothing of this plugin, since it stands under `capabilities`",
+        span.clone(),
+        format!(r#"move it to `"actions": [{{"id": "plugin", "file": {}}}]`"#, span.text()),
+    ));
 }

@@ -4,4 +4,5 @@ pub mod citable;
 pub mod drift;
 pub mod function;
 pub mod paths;
+pub mod toolkit;
 pub mod url;

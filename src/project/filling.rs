@@ -1,0 +1,109 @@
+//! Filling in `${{NAME}}` and `$[file('…')]` as the Agents Toolkit's packager does.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::environment::{self, Environment};
+use super::locate::locate_from;
+use super::store::Store;
+use crate::diagnostic::Edit;
+use crate::diagnostic::wording::quote;
+use crate::json::Filled;
+use crate::manifest::{Gap, Kind, Lack};
+use crate::source::{Limit, Refusal, Source, placeholder};
+
+pub struct Filler<'f> {
+    pub store: &'f mut Store,
+    pub environment: &'f Environment,
+    /// An included file must lie in here.
+    pub folder: &'f Path,
+}
+
+impl<'f> Filler<'f> {
+    /// There is no text if nothing was filled in.
+    pub fn fill(
+        &mut self,
+        source: &Rc<Source>,
+        kind: Kind,
+    ) -> Result<(Option<Filled>, Vec<Gap>), Refusal> {
+        let (mut edits, mut gaps, mut length) = (Vec::new(), Vec::new(), source.text.len());
+        for range in placeholder::ranges(&source.text) {
+            let written = &source.text[range.clone()];
+            let mut lacks = Vec::new();
+            let value = match placeholder::inclusion(written) {
+                Some(_) if kind == Kind::OpenApi => None,
+                Some((argument, _)) => {
+                    self.include(argument, &mut lacks).map(|text| as_in_a_string(&text))
+                }
+                None => self.variable(written, &mut lacks).map(str::to_owned),
+            };
+            gaps.extend(
+                lacks.into_iter().map(|lack| Gap { span: source.span(range.clone()), lack }),
+            );
+            length += value.as_ref().map_or(0, String::len);
+            if length > Limit::FileBytes.most() {
+                return Err(Limit::FileBytes.passed_at(&source.name));
+            }
+            edits.extend(value.map(|text| Edit { range, text }));
+        }
+        Ok(((!edits.is_empty()).then(|| Filled::new(source.clone(), &edits)), gaps))
+    }
+
+    /// A secret is not known here, so nothing is said of it.
+    fn variable(&self, written: &str, lacks: &mut Vec<Lack>) -> Option<&'f str> {
+        let name = placeholder::name_of(written).filter(|name| !environment::is_secret(name))?;
+        let value = self.environment.value(name);
+        if value.is_none() {
+            lacks.push(Lack::Variable {
+                name: name.to_owned(),
+                env_file: self.environment.file_name.clone(),
+            });
+        }
+        value
+    }
+
+    /// The argument is a quoted path, a variable, or another `file(…)`.
+    fn include(&mut self, argument: &str, lacks: &mut Vec<Lack>) -> Option<String> {
+        let (innermost, depth) = placeholder::innermost(argument);
+        let mut text = match innermost.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+            Some(path) => path.to_owned(),
+            None => self.variable(innermost, lacks)?.to_owned(),
+        };
+        for _ in 0..=depth {
+            let source = self
+                .read(&text)
+                .map_err(|cause| lacks.push(Lack::File(format!("{} {cause}", quote(&text)))))
+                .ok()?;
+            text = placeholder::fill(&source.text, |range| {
+                let written = &source.text[range];
+                self.variable(written, lacks).unwrap_or(written)
+            });
+        }
+        Some(text.replace("\r\n", "\n"))
+    }
+
+    fn read(&mut self, written: &str) -> Result<Rc<Source>, String> {
+        let is_text = |file: &Path| {
+            let extension = file.extension().unwrap_or_default();
+            extension.eq_ignore_ascii_case("txt") || extension.eq_ignore_ascii_case("md")
+        };
+        let located = locate_from(self.store, self.folder, self.folder, written);
+        let file = located.file.and_then(|file| self.store.real_path(&file).ok());
+        match file {
+            Some(file) if is_text(&file) => {
+                self.store.text(&file).map_err(|cause| format!("cannot be read: {cause}"))
+            }
+            None if is_text(Path::new(written)) => {
+                Err("is not in the manifest's folder".to_owned())
+            }
+            _ => Err("is no `.txt` or `.md` file".to_owned()),
+        }
+    }
+}
+
+fn as_in_a_string(text: &str) -> String {
+    let quoted = Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
+}

@@ -1,0 +1,56 @@
+//! An app package, and the folders that the Agents Toolkit keeps in and around it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::environment::Environment;
+use super::loader::folder_of;
+use super::store::Store;
+use crate::json::Document;
+use crate::manifest::Kind;
+use crate::source::path::is_generated;
+
+/// A package must give its app manifest this name, so it is where to look.
+pub const APP_MANIFEST: &str = "manifest.json";
+
+pub struct Package {
+    /// References may not leave it.
+    pub folder: PathBuf,
+    pub app: Option<Rc<Document<'static>>>,
+    pub environment: Option<Rc<Environment>>,
+}
+
+/// The package of a manifest that no app manifest above it claims.
+pub fn own_folder(manifest: &Path) -> PathBuf {
+    let folder = folder_of(manifest);
+    if is_generated(folder) { folder_of(folder) } else { folder }.to_owned()
+}
+
+pub fn is_in_toolkit(store: &mut Store, package: &Path) -> bool {
+    is_in_a_project_with(store, package, &["m365agents.yml", "teamsapp.yml"])
+}
+
+pub fn is_in_typespec(store: &mut Store, package: &Path) -> bool {
+    is_in_a_project_with(store, package, &["tspconfig.yaml"])
+}
+
+fn is_in_a_project_with(store: &mut Store, package: &Path, files: &[&str]) -> bool {
+    !store.is_in_a_zip(package)
+        && package.ancestors().take(2).any(|project| {
+            let project = store.folder(project);
+            files.iter().any(|file| project.spelling(file.as_ref()).is_some())
+        })
+}
+
+/// The folder `build` of a package, if the file lies in one. Its copies are renamed, and their
+/// references are not.
+pub fn build_folder_of<'f>(store: &mut Store, file: &'f Path) -> Option<&'f Path> {
+    if store.is_in_a_zip(file) {
+        return None;
+    }
+    file.ancestors().filter(|folder| folder.ends_with("build")).find(|build| {
+        let package = folder_of(build);
+        package.file_name().is_some_and(|name| name.eq_ignore_ascii_case("appPackage"))
+            || matches!(store.recognise(&package.join(APP_MANIFEST)), Ok(Some(Kind::App)))
+    })
+}

@@ -1,0 +1,71 @@
+//! What the Agents Toolkit loses on the way from an OpenAPI file to the package.
+
+use std::path::Path;
+
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Finding, Level};
+use crate::manifest::{Description, Key, Kind, Plugin};
+use crate::rules::{Check, Described, Rule, Sink, Tool};
+
+pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
+    name: "semantics-not-generated",
+    level: Level::Warning,
+    summary: "The operation asks for a card or `response_semantics`, and its function has none",
+    explanation: "`x-ai-adaptive-card` and `x-ai-capabilities.response_semantics` are orders to the \
+        generator of the plugin manifest. Copilot reads only the manifest, so they do nothing where \
+        the generator has dropped them, or has not run since they were added.",
+    checks: &[Check::Tool(not_generated)],
+};
+
+fn not_generated(tool: &Tool, described: &Described, sink: &mut Sink) {
+    let (Some(function), Some(entry)) = (tool.function, described.entry) else { return };
+    let capabilities = entry.node().get("x-ai-capabilities");
+    let order = entry
+        .node()
+        .get("x-ai-adaptive-card")
+        .or(capabilities.and_then(|all| all.get("response_semantics")));
+    if let Some(order) = order.filter(|order| order.value.is_object())
+        && function.semantics.is_none()
+        && !tool.is_unreadable(Key::DataPath)
+    {
+        let finding = Finding::new(
+            format!(
+                "{} has no `response_semantics`, although its operation asks for them",
+                quote(function.name)
+            ),
+            function.name_node().span(),
+            "generate the manifest again, with a `data_path` in that extension; or add them to the function",
+        );
+        sink.report(finding.also(order.key_span(), "Copilot does not read this"));
+    }
+}
+
+pub static NOT_PACKAGED: Rule = Rule {
+    name: "not-packaged",
+    level: Level::Warning,
+    summary: "The OpenAPI file refers to another file, which the toolkit leaves out of the zip",
+    explanation: "The Agents Toolkit packs the OpenAPI file that a runtime names, and none that this \
+        names in turn. So the `$ref` leads nowhere in the built package. This is reported only in a \
+        project with `m365agents.yml` or `teamsapp.yml`.",
+    checks: &[Check::Plugin(not_packaged)],
+};
+
+fn not_packaged(plugin: &Plugin, sink: &mut Sink) {
+    if !plugin.file.is_in_toolkit {
+        return;
+    }
+    for runtime in &plugin.runtimes.all {
+        let Description::OpenApi(root) = runtime.description else { continue };
+        let own_name = Path::new(&root.document.source().name).file_name().unwrap_or_default();
+        let mut references = Kind::OpenApi.references(root);
+        references.retain(|reference| reference.written.trim_start_matches("./") != own_name);
+        let Some(first) = references.first() else { continue };
+        let finding = Finding::new(
+            format!("{} will not be in the app package", quote(&first.written)),
+            first.node.span(),
+            "move what it holds into `components`, or bundle the files into one before packaging",
+        );
+        let other = references.iter().find(|reference| reference.written != first.written);
+        sink.report(finding.also(other.map(|other| other.node.span()), "nor will this"));
+    }
+}
