@@ -10,6 +10,10 @@ mod invariants;
 
 mod cli;
 
+mod lsp;
+
+mod watch;
+
 mod output;
 
 mod workspace;

@@ -4,6 +4,7 @@
 mod catalogs;
 mod findings;
 mod fit;
+mod material;
 mod pairing;
 mod policy;
 mod preview;
@@ -16,6 +17,7 @@ mod verdict;
 
 use std::collections::HashSet;
 
+pub use material::{Holder, Material, with_material};
 pub use policy::{Ignore, Policy};
 pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};

@@ -48,7 +48,7 @@ pub struct Arguments {
     pub tools: Option<PathBuf>,
 
     /// Do not look for a response on standard input
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, default_value_if("watch", "true", "true"), help_heading = "Input")]
     pub no_stdin: bool,
 
     /// Turn a rule off
@@ -110,6 +110,14 @@ pub struct Arguments {
     #[arg(short, long, help_heading = "Output")]
     pub verbose: bool,
 
+    /// Check again whenever a file changes
+    #[arg(long, conflicts_with_all = ["fix", "diff"], help_heading = "Other")]
+    pub watch: bool,
+
+    /// Run as a language server, on standard input and output
+    #[arg(long, exclusive = true, help_heading = "Other")]
+    pub lsp: bool,
+
     /// Say what a rule means
     #[arg(long, value_name = "RULE", value_parser = rules::named, help_heading = "Other")]
     pub explain: Option<&'static Rule>,
@@ -126,6 +134,7 @@ pub struct Arguments {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
+    Short,
     Json,
     Sarif,
     Github,

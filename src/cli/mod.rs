@@ -8,6 +8,7 @@ mod plan;
 mod publish;
 mod remarks;
 mod streams;
+mod watching;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::check::Report;
 use crate::diagnostic::Failure;
+use crate::lsp::{self, Ending};
 use crate::output::manual;
 use crate::workspace::Workspace;
 use arguments::Arguments;
@@ -55,6 +57,14 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
             &mut script,
         );
         Streams::plain(|output| output.write_all(&script))?;
+    } else if arguments.lsp {
+        return Ok(match lsp::serve()? {
+            Ending::AfterShutdown => Status::Passed,
+            // The protocol asks for the status 1.
+            Ending::Abrupt => Status::Findings,
+        });
+    } else if arguments.watch {
+        watching::run(arguments, matches, streams)?;
     } else {
         publish::ensure_nothing_is_overwritten(arguments)?;
         return lint(arguments, plan::workspace(arguments, arguments.levels(matches))?, streams);
@@ -86,8 +96,10 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         .iter()
         .any(|diagnostic| arguments.fail_on.is_reached_by(diagnostic.level));
     // Freeing a large response takes a fifth of the run, and the process is about to end.
-    std::mem::forget(report);
-    std::mem::forget(workspace);
+    if !arguments.watch {
+        std::mem::forget(report);
+        std::mem::forget(workspace);
+    }
     Ok(match (failures.is_empty(), has_findings) {
         (false, _) => Status::CouldNotCheck,
         (true, true) => Status::Findings,

@@ -1,5 +1,5 @@
-//! Whether something was piped in. It is found out without reading, which would take the data from
-//! whatever runs next.
+//! Whether something was piped in, and whether the output is still read. The first is found out
+//! without reading, which would take the data from whatever runs next.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pipe {
@@ -35,4 +35,22 @@ pub fn state() -> Pipe {
 pub fn state() -> Pipe {
     let kind = winapi_util::file::typ(winapi_util::HandleRef::stdin());
     if kind.is_ok_and(|kind| kind.is_pipe()) { Pipe::Waiting } else { Pipe::None }
+}
+
+#[cfg(unix)]
+pub fn has_the_reader_left() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let output = std::io::stdout();
+    let mut watched = [PollFd::new(&output, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Windows tells that only to a write, and an empty one will do.
+#[cfg(windows)]
+pub fn has_the_reader_left() -> bool {
+    use std::io::Write;
+
+    winapi_util::HandleRef::stdout().as_file().write(&[]).is_err()
 }

@@ -10,7 +10,7 @@ use super::arguments::{Arguments, Format};
 use super::streams::Streams;
 use crate::check::Report;
 use crate::output::text::Verbosity;
-use crate::output::{github, html, json, sarif, text};
+use crate::output::{github, html, json, sarif, short, text};
 use crate::project::read::{self, repository_root};
 
 pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Streams) -> Result<()> {
@@ -21,6 +21,7 @@ pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Strea
     };
     match arguments.format {
         Format::Text => streams.styled(|output| text::write(output, report, verbosity)),
+        Format::Short => Streams::plain(|output| short::write(output, report)),
         Format::Json => Streams::plain(|output| json::write(output, report)),
         Format::Sarif => Streams::plain(|output| sarif::write(output, report, &repository_root())),
         Format::Github => {

@@ -3,6 +3,7 @@
 mod cause;
 mod diagnosis;
 mod document;
+mod draft;
 pub mod edit;
 mod layout;
 mod node;
@@ -17,6 +18,7 @@ mod yaml;
 pub use cause::SyntaxCause;
 pub use diagnosis::starts_like_json;
 pub use document::Document;
+pub use draft::{Draft, Step};
 pub use node::{Node, kind_of};
 pub use parse::{ParseError, SyntaxError};
 pub use references::References;

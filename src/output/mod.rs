@@ -9,6 +9,7 @@ pub mod html;
 pub mod json;
 pub mod manual;
 pub mod sarif;
+pub mod short;
 mod snippet;
 mod summary;
 pub mod text;

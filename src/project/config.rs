@@ -1,6 +1,7 @@
 //! `citecheck.json`.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -10,9 +11,9 @@ use crate::diagnostic::wording::{hint, quote};
 use crate::diagnostic::{Failure, Level};
 use crate::json::{Document, Node, ParseError, Text, kind_of};
 use crate::rules::{self, Rule};
-use crate::source::path;
+use crate::source::{Source, path};
 
-const FILE_NAME: &str = "citecheck.json";
+pub const FILE_NAME: &str = "citecheck.json";
 const KEYS: &[&str] = &["rules", "ignore", "responses", "exclude", "$schema"];
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -23,18 +24,28 @@ pub struct Config {
     pub exclude: Gitignore,
 }
 
+impl Default for Config {
+    fn default() -> Self {
+        Self { policy: Policy::default(), responses: None, exclude: Gitignore::empty() }
+    }
+}
+
 impl Config {
     /// Reads `file`, or else the first config from `start` upward.
     pub fn load(file: Option<&Path>, start: &Path) -> Result<Self> {
-        let mut config =
-            Self { policy: Policy::default(), responses: None, exclude: Gitignore::empty() };
         let start = read::absolute(start)?;
-        let Some(file) = file.map(Path::to_owned).or_else(|| find(&start)) else {
-            return Ok(config);
-        };
-        let document = parse(&file)?;
-        let folder = read::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
-        let start_folder = if start.is_dir() { Some(&*start) } else { start.parent() };
+        match file.map(Path::to_owned).or_else(|| find(&start)) {
+            Some(file) => Self::read(&file, &read::file(&file)?, &start),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// Reads `source` as the text of `file`, for a check of the real path `start`.
+    pub fn read(file: &Path, source: &Rc<Source>, start: &Path) -> Result<Self> {
+        let mut config = Self::default();
+        let document = parse(source)?;
+        let folder = read::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
+        let start_folder = if start.is_dir() { Some(start) } else { start.parent() };
         config.policy.is_partial =
             start_folder.is_some_and(|start| start != folder && start.starts_with(&folder));
         for (key, value) in members(document.root(), KEYS)? {
@@ -61,8 +72,8 @@ fn find(start: &Path) -> Option<PathBuf> {
     Some(path::relative(&read::absolute(Path::new(".")).ok()?, &found))
 }
 
-fn parse(file: &Path) -> Result<Document<'static>> {
-    Document::json(Text::Slice(read::file(file)?.whole())).map_err(|error| match error {
+fn parse(source: &Rc<Source>) -> Result<Document<'static>> {
+    Document::json(Text::Slice(source.whole())).map_err(|error| match error {
         ParseError::Syntax(error) => Failure::at(
             error.span,
             format!("the config is not valid JSON: {}", error.cause.problem()),

@@ -2,6 +2,7 @@
 
 pub mod config;
 mod discovery;
+mod editing;
 mod folder;
 mod loader;
 mod locate;
@@ -14,6 +15,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ignore::gitignore::Gitignore;
+
+pub use editing::Consulted;
+pub use system::is_never_entered;
 
 use crate::diagnostic::Failure;
 use crate::manifest::Files;

@@ -80,10 +80,21 @@ pub fn recorded_responses(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for entry in walk {
         let path = entry.map_err(|error| Failure::unreadable(&name, error))?.into_path();
-        let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-        if !path.is_dir() && !is_readme {
+        if !path.is_dir() && !is_readme(&path) {
             files.push(path);
         }
     }
     Ok(files)
+}
+
+pub fn is_readme(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+}
+
+/// Like `absolute`, for a path whose last parts need not exist.
+pub fn absolute_if_made(path: &Path) -> PathBuf {
+    absolute(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => absolute_if_made(&Path::new(".").join(folder)).join(name),
+        _ => path.to_owned(),
+    })
 }

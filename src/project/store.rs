@@ -75,6 +75,16 @@ impl Store {
         self.folders.entry(folder.to_owned()).or_insert_with(read).clone()
     }
 
+    /// The real paths of the files that were parsed.
+    pub fn parsed_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parsed.keys().map(|(file, _)| file)
+    }
+
+    /// The folders in which a reference was looked up.
+    pub fn listed_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.folders.keys()
+    }
+
     pub fn set(&mut self, file: &Path, content: &[u8]) {
         if self.real_path(file).is_err() {
             self.folders.clear();

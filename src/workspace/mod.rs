@@ -1,5 +1,6 @@
 //! A project with its responses, which can be changed and checked any number of times.
 
+mod editing;
 mod harm;
 mod round;
 mod settling;

@@ -2,6 +2,7 @@
 
 mod archive;
 mod disk;
+mod steady;
 mod unsaved;
 
 use std::ffi::{OsStr, OsString};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
 pub use disk::Disk;
+pub use steady::Steady;
 pub use unsaved::Unsaved;
 
 use crate::source::Origin;
@@ -40,7 +42,7 @@ fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-fn is_never_entered(folder: &OsStr) -> bool {
+pub fn is_never_entered(folder: &OsStr) -> bool {
     folder == "node_modules" || folder == ".git" || folder == "__MACOSX"
 }
 

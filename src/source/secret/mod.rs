@@ -10,7 +10,9 @@ use std::ops::Range;
 use memchr::memmem;
 use serde_json::Value;
 
-const MASK: &str = "***";
+pub use names::is_a_secret_member;
+
+pub const MASK: &str = "***";
 
 /// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,
 /// a Python repr, an HTTP head or a command line, and may be cut off anywhere.

@@ -1,0 +1,86 @@
+//! The data that a function's paths and card are applied to, for help while they are written.
+
+use super::catalogs::{Catalogs, InlineDescriptions};
+use super::{Inputs, pairing};
+use crate::capture::Capture;
+use crate::json::Node;
+use crate::manifest::{Files, Function, Mapping, Plugin};
+use crate::source::Origin;
+
+/// How a file leads to a function.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// The file is a manifest, and the function has this index in it.
+    Manifest(usize),
+    /// The file is the function's card.
+    Card,
+}
+
+pub struct Material<'a> {
+    pub mapping: &'a Mapping,
+    pub payloads: &'a [Node<'a>],
+    /// The payloads were made from the schema, and their values are stand-ins.
+    pub is_sample: bool,
+}
+
+/// Shows `look` the responses and then the schemas, until it finds something.
+pub fn with_material<T>(
+    files: &Files,
+    inputs: &Inputs,
+    file: &Origin,
+    holder: Holder,
+    look: impl Fn(&Material) -> Option<T>,
+) -> Option<T> {
+    let plugins: Vec<_> =
+        files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
+    let functions = held(&plugins, file, holder);
+    if functions.is_empty() {
+        return None;
+    }
+    let pairings = pairing::pair(&plugins, files, inputs, &mut Vec::new()).unwrap_or_default();
+    let recorded = functions.iter().find_map(|(_, function)| {
+        // A half-written path may have lost the response to a namesake, so the name alone counts.
+        let own = pairings.iter().filter(|pairing| pairing.name.as_deref() == Some(function.name));
+        let payloads: Vec<_> = own.flat_map(|pairing| pairing.payloads.clone()).collect();
+        if payloads.is_empty() {
+            return None;
+        }
+        look(&Material { mapping: &function.mapping, payloads: &payloads, is_sample: false })
+    });
+    if recorded.is_some() {
+        return recorded;
+    }
+    let inline = InlineDescriptions::parse(&plugins);
+    let tool_list = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
+    let catalogs = Catalogs::new(&plugins, &inline, &tool_list, &files.references);
+    functions.iter().find_map(|(plugin, function)| {
+        let described = catalogs.describe(Some(plugin), Some(function.name));
+        let payloads = described.sample();
+        if payloads.is_empty() {
+            return None;
+        }
+        look(&Material { mapping: &function.mapping, payloads: &payloads, is_sample: true })
+    })
+}
+
+/// Several functions may share one card.
+fn held<'p>(
+    plugins: &'p [Plugin<'p>],
+    file: &Origin,
+    holder: Holder,
+) -> Vec<(&'p Plugin<'p>, &'p Function<'p>)> {
+    let is_in_the_file = |node: Node| node.document.source().origin == *file;
+    let mut held = Vec::new();
+    for plugin in plugins {
+        for (index, function) in plugin.functions.iter().enumerate() {
+            let is_held = match holder {
+                Holder::Manifest(wanted) => index == wanted && is_in_the_file(plugin.root),
+                Holder::Card => function.card.is_some_and(is_in_the_file),
+            };
+            if is_held {
+                held.push((plugin, function));
+            }
+        }
+    }
+    held
+}

@@ -1,0 +1,94 @@
+//! `--watch`: the same check, again after each change.
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal, Write};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::ArgMatches;
+
+use super::arguments::{Arguments, Format};
+use super::operand::is_standard_input;
+use super::streams::Streams;
+use super::{lint, pipe, plan, publish};
+use crate::diagnostic::Failure;
+use crate::project::config::Config;
+use crate::project::read::absolute_if_made;
+use crate::watch::{Place, Watcher};
+
+/// An editor saves in several steps, and a build writes several files.
+const SETTLING_TIME: Duration = Duration::from_millis(50);
+/// A file that never rests must not hold up the check for ever.
+const MOST_SETTLING_LOOKS: usize = 10;
+const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
+
+/// It ends only when nothing reads the output any more.
+pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<()> {
+    for path in arguments.paths().chain(&arguments.tools) {
+        ensure!(!is_standard_input(path), "--watch needs files, as standard input is read once");
+        let metadata =
+            path.metadata().map_err(|error| Failure::unreadable(path.display(), error))?;
+        let is_lasting = metadata.is_file() || metadata.is_dir();
+        ensure!(is_lasting, "--watch needs files, and {} is a stream", path.display());
+    }
+    publish::ensure_nothing_is_overwritten(arguments)?;
+    let outputs = arguments.html.iter().chain(&arguments.sarif);
+    let mut watcher = Watcher::blind_to(outputs.map(|file| absolute_if_made(file)).collect());
+    let mut consulted = BTreeSet::new();
+    loop {
+        // The problem matcher of the VS Code extension knows this line and the one after the check.
+        streams.aside("citecheck: checking");
+        watcher.watch(&named_places(arguments) | &consulted);
+        let workspace = plan::workspace(arguments, arguments.levels(matches));
+        let checked = workspace.and_then(|mut workspace| {
+            workspace.files();
+            consulted = Place::of_consulted(workspace.project().consulted()).collect();
+            watcher.watch(&named_places(arguments) | &consulted);
+            publish::ensure_nothing_is_overwritten(arguments)?;
+            lint(arguments, workspace, streams)
+        });
+        if let Err(error) = checked {
+            streams.error(format_args!("{error:#}"));
+        }
+        streams.aside("citecheck: waiting for a change");
+        if !wait_for_a_change(&mut watcher) {
+            return Ok(());
+        }
+        if arguments.format == Format::Text && io::stdout().is_terminal() {
+            Streams::plain(|output| output.write_all(CLEAR_SCREEN))?;
+        }
+    }
+}
+
+/// The places that the arguments and the config name.
+fn named_places(arguments: &Arguments) -> BTreeSet<Place> {
+    let mut places = BTreeSet::new();
+    for path in arguments.paths() {
+        places.extend(Place::around(&absolute_if_made(path)));
+    }
+    let files = arguments.tools.iter().chain(&arguments.config);
+    places.extend(files.map(|file| Place::File(absolute_if_made(file))));
+    // The check reports a config that cannot be read.
+    let config = Config::load(arguments.config.as_deref(), &arguments.path).unwrap_or_default();
+    let responses = arguments.responses.as_ref().or(config.responses.as_ref());
+    places.extend(responses.map(|folder| Place::Recordings(absolute_if_made(folder))));
+    places
+}
+
+/// False if the reader of the output leaves first.
+fn wait_for_a_change(watcher: &mut Watcher) -> bool {
+    while !watcher.has_changed() {
+        if pipe::has_the_reader_left() {
+            return false;
+        }
+        thread::sleep(watcher.pause());
+    }
+    for _ in 0..MOST_SETTLING_LOOKS {
+        thread::sleep(SETTLING_TIME);
+        if !watcher.has_changed() {
+            break;
+        }
+    }
+    true
+}

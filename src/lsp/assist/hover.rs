@@ -1,0 +1,128 @@
+//! What a path selects, and what is known of a function. The text reads well as Markdown and as it is.
+
+use super::binding;
+use super::site::{Site, Subject};
+use super::values::Values;
+use crate::check::{Material, Shown};
+use crate::diagnostic::wording::{count, shorten};
+use crate::json::Node;
+use crate::json::path::JsonPath;
+use crate::lsp::documents::file_of;
+use crate::manifest::Field;
+use crate::output::printable;
+use crate::resolve::{Assumptions, Selection};
+use crate::workspace::Workspace;
+
+const MOST_SHOWN: usize = 3;
+const LONGEST_FIELD: usize = 200;
+
+pub fn of_path(site: &Site, material: &Material) -> Option<String> {
+    let (written, values) = (site.written(), Values::of(material));
+    let (summary, selected) = match site.subject {
+        Subject::DataPath => items(material)?,
+        Subject::Binding(_) if written.is_empty() => return None,
+        Subject::Binding(_) => fields(&binding_path(site, material)?, &site.bases(material))?,
+        _ => fields(&JsonPath::new(&written)?, &site.bases(material))?,
+    };
+    let origin = if material.is_sample {
+        " in a sample made from the schema".to_owned()
+    } else if is_from_one_file(material) {
+        format!(" in {}", code(&material.payloads.first()?.document.source().name))
+    } else {
+        " in the recordings".to_owned()
+    };
+    let mut text = format!("{} {summary}{origin}\n", code(&written));
+    for node in selected {
+        let path = node.path_from(node.document.root());
+        text += &format!("\n- {}", code(&values.show_in_full(&path, node)));
+    }
+    Some(text)
+}
+
+fn is_from_one_file(material: &Material) -> bool {
+    let mut names = material.payloads.iter().map(|payload| &payload.document.source().name);
+    names.next().is_some_and(|first| names.all(|name| name == first))
+}
+
+/// A name that no item has may be that of a mapped field.
+fn binding_path(site: &Site, material: &Material) -> Option<JsonPath> {
+    let written = site.written();
+    let is_own = site.bases(material).iter().any(|base| base.has(&written));
+    let field = Field::ALL.into_iter().find(|field| field.key() == written && !is_own);
+    let mapped = field.and_then(|field| material.mapping.fields[field].valid());
+    mapped.cloned().or_else(|| binding::query(&written))
+}
+
+fn items<'a>(material: &Material<'a>) -> Option<(String, Vec<Node<'a>>)> {
+    let data_path = &material.mapping.data_path;
+    data_path.valid()?;
+    let selection = Selection::new(data_path, material.payloads, &mut Assumptions::default());
+    let first = selection.items().take(MOST_SHOWN).map(|(_, item)| item).collect();
+    Some((format!("selects {}", count(selection.items().count(), "item")), first))
+}
+
+fn fields<'a>(path: &JsonPath, bases: &[Node<'a>]) -> Option<(String, Vec<Node<'a>>)> {
+    if bases.is_empty() {
+        return None;
+    }
+    let mut found: Vec<_> = bases.iter().filter_map(|base| path.select(*base).next()).collect();
+    let filled = found.iter().filter(|node| !node.value.is_null()).count();
+    found.truncate(MOST_SHOWN);
+    Some((format!("has a value on {filled} of {}", count(bases.len(), "item")), found))
+}
+
+pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
+    let files = workspace.files();
+    let parsed = files.plugins.iter().map(|plugin| plugin.manifest.source());
+    let source =
+        parsed.chain(&files.unparsed_plugins).find(|it| file_of(it) == Some(&site.file))?;
+    let (manifest, name) = (Some(source.name.clone()), site.written());
+    let report = workspace.check().ok()?;
+    // A manifest that does not parse has one verdict, without a name.
+    let mut judgements = report.judgements.iter().filter(|it| it.manifest == manifest);
+    let judgement = judgements.find(|it| it.name.as_ref().is_none_or(|own| *own == name))?;
+    let mut text =
+        format!("{} is {}: {}\n", code(&name), judgement.verdict.name(), judgement.reason);
+    let own = report
+        .previews
+        .iter()
+        .filter(|it| it.manifest == manifest && it.function == judgement.name);
+    let citations = own.flat_map(|preview| preview.shown().map(move |shown| (preview, shown)));
+    for (index, (preview, Shown { citation, texts, .. })) in citations.take(MOST_SHOWN).enumerate()
+    {
+        let link = preview.obstacle(citation).or(texts[Field::Url].clone());
+        let parts = texts[Field::Title].iter().chain(&link);
+        let parts: Vec<_> = parts.map(|part| code(&shorten(part, LONGEST_FIELD))).collect();
+        text += &format!("\n{}. {}", index + 1, parts.join(" · "));
+    }
+    if let more @ 1.. = judgement.items.saturating_sub(MOST_SHOWN) {
+        text += &format!("\n\nand {more} more");
+    }
+    Some(text)
+}
+
+/// A user's text as a code span, in which Markdown and HTML mean nothing.
+fn code(text: &str) -> String {
+    let text = printable(text);
+    let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+#[cfg(test)]
+mod tests {
+    use pulldown_cmark::{Event, Parser};
+
+    use super::*;
+
+    #[test]
+    fn a_code_span_cannot_be_left() {
+        for text in ["![a](b)", "`<img src=x>`", "a``` [b](command:c) `", "\\"] {
+            let markdown = format!("- {}", code(text));
+            let inline = |event: &Event| !matches!(event, Event::Start(_) | Event::End(_));
+            let events: Vec<_> = Parser::new(&markdown).filter(inline).collect();
+            assert_eq!(events, [Event::Code(text.into())]);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Completion and hover. Both read the buffer as a draft, so they work while it does not parse.
+
+mod binding;
+mod completion;
+mod hover;
+mod paths;
+mod site;
+mod values;
+
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionItemTextEdit,
+    CompletionList, Contents, Hover, MarkupContent, MarkupKind, Range, TextDocumentPositionParams,
+    TextEdit,
+};
+use serde_json::Value;
+
+use super::server::Server;
+use crate::output::printable;
+use completion::Offer;
+use site::{Site, Subject};
+
+impl Server {
+    pub fn complete(&mut self, place: &TextDocumentPositionParams) -> Option<CompletionList> {
+        let site = Site::at(place, &self.documents)?;
+        let workspace = &mut self.units.of(&site.file)?.workspace;
+        let offers =
+            site.with_material(workspace, |material| completion::offers(&site, material))?;
+        let range = self.documents.range(&site.span);
+        let items = offers.into_iter().enumerate().map(|(rank, offer)| item(offer, rank, range));
+        // What is offered depends on what has been typed, so the client must ask again.
+        Some(CompletionList { is_incomplete: true, items: items.collect(), ..Default::default() })
+    }
+
+    pub fn hover(&mut self, place: &TextDocumentPositionParams) -> Option<Hover> {
+        let site = Site::at(place, &self.documents)?;
+        let workspace = &mut self.units.of(&site.file)?.workspace;
+        let value = match site.subject {
+            Subject::Name => hover::of_function(&site, workspace)?,
+            _ => site.with_material(workspace, |material| hover::of_path(&site, material))?,
+        };
+        let kind =
+            if self.client.shows_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+        Some(Hover {
+            contents: Contents::MarkupContent(MarkupContent { kind, value }),
+            range: Some(self.documents.range(&site.span)),
+        })
+    }
+}
+
+fn item(Offer { text, as_typed, value }: Offer, rank: usize, range: Range) -> CompletionItem {
+    let edit = TextEdit { range, new_text: escaped(&text) };
+    let beside = CompletionItemLabelDetails { detail: None, description: Some(value.clone()) };
+    CompletionItem {
+        label: printable(&text),
+        label_details: Some(beside),
+        kind: Some(CompletionItemKind::Field),
+        detail: Some(value),
+        sort_text: Some(format!("{rank:04}")),
+        filter_text: Some(escaped(&as_typed)),
+        text_edit: Some(CompletionItemTextEdit::TextEdit(edit)),
+        ..CompletionItem::default()
+    }
+}
+
+/// The text as it stands between the quotes of a JSON string.
+fn escaped(text: &str) -> String {
+    let literal = Value::from(text).to_string();
+    literal[1..literal.len() - 1].to_owned()
+}

@@ -1,0 +1,123 @@
+//! Findings as the protocol's diagnostics, sent for each file in which they have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::PathBuf;
+
+use gen_lsp_types::{
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message,
+    PublishDiagnosticsParams, Uri,
+};
+
+use super::documents::{Documents, file_of};
+use super::failure::PlacedFailure;
+use super::transport;
+use super::unit::Unit;
+use crate::check;
+use crate::diagnostic::{Finding, Label, Level};
+use crate::output::printable;
+use crate::source::Span;
+
+/// What the editor shows. A file without findings has no entry.
+#[derive(Default)]
+pub struct Published(BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>);
+
+impl Published {
+    /// The `edited` files are sent even if nothing is new, so that the editor knows their present
+    /// version to be checked.
+    pub fn update(
+        &mut self,
+        units: &[Unit],
+        edited: &BTreeSet<PathBuf>,
+        documents: &Documents,
+    ) -> io::Result<()> {
+        let mut present = by_file(units, documents);
+        let is_checked =
+            |file: &&PathBuf| units.iter().any(|unit| unit.has_a_plugin && unit.has_read(file));
+        for file in self.0.keys().chain(edited.iter().filter(is_checked)) {
+            present.entry(file.clone()).or_default();
+        }
+        for (file, diagnostics) in present {
+            let Some(uri) = documents.uri_of(&file) else { continue };
+            let version = documents.version_of(&file);
+            let mut is_shown = false;
+            if let Some((old_uri, old)) = self.0.remove(&file) {
+                is_shown = old_uri == uri && old == diagnostics && !edited.contains(&file);
+                // A client may take two spellings of a URI for two files.
+                if old_uri != uri {
+                    publish(&old_uri, None, &[])?;
+                }
+            }
+            if !is_shown {
+                publish(&uri, version, &diagnostics)?;
+            }
+            if !diagnostics.is_empty() {
+                self.0.insert(file, (uri, diagnostics));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn publish(uri: &Uri, version: Option<i32>, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let parameters =
+        PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: diagnostics.to_vec() };
+    transport::notify("textDocument/publishDiagnostics", parameters)
+}
+
+fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
+    let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut add = |span: &Span, diagnostic| {
+        if let Some(file) = file_of(&span.source) {
+            by_file.entry(file.to_owned()).or_default().push(diagnostic);
+        }
+    };
+    for unit in units {
+        for found in &unit.diagnostics {
+            add(&found.finding.primary.span, diagnostic(found, documents));
+        }
+        for PlacedFailure { span, message } in &unit.failures {
+            add(span, plain(span, Level::Error, printable(message), documents));
+        }
+    }
+    // Two units may share a file.
+    for diagnostics in by_file.values_mut() {
+        diagnostics.sort_by_key(|it| (it.range.start.line, it.range.start.character));
+        diagnostics.dedup();
+    }
+    by_file
+}
+
+pub fn diagnostic(found: &check::Diagnostic, documents: &Documents) -> Diagnostic {
+    let Finding { message, primary, secondary, help, .. } = &found.finding;
+    let help = format!("help: {help}");
+    let lines = [message, &primary.text, &help].into_iter().filter(|line| !line.is_empty());
+    let message = lines.map(|line| printable(line)).collect::<Vec<_>>().join("\n");
+    let related: Vec<_> = secondary.iter().filter_map(|it| related(it, documents)).collect();
+    Diagnostic {
+        code: Some(Code::String(found.rule.name.to_owned())),
+        related_information: (!related.is_empty()).then_some(related),
+        ..plain(&primary.span, found.level, message, documents)
+    }
+}
+
+fn plain(span: &Span, level: Level, message: String, documents: &Documents) -> Diagnostic {
+    let severity = match level {
+        Level::Error => DiagnosticSeverity::Error,
+        Level::Warning => DiagnosticSeverity::Warning,
+        Level::Note | Level::Off => DiagnosticSeverity::Information,
+    };
+    Diagnostic {
+        range: documents.range(span),
+        severity: Some(severity),
+        source: Some(env!("CARGO_PKG_NAME").to_owned()),
+        message: Message::String(message),
+        ..Diagnostic::default()
+    }
+}
+
+fn related(label: &Label, documents: &Documents) -> Option<DiagnosticRelatedInformation> {
+    let uri = documents.uri_of(file_of(&label.span.source)?)?;
+    let location = Location { uri, range: documents.range(&label.span) };
+    Some(DiagnosticRelatedInformation { location, message: printable(&label.text) })
+}

@@ -1,0 +1,179 @@
+//! The plugins that share a config and its recordings, which are checked together.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::documents::{Documents, file_of};
+use super::failure::PlacedFailure;
+use crate::check::Diagnostic;
+use crate::diagnostic::Failure;
+use crate::project::config::{Config, FILE_NAME};
+use crate::project::{Project, read};
+use crate::source::{Origin, Source, path};
+use crate::watch::Place;
+use crate::workspace::Workspace;
+
+pub struct Unit {
+    /// It is a folder, or a manifest that is open outside all folders.
+    pub start: PathBuf,
+    pub workspace: Workspace,
+    pub diagnostics: Vec<Diagnostic>,
+    pub failures: Vec<PlacedFailure>,
+    pub has_a_plugin: bool,
+    pub is_due: bool,
+    config: Option<Rc<Source>>,
+    is_partial: bool,
+    responses_folder: Option<PathBuf>,
+    recordings: BTreeMap<PathBuf, Rc<Source>>,
+    /// Why the config, the responses folder or a recording could not be read, by its path.
+    unread: BTreeMap<PathBuf, Failure>,
+}
+
+impl Unit {
+    /// Also gives those of the `nested` folders that its config does not exclude. It leaves them to
+    /// units of their own.
+    pub fn load(start: &Path, nested: &[PathBuf], documents: &Documents) -> (Self, Vec<PathBuf>) {
+        let mut unread = BTreeMap::new();
+        let (mut config, mut config_source) = (Config::default(), None);
+        let mut candidates = start.ancestors().map(|folder| folder.join(FILE_NAME));
+        if let Some(file) = candidates.find(|file| file.is_file()) {
+            let loaded = source(start, &file, documents)
+                .and_then(|source| Config::read(&file, config_source.insert(source), start));
+            match loaded {
+                Ok(loaded) => config = loaded,
+                Err(failure) => drop(unread.insert(file, failure)),
+            }
+        }
+        let is_excluded = |folder: &Path| {
+            let file = folder.join(FILE_NAME);
+            !config.exclude.is_empty()
+                && config.exclude.matched_path_or_any_parents(file, false).is_ignore()
+        };
+        let included = nested.iter().filter(|folder| !is_excluded(folder)).cloned().collect();
+        let mut project = Project::default();
+        if let Some(manifest) = documents.buffers.get(start) {
+            let added = project.add_file(start, manifest.text.clone().into_bytes());
+            unread.extend(added.err().map(|failure| (start.to_owned(), failure)));
+        } else {
+            project = Project::of_edited_folder(start, config.exclude, nested.to_vec());
+        }
+        let mut unit = Self {
+            start: start.to_owned(),
+            // The config may speak of the plugins in the nested folders too.
+            is_partial: config.policy.is_partial || !nested.is_empty(),
+            workspace: Workspace::new(project, config.policy),
+            diagnostics: Vec::new(),
+            failures: Vec::new(),
+            has_a_plugin: false,
+            is_due: true,
+            config: config_source,
+            responses_folder: config.responses.as_deref().map(read::absolute_if_made),
+            recordings: BTreeMap::new(),
+            unread,
+        };
+        unit.load_recordings(documents);
+        for (file, buffer) in &documents.buffers {
+            unit.workspace.set_text(file, &buffer.text);
+        }
+        (unit, included)
+    }
+
+    fn load_recordings(&mut self, documents: &Documents) {
+        let Some(folder) = self.responses_folder.clone() else { return };
+        let mut files = read::recorded_responses(&folder).unwrap_or_else(|failure| {
+            self.unread.insert(folder, failure);
+            Vec::new()
+        });
+        // Opening a named pipe would wait for ever.
+        files.retain(|file| file.is_file() && !documents.buffers.contains_key(file));
+        files.extend(documents.buffers.keys().filter(|file| self.is_a_recording(file)).cloned());
+        for file in files {
+            self.load_recording(file, documents);
+        }
+    }
+
+    fn load_recording(&mut self, file: PathBuf, documents: &Documents) {
+        let loaded = source(&self.start, &file, documents).and_then(|source| {
+            self.recordings.insert(file.clone(), source.clone());
+            self.workspace.set_recording(source)
+        });
+        match loaded {
+            Ok(()) => self.unread.remove(&file),
+            Err(failure) => self.unread.insert(file, failure),
+        };
+    }
+
+    fn is_a_recording(&self, file: &Path) -> bool {
+        let place = self.responses_folder.clone().map(Place::Recordings);
+        place.is_some_and(|place| place.holds(file)) && !read::is_readme(file)
+    }
+
+    /// Whether the last check has read the file.
+    pub fn has_read(&self, file: &Path) -> bool {
+        self.recordings.contains_key(file)
+            || self.config.as_deref().and_then(file_of) == Some(file)
+            || self.workspace.project().has_parsed(file)
+    }
+
+    /// Takes up the text of a buffer.
+    pub fn update(&mut self, file: &Path, documents: &Documents) {
+        let Some(buffer) = documents.buffers.get(file) else { return };
+        self.is_due |= self.has_read(file) || Place::Tree(self.start.clone()).holds(file);
+        // Any file may be named by the next edit of a manifest.
+        self.workspace.set_text(file, &buffer.text);
+        if self.is_a_recording(file) {
+            self.load_recording(file.to_owned(), documents);
+            self.is_due = true;
+        }
+    }
+
+    pub fn check(&mut self) {
+        self.is_due = false;
+        self.diagnostics.clear();
+        self.failures.clear();
+        let files = self.workspace.files();
+        // Without this, recordings would be checked as those of tools that are discovered.
+        self.has_a_plugin = !files.plugins.is_empty()
+            || !files.unparsed.is_empty()
+            || !files.broken_references.is_empty();
+        if !self.has_a_plugin {
+            return;
+        }
+        let mut failures: Vec<_> = self.unread.values().cloned().chain(files.unreadable).collect();
+        // While a function is renamed its recording belongs to none, and the rest must go on.
+        for is_partial in [self.is_partial, true] {
+            self.workspace.set_partial(is_partial);
+            match self.workspace.check() {
+                Ok(report) => {
+                    self.diagnostics = report.diagnostics;
+                    failures.extend(report.refusals.into_iter().map(Failure::from));
+                    break;
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        failures.dedup();
+        let authored = files.authored.iter().map(|document| document.source());
+        let unparsed = files.unparsed.iter().map(|error| &error.span.source);
+        let sources = self.config.iter().chain(authored).chain(unparsed);
+        let sources: Vec<_> = sources.chain(self.recordings.values()).cloned().collect();
+        self.failures.extend(failures.iter().filter_map(|it| PlacedFailure::among(&sources, it)));
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let recordings = self.responses_folder.clone().map(Place::Recordings);
+        Place::of_consulted(self.workspace.project().consulted()).chain(recordings)
+    }
+}
+
+/// The text of a buffer or else of the saved file, named from `start`.
+fn source(start: &Path, file: &Path, documents: &Documents) -> Result<Rc<Source>, Failure> {
+    let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
+    let name = path::relative(folder, file).display().to_string();
+    let origin = Origin::File(file.to_owned());
+    Ok(match documents.buffers.get(file) {
+        Some(buffer) => Source::new(name, origin, buffer.body().to_owned()),
+        None => Source::decode(name, origin, &read::content(file)?),
+    })
+}

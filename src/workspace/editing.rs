@@ -1,0 +1,53 @@
+//! What a front end that stays running needs of a workspace.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Workspace;
+use crate::check::{self, Holder, Material, Response};
+use crate::diagnostic::Failure;
+use crate::project::Project;
+use crate::source::{Origin, Source};
+
+impl Workspace {
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Adds a recorded response, in the place of an earlier text of its file.
+    pub fn set_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
+        self.inputs.responses.retain(|response| source_of(response).origin != source.origin);
+        self.add_response(source, true)?;
+        self.inputs
+            .responses
+            .sort_by(|left, right| source_of(left).name.cmp(&source_of(right).name));
+        Ok(())
+    }
+
+    /// In a partial check, a recording that belongs to no function is passed over.
+    pub fn set_partial(&mut self, is_partial: bool) {
+        self.inputs.policy.is_partial = is_partial;
+    }
+
+    /// Looks at the data of the function that `holder` stands for, as if `file` held `text`.
+    pub fn with_material<T>(
+        &mut self,
+        file: &Path,
+        text: &str,
+        holder: Holder,
+        look: impl Fn(&Material) -> Option<T>,
+    ) -> Option<T> {
+        let mut draft = self.project.clone();
+        draft.set_text(file, text);
+        // The draft may have lost a function, whose recording must not stand in the way.
+        let was_partial = std::mem::replace(&mut self.inputs.policy.is_partial, true);
+        let origin = Origin::File(file.to_owned());
+        let seen = check::with_material(&draft.files(), &self.inputs, &origin, holder, look);
+        self.set_partial(was_partial);
+        seen
+    }
+}
+
+fn source_of(response: &Response) -> &Source {
+    response.capture.replies()[0].source
+}
