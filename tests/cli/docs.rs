@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, elements, in_repository, text};
 
 /// Compares a page with what it should be. `UPDATE_DOCS=1 cargo test` writes it anew.
 #[track_caller]
-fn assert_current(path: &Path, page: &str) {
+pub fn assert_current(path: &Path, page: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(path, page).unwrap();
     }
