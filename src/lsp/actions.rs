@@ -11,10 +11,8 @@ use gen_lsp_types::{
 use super::documents::file_of;
 use super::findings;
 use super::server::Server;
-use crate::check::Diagnostic;
 use crate::diagnostic::{Cures, Fix};
 use crate::output::printable;
-use crate::source::Span;
 
 impl Server {
     pub fn quick_fixes(&self, request: &CodeActionParams) -> Vec<CodeAction> {
@@ -27,10 +25,20 @@ impl Server {
         let mut actions: Vec<CodeAction> = Vec::new();
         for found in self.units.all.iter().flat_map(|unit| &unit.diagnostics) {
             let Cures { fix, suggestions } = &found.finding.cures;
+            let shown =
+                findings::underlined(found).filter(|it| file_of(&it.span.source) == Some(&file));
+            let shown: Vec<_> =
+                shown.map(|label| findings::diagnostic(found, label, &self.documents)).collect();
+            // A client may ask for a whole line's findings from a cursor that is on none of them.
+            let is_on_the_finding = shown.iter().any(|own| {
+                touches(own.range, request.range)
+                    || request.context.diagnostics.iter().any(|named| named.range == own.range)
+            });
             let safe = fix.iter().map(|fix| (fix, fix.title.clone(), true));
             let doubted = suggestions.iter().map(|it| (&it.fix, it.in_words(), false));
             for (fix, title, is_safe) in safe.chain(doubted) {
-                if !fix.can_be_written() || !self.is_asked_for(found, fix, &file, request) {
+                let is_asked_for = is_on_the_finding || self.changes(fix, &file, request.range);
+                if !is_asked_for || !fix.can_be_written() {
                     continue;
                 }
                 let edit = self.edit(fix);
@@ -38,7 +46,7 @@ impl Server {
                     actions.push(CodeAction {
                         title: printable(&title),
                         kind: Some(CodeActionKind::QuickFix),
-                        diagnostics: Some(vec![findings::diagnostic(found, &self.documents)]),
+                        diagnostics: Some(shown.clone()),
                         is_preferred: Some(is_safe),
                         edit,
                         ..CodeAction::default()
@@ -50,24 +58,10 @@ impl Server {
         actions
     }
 
-    /// A finding in a recording is mended in the manifest, so its fix is offered there too.
-    fn is_asked_for(
-        &self,
-        found: &Diagnostic,
-        fix: &Fix,
-        file: &Path,
-        request: &CodeActionParams,
-    ) -> bool {
-        let range_of =
-            |span: &Span| (file_of(&span.source) == Some(file)).then(|| self.documents.range(span));
-        if let Some(underline) = range_of(&found.finding.primary.span) {
-            return touches(underline, request.range)
-                || request.context.diagnostics.iter().any(|shown| shown.range == underline);
-        }
-        let labelled = found.finding.secondary.iter().map(|label| label.span.clone());
-        let edited = fix.edits.iter().map(|edit| fix.source.span(edit.range.clone()));
-        let mut ranges = labelled.chain(edited).filter_map(|span| range_of(&span));
-        ranges.any(|range| touches(range, request.range))
+    fn changes(&self, fix: &Fix, file: &Path, range: Range) -> bool {
+        let mut spans = fix.edits.iter().map(|edit| fix.source.span(edit.range.clone()));
+        file_of(&fix.source) == Some(file)
+            && spans.any(|span| touches(self.documents.range(&span), range))
     }
 
     fn edit(&self, fix: &Fix) -> Option<WorkspaceEdit> {

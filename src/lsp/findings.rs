@@ -74,7 +74,9 @@ fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagn
     };
     for unit in units {
         for found in &unit.diagnostics {
-            add(&found.finding.primary.span, diagnostic(found, documents));
+            for label in underlined(found) {
+                add(&label.span, diagnostic(found, label, documents));
+            }
         }
         for PlacedFailure { span, message } in &unit.failures {
             add(span, plain(span, Level::Error, printable(message), documents));
@@ -88,16 +90,29 @@ fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagn
     by_file
 }
 
-pub fn diagnostic(found: &check::Diagnostic, documents: &Documents) -> Diagnostic {
-    let Finding { message, primary, secondary, help, .. } = &found.finding;
+/// A finding in a recording is also shown on the path that leads to it, where the author types.
+pub fn underlined(found: &check::Diagnostic) -> impl Iterator<Item = &Label> {
+    let Finding { primary, secondary, .. } = &found.finding;
+    let is_in_the_manifest = |label: &&Label| {
+        found.manifest.as_ref().is_some_and(|manifest| manifest.origin == label.span.source.origin)
+    };
+    let in_the_manifest =
+        if is_in_the_manifest(&primary) { None } else { secondary.iter().find(is_in_the_manifest) };
+    [primary].into_iter().chain(in_the_manifest)
+}
+
+/// The finding as it is shown at one of its labels.
+pub fn diagnostic(found: &check::Diagnostic, at: &Label, documents: &Documents) -> Diagnostic {
+    let Finding { message, primary, help, .. } = &found.finding;
     let help = format!("help: {help}");
     let lines = [message, &primary.text, &help].into_iter().filter(|line| !line.is_empty());
     let message = lines.map(|line| printable(line)).collect::<Vec<_>>().join("\n");
-    let related: Vec<_> = secondary.iter().filter_map(|it| related(it, documents)).collect();
+    let others = found.finding.labels().filter(|label| !std::ptr::eq(*label, at));
+    let related: Vec<_> = others.filter_map(|label| related(label, documents)).collect();
     Diagnostic {
         code: Some(Code::String(found.rule.name.to_owned())),
         related_information: (!related.is_empty()).then_some(related),
-        ..plain(&primary.span, found.level, message, documents)
+        ..plain(&at.span, found.level, message, documents)
     }
 }
 

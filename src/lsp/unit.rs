@@ -31,8 +31,8 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Also gives those of the `nested` folders that its config does not exclude. It leaves them to
-    /// units of their own.
+    /// It leaves the `nested` folders to units of their own, and gives those that its config does not
+    /// exclude.
     pub fn load(start: &Path, nested: &[PathBuf], documents: &Documents) -> (Self, Vec<PathBuf>) {
         let mut unread = BTreeMap::new();
         let (mut config, mut config_source) = (Config::default(), None);

@@ -75,7 +75,7 @@ impl Units {
         let starts: Vec<_> = outermost(&folders).into_iter().chain(loose.cloned()).collect();
         // The look comes before the reading, so that a change between the two is not lost.
         self.places = starts.iter().flat_map(|start| Place::around(start)).collect();
-        self.watcher.watch(self.places.clone());
+        self.watch_what_was_read();
         self.watcher.has_changed();
         self.all.clear();
         for start in &starts {

@@ -23,7 +23,7 @@ struct Stamp {
 #[derive(Default)]
 pub struct Watcher {
     places: BTreeSet<Place>,
-    /// The watcher's owner writes these itself.
+    /// The watcher's owner writes these files and folders itself.
     outputs: Vec<PathBuf>,
     stamps: BTreeMap<PathBuf, Stamp>,
     last_look: Duration,
@@ -37,6 +37,9 @@ impl Watcher {
 
     /// A change since the last look is still noticed, if it is in a place that stays.
     pub fn watch(&mut self, places: BTreeSet<Place>) {
+        if places == self.places {
+            return;
+        }
         let fresh = self.look(places.difference(&self.places));
         self.stamps.retain(|file, _| {
             places.contains(&Place::File(file.clone())) || places.iter().any(|it| it.holds(file))
@@ -71,7 +74,8 @@ impl Watcher {
     fn look<'p>(&self, places: impl Iterator<Item = &'p Place>) -> BTreeMap<PathBuf, Stamp> {
         let files: BTreeSet<_> = places.flat_map(Place::files).collect();
         let mut stamps = BTreeMap::new();
-        for file in files.into_iter().filter(|file| !self.outputs.contains(file)) {
+        let is_an_output = |file: &PathBuf| self.outputs.iter().any(|it| file.starts_with(it));
+        for file in files.into_iter().filter(|file| !is_an_output(file)) {
             if let Ok(metadata) = fs::metadata(&file)
                 && metadata.is_file()
             {

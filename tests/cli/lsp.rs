@@ -52,6 +52,16 @@ fn an_unsaved_mistake_is_underlined_fixed_and_forgotten_on_closing() {
 }
 
 #[test]
+fn a_finding_in_a_recording_also_underlines_the_path_that_leads_to_it() {
+    let mut editor = Editor::start(sound());
+    editor.set(MANIFEST, edited("$.url", "$.link"));
+    assert_eq!(editor.rules(RECORDING), ["missing-url"]);
+    let found = editor.diagnostics(MANIFEST).remove(0);
+    assert_eq!(editor.underlined(MANIFEST, &found["range"]), "\"$.link\"");
+    assert_eq!(found["relatedInformation"][0]["location"]["uri"], editor.uri(RECORDING));
+}
+
+#[test]
 fn a_suggestion_gives_its_reason_and_is_not_preferred() {
     let response = json!({"results": [{"title": "A", "whatever": "https://example.com/a"}]});
     let mut editor = Editor::start(recorded(&plugin(&semantics()), &response));

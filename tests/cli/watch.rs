@@ -64,12 +64,12 @@ fn save(sandbox: &Sandbox, name: &str, content: &str) {
 #[test]
 fn each_change_is_checked_and_rewrites_the_page() {
     let sandbox = sound();
-    let watch = Watch::start(&sandbox, "--html responses/.page.html --sarif log.json");
+    let watch = Watch::start(&sandbox, "--html page.html --sarif log.json");
     assert_eq!(watch.next_check(), "");
-    assert!(sandbox.text("responses/.page.html").contains("2 of 2 citations clickable"));
+    assert!(sandbox.text("page.html").contains("2 of 2 citations clickable"));
     save(&sandbox, RECORDING, r#"{"results": [{"title": "A", "url": null}]}"#);
     assert!(watch.next_check().contains("error[missing-url]"));
-    assert!(sandbox.text("responses/.page.html").contains("0 of 1 citation clickable"));
+    assert!(sandbox.text("page.html").contains("0 of 1 citation clickable"));
 }
 
 #[test]
