@@ -1,0 +1,92 @@
+// `npm test -- VSIX [FOLDER]` uses the packaged extension as an author would, and puts screenshots
+// into FOLDER. It needs code-server on PATH and Chromium, and a package that bundles the binary.
+
+import assert from "node:assert/strict";
+import { log } from "node:console";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { argv } from "node:process";
+
+import { withWorkbench } from "./workbench.mjs";
+
+const [vsix, screenshots] = argv.slice(2);
+assert(vsix, "usage: npm test -- VSIX [FOLDER]");
+
+/** The project names a binary of its own, which leaves a trace if it is ever started. */
+function writeProject(folder, trace) {
+  cpSync(join(import.meta.dirname, "../../../fixtures/examples/editor"), folder, { recursive: true });
+  const binary = join(folder, ".vscode", "own-binary");
+  mkdirSync(join(folder, ".vscode"));
+  writeFileSync(binary, `#!/bin/sh\ntouch '${trace}'\n`, { mode: 0o755 });
+  writeFileSync(join(folder, ".vscode", "settings.json"), JSON.stringify({ "citecheck.path": binary }));
+}
+
+async function useTheExtension(page) {
+  const { keyboard } = page;
+  const editor = page.locator(".editor-instance .monaco-editor").first();
+  const underline = editor.locator(".squiggly-error").first();
+  const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const passed = async (step) => {
+    log(`passed: ${step}`);
+    if (screenshots) {
+      await page.screenshot({ path: join(screenshots, `${step}.png`) });
+    }
+  };
+
+  await page.getByRole("treeitem", { name: "ai-plugin.json" }).click();
+  await underline.waitFor();
+  await page.getByRole("button", { name: "Open Citation Preview" }).click();
+  await preview.getByText("0 of 2 citations clickable").waitFor();
+  await keyboard.press("Control+B");
+  await passed("underline");
+
+  await editor.getByText('"$.link"').click();
+  await keyboard.press("End");
+  await keyboard.press("ArrowLeft");
+  for (let left = ".link".length; left > 0; left--) {
+    await keyboard.press("Backspace");
+  }
+  await keyboard.type(".");
+  await page.locator(".suggest-widget .focused", { hasText: "$.html_url" }).waitFor();
+  await preview.getByText("invalid-jsonpath").waitFor();
+  await passed("completion");
+  await keyboard.press("Enter");
+  await preview.getByText("2 of 2 citations clickable").waitFor();
+  await underline.waitFor({ state: "detached" });
+  await passed("preview");
+
+  await editor.getByText('"$.results"').dblclick();
+  await keyboard.type("hits");
+  await keyboard.press("Escape");
+  await preview.getByText("data-path-no-match").first().waitFor();
+  await keyboard.press("Control+.");
+  await page.locator(".action-widget").getByText("$.results").waitFor();
+  await passed("quick-fix");
+  await keyboard.press("Enter");
+  await preview.getByText("2 of 2 citations clickable").waitFor();
+
+  await editor.getByText('"search"').hover();
+  await page.locator(".monaco-hover").getByText("is proved").waitFor();
+  await passed("hover");
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "citecheck-"));
+const [project, trace] = [join(scratch, "handbook"), join(scratch, "trace")];
+try {
+  writeProject(project, trace);
+  await withWorkbench(join(scratch, "home"), resolve(vsix), async (open) => {
+    const page = await open(project);
+    try {
+      await useTheExtension(page);
+    } catch (error) {
+      if (screenshots) {
+        await page.screenshot({ path: join(screenshots, "failure.png") });
+      }
+      throw error;
+    }
+  });
+  assert(!existsSync(trace), "the binary of an untrusted workspace was started");
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
