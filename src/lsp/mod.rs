@@ -7,6 +7,7 @@ mod client;
 mod documents;
 mod failure;
 mod findings;
+mod focus;
 mod notifications;
 mod position;
 mod preview;
@@ -53,7 +54,7 @@ pub fn serve() -> io::Result<Ending> {
 fn converse(phase: &mut Phase, inbox: &Receiver<Incoming>) -> io::Result<()> {
     loop {
         let received = match phase {
-            Phase::Running(server) => inbox.recv_timeout(server.time_to_next_look()),
+            Phase::Running(server) => inbox.recv_timeout(server.time_to_next_chore()),
             _ => inbox.recv().map_err(RecvTimeoutError::from),
         };
         if matches!(received, Err(RecvTimeoutError::Disconnected)) {
@@ -69,7 +70,7 @@ fn converse(phase: &mut Phase, inbox: &Receiver<Incoming>) -> io::Result<()> {
         }
         if let Phase::Running(server) = phase {
             server.settle()?;
-            server.look_if_due()?;
+            server.do_chores()?;
         }
     }
 }

@@ -16,6 +16,9 @@ use super::transport;
 use super::units::Units;
 use super::uri::{self, Folder};
 
+/// After this long without an edit, the plugins that were not edited are checked again too.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
+
 pub struct Server {
     pub client: Client,
     pub documents: Documents,
@@ -28,6 +31,7 @@ pub struct Server {
     pub is_previewed: bool,
     published: Published,
     next_look: Instant,
+    next_confirmation: Option<Instant>,
 }
 
 impl Server {
@@ -44,6 +48,7 @@ impl Server {
             is_previewed: false,
             published: Published::default(),
             next_look: Instant::now(),
+            next_confirmation: None,
         }
     }
 
@@ -62,22 +67,30 @@ impl Server {
             }
             Ok(())
         });
+        if !edited.is_empty() {
+            self.next_confirmation = Some(Instant::now() + PAUSE_IN_TYPING);
+        }
         settled.unwrap_or(Ok(()))
     }
 
-    pub fn time_to_next_look(&self) -> Duration {
-        self.next_look.saturating_duration_since(Instant::now())
+    pub fn time_to_next_chore(&self) -> Duration {
+        let next = self.next_confirmation.map_or(self.next_look, |it| it.min(self.next_look));
+        next.saturating_duration_since(Instant::now())
     }
 
-    /// Not every client reports changes on disk, and none reports those above its folders.
-    pub fn look_if_due(&mut self) -> io::Result<()> {
+    /// Does the work that no message asks for, if its time has come.
+    pub fn do_chores(&mut self) -> io::Result<()> {
         const PAUSE_WITH_EVENTS: Duration = Duration::from_secs(2);
-        if !self.time_to_next_look().is_zero() {
-            return Ok(());
+        let now = Instant::now();
+        if self.next_confirmation.take_if(|due| *due <= now).is_some() {
+            self.units.confirm();
         }
-        self.units.look_at_the_disk();
-        let least = if self.client.watches_files { PAUSE_WITH_EVENTS } else { Duration::ZERO };
-        self.next_look = Instant::now() + self.units.watcher.pause().max(least);
+        // Not every client reports changes on disk, and none reports those above its folders.
+        if self.next_look <= now {
+            self.units.look_at_the_disk();
+            let least = if self.client.watches_files { PAUSE_WITH_EVENTS } else { Duration::ZERO };
+            self.next_look = Instant::now() + self.units.watcher.pause().max(least);
+        }
         self.settle()
     }
 

@@ -1,11 +1,12 @@
 //! The plugins that share a config and its recordings, which are checked together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::documents::{Documents, file_of};
 use super::failure::PlacedFailure;
+use super::focus::Focus;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
 use crate::project::config::{Config, FILE_NAME};
@@ -22,6 +23,11 @@ pub struct Unit {
     pub failures: Vec<PlacedFailure>,
     pub has_a_plugin: bool,
     pub is_due: bool,
+    /// The last check was of one plugin, and may have missed an effect on another.
+    pub is_provisional: bool,
+    /// These files have changed since the last check.
+    edited: BTreeSet<PathBuf>,
+    focuses: Vec<Focus>,
     config: Option<Rc<Source>>,
     is_partial: bool,
     responses_folder: Option<PathBuf>,
@@ -67,6 +73,9 @@ impl Unit {
             failures: Vec::new(),
             has_a_plugin: false,
             is_due: true,
+            is_provisional: false,
+            edited: BTreeSet::new(),
+            focuses: Vec::new(),
             config: config_source,
             responses_folder: config.responses.as_deref().map(read::absolute_if_made),
             recordings: BTreeMap::new(),
@@ -119,17 +128,40 @@ impl Unit {
     /// Takes up the text of a buffer.
     pub fn update(&mut self, file: &Path, documents: &Documents) {
         let Some(buffer) = documents.buffers.get(file) else { return };
-        self.is_due |= self.has_read(file) || Place::Tree(self.start.clone()).holds(file);
+        let is_a_recording = self.is_a_recording(file);
+        if is_a_recording || Place::Tree(self.start.clone()).holds(file) || self.has_read(file) {
+            self.is_due = true;
+            self.edited.insert(file.to_owned());
+        }
         // Any file may be named by the next edit of a manifest.
         self.workspace.set_text(file, &buffer.text);
-        if self.is_a_recording(file) {
+        if is_a_recording {
             self.load_recording(file.to_owned(), documents);
-            self.is_due = true;
         }
     }
 
     pub fn check(&mut self) {
         self.is_due = false;
+        let edited = std::mem::take(&mut self.edited);
+        self.is_provisional = self.check_one_plugin(&edited).is_some();
+        if !self.is_provisional {
+            self.check_all();
+        }
+    }
+
+    /// It gives nothing if the edits are not within one plugin.
+    fn check_one_plugin(&mut self, edited: &BTreeSet<PathBuf>) -> Option<()> {
+        let focus = Focus::sole(&self.focuses, edited)?;
+        let found = self.workspace.check_one(&focus.manifest, &focus.recordings, |report| {
+            focus.is_served_by(&report).then_some(report.diagnostics)
+        })?;
+        self.diagnostics.retain(|old| !focus.owns(old));
+        self.diagnostics.extend(found.into_iter().filter(|new| focus.owns(new)));
+        Some(())
+    }
+
+    fn check_all(&mut self) {
+        self.focuses.clear();
         self.diagnostics.clear();
         self.failures.clear();
         let files = self.workspace.files();
@@ -140,12 +172,14 @@ impl Unit {
         if !self.has_a_plugin {
             return;
         }
-        let mut failures: Vec<_> = self.unread.values().cloned().chain(files.unreadable).collect();
+        let mut failures: Vec<_> = self.unread.values().chain(&files.unreadable).cloned().collect();
         // While a function is renamed its recording belongs to none, and the rest must go on.
         for is_partial in [self.is_partial, true] {
             self.workspace.set_partial(is_partial);
             match self.workspace.check() {
                 Ok(report) => {
+                    let named = self.recordings.iter().map(|(file, it)| (&*it.name, &**file));
+                    self.focuses = Focus::of_each(&files, &report, &named.collect());
                     self.diagnostics = report.diagnostics;
                     failures.extend(report.refusals.into_iter().map(Failure::from));
                     break;

@@ -62,6 +62,11 @@ impl Units {
         is_due
     }
 
+    /// Makes the next check one of all plugins, wherever the last was of one.
+    pub fn confirm(&mut self) {
+        self.all.iter_mut().for_each(|unit| unit.is_due |= unit.is_provisional);
+    }
+
     /// The unit that knows the file best. A nested one comes after the one around it.
     pub fn of(&mut self, file: &Path) -> Option<&mut Unit> {
         let reader = self.all.iter().rposition(|unit| unit.has_read(file));

@@ -35,6 +35,11 @@ impl Project {
         folders.filter(|configured| *configured != folder).map(Path::to_owned).collect()
     }
 
+    /// Makes the first root start from a manifest, or search without one. Gives what it had before.
+    pub fn start_from(&mut self, manifest: Option<PathBuf>) -> Option<PathBuf> {
+        std::mem::replace(&mut self.roots.first_mut()?.manifest, manifest)
+    }
+
     pub fn consulted(&self) -> Consulted {
         let mut consulted = Consulted::default();
         for Root { store, .. } in &self.roots {

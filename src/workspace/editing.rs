@@ -1,10 +1,11 @@
 //! What a front end that stays running needs of a workspace.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use super::Workspace;
-use crate::check::{self, Holder, Material, Response};
+use crate::check::{self, Holder, Material, Report, Response};
 use crate::diagnostic::Failure;
 use crate::project::Project;
 use crate::source::{Origin, Source};
@@ -18,15 +19,35 @@ impl Workspace {
     pub fn set_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
         self.inputs.responses.retain(|response| source_of(response).origin != source.origin);
         self.add_response(source, true)?;
-        self.inputs
-            .responses
-            .sort_by(|left, right| source_of(left).name.cmp(&source_of(right).name));
+        self.sort_responses();
         Ok(())
     }
 
     /// In a partial check, a recording that belongs to no function is passed over.
     pub fn set_partial(&mut self, is_partial: bool) {
         self.inputs.policy.is_partial = is_partial;
+    }
+
+    /// Shows `look` the report on one manifest, with the responses that have these names.
+    pub fn check_one<T>(
+        &mut self,
+        manifest: &Path,
+        names: &BTreeSet<String>,
+        look: impl FnOnce(Report) -> Option<T>,
+    ) -> Option<T> {
+        let usual_start = self.project.start_from(Some(manifest.to_owned()));
+        let is_another = |response: &mut Response| !names.contains(&source_of(response).name);
+        let others: Vec<_> = self.inputs.responses.extract_if(.., is_another).collect();
+        let seen = self.check().ok().and_then(look);
+        self.project.start_from(usual_start);
+        self.inputs.responses.extend(others);
+        self.sort_responses();
+        seen
+    }
+
+    fn sort_responses(&mut self) {
+        let responses = &mut self.inputs.responses;
+        responses.sort_by(|left, right| source_of(left).name.cmp(&source_of(right).name));
     }
 
     /// Looks at the data of the function that `holder` stands for, as if `file` held `text`.

@@ -158,6 +158,29 @@ fn each_folder_and_each_nested_config_is_checked_by_itself() {
 }
 
 #[test]
+fn among_several_plugins_an_edit_changes_its_own_findings_and_then_the_shared_ones() {
+    let config = json!({"responses": "responses", "ignore": [{"rule": "missing-title"}]});
+    let other = edited("\"search\"", "\"find\"").replace("$.url", "url");
+    let mut editor = Editor::start(sound().with("other.json", other).with_json(CONFIG, &config));
+    assert_eq!(editor.rules(CONFIG), ["unused-ignore"]);
+    for (text, rules) in [
+        (edited("$.url", "$.link"), &["missing-url"][..]),
+        (edited("$.url\"", "$."), &["invalid-json"]),
+        (edited("", ""), &[]),
+        (edited("$.title", "$.absent"), &[]),
+    ] {
+        editor.set(MANIFEST, text);
+        assert_eq!(editor.rules(MANIFEST), rules);
+        assert_eq!(editor.rules(RECORDING).is_empty(), rules != ["missing-url"]);
+        assert_eq!(editor.rules("other.json"), ["invalid-jsonpath"]);
+    }
+    let uri = editor.uri(CONFIG);
+    while editor.published[&uri] != json!([]) {
+        editor.receive(|message| message["params"]["uri"] == uri);
+    }
+}
+
+#[test]
 fn a_manifest_is_checked_without_any_folder() {
     let mut editor = Editor::spawn(sound());
     editor.initialise(json!({"rootUri": null}));
