@@ -47,10 +47,8 @@ pub fn has_the_reader_left() -> bool {
         && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
-/// Windows tells that only to a write, and an empty one will do.
+/// Windows tells that only to a write, and a reader may take an empty one for the end.
 #[cfg(windows)]
 pub fn has_the_reader_left() -> bool {
-    use std::io::Write;
-
-    winapi_util::HandleRef::stdout().as_file().write(&[]).is_err()
+    false
 }

@@ -8,8 +8,8 @@ use super::names;
 pub fn after_separator(text: &str, separator: usize) -> Option<Range<usize>> {
     let (name, is_name_quoted) = name_before(&text[..separator])?;
     let rest = &text[separator..];
-    if rest.starts_with(':') {
-        let value = rest[1..].trim_start_matches(if is_name_quoted {
+    if let Some(after) = rest.strip_prefix(':') {
+        let value = after.trim_start_matches(if is_name_quoted {
             &[' ', '\t', '\r', '\n'][..]
         } else {
             &[' ']
