@@ -4,7 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { env } from "node:process";
+import { env, kill } from "node:process";
 import { createInterface } from "node:readline";
 import { URL } from "node:url";
 
@@ -36,7 +36,8 @@ export async function withWorkbench(home, vsix, test) {
   execFileSync("code-server", [...flags, "--install-extension", vsix], options);
   flags.push("--bind-addr", "127.0.0.1:0", "--auth", "none");
   flags.push("--disable-telemetry", "--disable-update-check", "--disable-proxy");
-  const server = spawn("code-server", flags, options);
+  // Its extension host outlives it and holds the pipe, so they get a process group to end together.
+  const server = spawn("code-server", flags, { ...options, detached: true });
   const exit = once(server, "exit");
   let browser;
   try {
@@ -48,7 +49,8 @@ export async function withWorkbench(home, vsix, test) {
     await test((folder) => open(browser, address, folder));
   } finally {
     await browser?.close();
-    server.kill();
+    kill(-server.pid, "SIGKILL");
+    server.stdout.destroy();
     await exit;
   }
 }
