@@ -10,9 +10,14 @@ mod invariants;
 
 mod cli;
 
+mod lsp;
+
+mod watch;
+
 mod survey;
 
 mod live;
+
 mod output;
 
 mod workspace;

@@ -36,6 +36,13 @@ impl CallName {
     }
 }
 
+/// A function's name has no `+`, and that of a tool is escaped, so no reply takes this file.
+pub const TOOL_LIST_STEM: &str = "tools+list";
+
+pub fn is_the_tool_list(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == TOOL_LIST_STEM)
+}
+
 const MARK: &str = "citecheck";
 const VERSION: u32 = 1;
 

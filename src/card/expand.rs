@@ -98,9 +98,11 @@ impl<'a> Expander<'a, '_> {
 
     fn check(&mut self, string: Node<'a>, parts: &[Part], value: &Value) {
         let is_plain = matches!(parts, [Part::Binding(Expression::Access(_), _)]);
-        let (flaws, addresses) = self.outline.check(string, value, is_plain);
+        let (element_faults, addresses) = self.outline.check(string, value, is_plain);
         let whole = 0..string.as_str().map_or(0, str::len);
-        flaws.into_iter().for_each(|flaw| self.note(string, &whole, FaultKind::Flawed(flaw)));
+        element_faults.into_iter().for_each(|element_fault| {
+            self.note(string, &whole, FaultKind::ElementFaulted(element_fault))
+        });
         self.expansion.addresses.extend(addresses);
     }
 
@@ -160,7 +162,7 @@ impl<'a> Expander<'a, '_> {
             && (is_off("isVisible") || is_off("isEnabled"))
         {
             let mut inner = self.expansion.faults.split_off(faults_before);
-            inner.retain(|fault| !matches!(fault.kind, FaultKind::Flawed(_)));
+            inner.retain(|fault| !matches!(fault.kind, FaultKind::ElementFaulted(_)));
             self.expansion.faults.extend(inner);
         }
         Ok(Some(members.into()))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Flaw;
+use super::ElementFault;
 use crate::json::Node;
 use crate::manifest::Field;
 use crate::source::Span;
@@ -41,7 +41,7 @@ pub enum FaultKind {
     /// A test throws, which the engine takes for `false`.
     Swallowed(Throw),
     /// The string's value does not serve its element.
-    Flawed(Flaw),
+    ElementFaulted(ElementFault),
     /// `$when` gave this kind of value.
     NotBoolean(&'static str),
 }

@@ -27,5 +27,5 @@ pub use choice::{Budget, Cards, ItemCard};
 pub use fault::{Fault, FaultKind, Throw, Trigger, guard};
 pub use kind::{Content, Purpose, Slot, Support};
 pub use outline::{Address, is_card};
-pub use survey::{Flaw, Role};
+pub use survey::{ElementFault, Role};
 pub use template::Template;

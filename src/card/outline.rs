@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::kind::Purpose;
-use super::survey::{Flaw, Role, Survey};
+use super::survey::{ElementFault, Role, Survey};
 use crate::json::Node;
 
 /// A host that a card loads or opens.
@@ -18,12 +18,12 @@ pub struct Address<'a> {
 
 #[derive(Default)]
 pub struct Outline<'a> {
-    pub flaws: Vec<(Node<'a>, Flaw)>,
+    pub element_faults: Vec<(Node<'a>, ElementFault)>,
     /// The first use of each host that is written out.
     pub addresses: Vec<Address<'a>>,
     /// No item could make the card show anything.
     pub is_blank: bool,
-    /// A flaw may be why the card shows nothing.
+    /// A fault may be why the card shows nothing.
     pub may_lose_content: bool,
     hosts: HashSet<String>,
     roles_by_string: HashMap<usize, Role>,
@@ -34,11 +34,16 @@ impl<'a> Outline<'a> {
         if !is_card(card) {
             return Self::default();
         }
-        let Survey { flaws, hosts, open } = Survey::of_card(card.value);
+        let Survey { element_faults, hosts, open } = Survey::of_card(card.value);
         let mut outline = Self {
             is_blank: !shows_something(card.value),
-            may_lose_content: flaws.iter().any(|(_, flaw)| !matches!(flaw, Flaw::Unsupported(..))),
-            flaws: flaws.into_iter().map(|(value, flaw)| (card.at(value), flaw)).collect(),
+            may_lose_content: element_faults
+                .iter()
+                .any(|(_, element_fault)| !matches!(element_fault, ElementFault::Unsupported(..))),
+            element_faults: element_faults
+                .into_iter()
+                .map(|(value, element_fault)| (card.at(value), element_fault))
+                .collect(),
             ..Self::default()
         };
         for (value, purpose, host) in hosts {
@@ -51,7 +56,7 @@ impl<'a> Outline<'a> {
         outline
     }
 
-    /// The flaws and the further hosts in what a string has become on an item.
+    /// The faults and the further hosts in what a string has become on an item.
     ///
     /// `is_plain` says that the string only names a field, so that nothing in it chose the value.
     pub(super) fn check(
@@ -59,7 +64,7 @@ impl<'a> Outline<'a> {
         string: Node<'a>,
         value: &Value,
         is_plain: bool,
-    ) -> (Vec<Flaw>, Vec<Address<'a>>) {
+    ) -> (Vec<ElementFault>, Vec<Address<'a>>) {
         let Some(&role) = self.roles_by_string.get(&string.identity()) else {
             return Default::default();
         };
@@ -73,10 +78,10 @@ impl<'a> Outline<'a> {
         if may_be_empty && super::value::is_empty(Some(value)) {
             return Default::default();
         }
-        let Survey { flaws, mut hosts, .. } = Survey::of_member(value, role);
+        let Survey { element_faults, mut hosts, .. } = Survey::of_member(value, role);
         hosts.retain(|(_, _, host)| !self.hosts.contains(host));
         (
-            flaws.into_iter().map(|(_, flaw)| flaw).collect(),
+            element_faults.into_iter().map(|(_, element_fault)| element_fault).collect(),
             hosts.into_iter().map(|(_, purpose, host)| Address { string, purpose, host }).collect(),
         )
     }

@@ -19,7 +19,7 @@ pub struct Role {
 }
 
 /// Why the renderer or Copilot does less with a card than its author meant.
-pub enum Flaw {
+pub enum ElementFault {
     /// It holds the `type`, if one is stated.
     UnknownType(Slot, Option<String>),
     Unsupported(&'static Kind, Support),
@@ -35,7 +35,7 @@ pub enum Flaw {
 
 #[derive(Default)]
 pub struct Survey<'v> {
-    pub flaws: Vec<(&'v Value, Flaw)>,
+    pub element_faults: Vec<(&'v Value, ElementFault)>,
     pub hosts: Vec<(&'v Value, Purpose, String)>,
     /// The strings of which nothing can be told until they are bound.
     pub open: Vec<(&'v Value, Role)>,
@@ -60,11 +60,13 @@ impl<'v> Survey<'v> {
         let known = slot.kind_of(part);
         if known.is_none() && !members.contains_key("fallback") && !stated.is_some_and(is_open) {
             let name = stated.map(|name| super::value::stringify(Some(name)).into_owned());
-            self.flaws.push((stated.unwrap_or(part), Flaw::UnknownType(slot, name)));
+            self.element_faults
+                .push((stated.unwrap_or(part), ElementFault::UnknownType(slot, name)));
         }
         let kind = known.unwrap_or(&UNKNOWN);
         if let Some(support) = kind.lacks {
-            self.flaws.push((stated.unwrap_or(part), Flaw::Unsupported(kind, support)));
+            self.element_faults
+                .push((stated.unwrap_or(part), ElementFault::Unsupported(kind, support)));
         }
         let slips = known.map(|kind| self.slips(part, kind)).unwrap_or_default();
         for member in kind.members() {
@@ -88,7 +90,8 @@ impl<'v> Survey<'v> {
             if let Some(meant) = kind.meant_by(key)
                 && part.get(meant).is_none()
             {
-                self.flaws.push((value, Flaw::Misspelt { written: key.clone(), meant }));
+                self.element_faults
+                    .push((value, ElementFault::Misspelt { written: key.clone(), meant }));
                 slips.push((meant, value));
             }
         }
@@ -122,7 +125,7 @@ impl<'v> Survey<'v> {
             {
                 self.part(value, slot);
             }
-            _ => self.flaws.push((value, Flaw::WrongType(role, kind_of(value)))),
+            _ => self.element_faults.push((value, ElementFault::WrongType(role, kind_of(value)))),
         }
     }
 
@@ -130,7 +133,8 @@ impl<'v> Survey<'v> {
         if text.trim().is_empty() {
             self.absent(value, role);
         } else if let Some(defect) = address::defect(text, purpose) {
-            self.flaws.push((value, Flaw::DeadAddress(role, defect, text.to_owned())));
+            self.element_faults
+                .push((value, ElementFault::DeadAddress(role, defect, text.to_owned())));
         } else if let Some(host) = address::host(text) {
             self.hosts.push((value, purpose, host));
         } else if is_open(value) {
@@ -140,7 +144,7 @@ impl<'v> Survey<'v> {
 
     fn absent(&mut self, place: &'v Value, role: Role) {
         if role.is_needed {
-            self.flaws.push((place, Flaw::Absent(role)));
+            self.element_faults.push((place, ElementFault::Absent(role)));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Visit;
-use crate::capture::ToolList;
+use super::Inputs;
+use crate::capture::Capture;
 use crate::json::{Document, ParseError, References, Text};
 use crate::manifest::{Description, Files, Plugin, Runtime};
 use crate::rules::Described;
@@ -52,8 +52,7 @@ impl<'a> Catalogs<'a> {
     pub fn new(
         plugins: &[Plugin<'a>],
         inline: &'a InlineDescriptions<'a>,
-        tools: &ToolList<'a>,
-        visit: Option<&Visit>,
+        inputs: &'a Inputs,
         references: &'a References,
     ) -> Self {
         let mut by_description = HashMap::new();
@@ -68,11 +67,13 @@ impl<'a> Catalogs<'a> {
                     .map(|document| Catalog::of_openapi(document.root(), references)),
             });
         }
-        let served =
-            visit.and_then(|visit| visit.runtime.as_ref()).and_then(|(manifest, index)| {
+        let served = inputs.visit.as_ref().and_then(|visit| visit.runtime.as_ref()).and_then(
+            |(manifest, index)| {
                 let plugin = plugins.iter().find(|plugin| plugin.name() == manifest)?;
                 Some(plugin.runtimes.all.get(*index)?.node.identity())
-            });
+            },
+        );
+        let tools = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
         let mut captured = Catalog::of_tools(&tools.pages, references);
         if let Some(captured) = &mut captured {
             // One list cannot speak for several servers, nor one page for the next.

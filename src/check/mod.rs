@@ -6,6 +6,7 @@ mod chooser;
 mod findings;
 mod fit;
 mod inputs;
+mod material;
 mod pairing;
 mod policy;
 mod preview;
@@ -21,13 +22,13 @@ mod verdict;
 use std::collections::HashSet;
 
 pub use inputs::{Call, Inputs, Provenance, Response, Visit};
+pub use material::{Holder, Material, with_material};
 pub use policy::{Ignore, Policy};
 pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};
 pub use samples::samples;
 pub use verdict::{Judgement, NOT_COMPILED, Verdict};
 
-use crate::capture::Capture;
 use crate::card::Budget;
 use crate::diagnostic::Failure;
 use crate::manifest::{Files, Plugin};
@@ -52,9 +53,8 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         }),
         ..Report::default()
     };
-    let tool_list = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
-    let catalogs =
-        Catalogs::new(&plugins, &inline, &tool_list, inputs.visit.as_ref(), &files.references);
+
+    let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
     let pairings = pairing::pair(&plugins, &catalogs, files, inputs, &mut report.unchecked)?;
     report.unchecked.extend(files.passed_over.iter().cloned());
     let roster = roster::of(&plugins, &catalogs, &pairings);

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::catalogs::{Catalogs, InlineDescriptions};
 use super::{Inputs, Provenance, roster};
-use crate::capture::Capture;
 use crate::manifest::{Files, Plugin};
 use crate::schema::Entry;
 use crate::source::{Origin, Source};
@@ -14,9 +13,8 @@ pub fn samples(files: &Files, inputs: &Inputs) -> Vec<(Rc<Source>, Provenance)> 
     let plugins: Vec<_> =
         files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
     let inline = InlineDescriptions::parse(&plugins);
-    let tool_list = inputs.tools.as_ref().map(Capture::tool_list).unwrap_or_default();
-    let catalogs =
-        Catalogs::new(&plugins, &inline, &tool_list, inputs.visit.as_ref(), &files.references);
+
+    let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
     let mut samples = Vec::new();
     for member in roster::of(&plugins, &catalogs, &[]) {
         let described = catalogs.describe(member.plugin, member.name);

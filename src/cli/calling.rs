@@ -45,7 +45,7 @@ pub struct LiveArguments {
 
     /// Save the replies and the tool list, for --responses
     #[arg(long, value_name = "DIR", requires = "live")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
 
     /// The seconds to wait for each call
     #[arg(long, value_name = "S", default_value = "45", value_parser = seconds)]

@@ -11,13 +11,13 @@ use super::arguments::{Arguments, shell_word};
 use super::calling;
 use super::operand::{self, Operand, Role, is_standard_input};
 use crate::capture::Capture;
+use crate::capture::recording::is_the_tool_list;
 use crate::check::{NOT_COMPILED, Provenance};
 use crate::diagnostic::Level;
 use crate::manifest::Files;
 use crate::project::config::Config;
 use crate::project::{self, Project, read};
 use crate::source::Source;
-use crate::survey::TOOL_LIST_STEM;
 use crate::workspace::Workspace;
 
 /// The paths of the command line, sorted by what they hold.
@@ -94,12 +94,9 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
     Ok(workspace)
 }
 
-fn is_the_tool_list(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| stem == TOOL_LIST_STEM)
-}
-
 fn has_a_tool_list(folder: &Path) -> bool {
-    folder.join(format!("{TOOL_LIST_STEM}.json")).is_file()
+    read::recorded_responses(folder)
+        .is_ok_and(|files| files.iter().any(|file| is_the_tool_list(file)))
 }
 
 fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {

@@ -3,6 +3,7 @@
 mod cause;
 mod diagnosis;
 mod document;
+mod draft;
 pub mod edit;
 mod filled;
 mod layout;
@@ -18,6 +19,7 @@ mod yaml;
 pub use cause::SyntaxCause;
 pub use diagnosis::starts_like_json;
 pub use document::Document;
+pub use draft::{Draft, Step};
 pub use filled::Filled;
 pub use node::{Node, kind_of};
 pub use parse::{ParseError, SyntaxError};

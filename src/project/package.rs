@@ -26,20 +26,18 @@ pub fn own_folder(manifest: &Path) -> PathBuf {
     if is_generated(folder) { folder_of(folder) } else { folder }.to_owned()
 }
 
-pub fn is_in_toolkit(store: &mut Store, package: &Path) -> bool {
+pub fn is_in_toolkit(store: &Store, package: &Path) -> bool {
     is_in_a_project_with(store, package, &["m365agents.yml", "teamsapp.yml"])
 }
 
-pub fn is_in_typespec(store: &mut Store, package: &Path) -> bool {
+pub fn is_in_typespec(store: &Store, package: &Path) -> bool {
     is_in_a_project_with(store, package, &["tspconfig.yaml"])
 }
 
-fn is_in_a_project_with(store: &mut Store, package: &Path, files: &[&str]) -> bool {
-    !store.is_in_a_zip(package)
-        && package.ancestors().take(2).any(|project| {
-            let project = store.folder(project);
-            files.iter().any(|file| project.spelling(file.as_ref()).is_some())
-        })
+fn is_in_a_project_with(store: &Store, package: &Path, files: &[&str]) -> bool {
+    let has_one =
+        |project: &Path| files.iter().any(|file| store.real_path(&project.join(file)).is_ok());
+    !store.is_in_a_zip(package) && package.ancestors().take(2).any(has_one)
 }
 
 /// The folder `build` of a package, if the file lies in one. Its copies are renamed, and their

@@ -85,6 +85,16 @@ impl Store {
         self.folders.entry(folder.to_owned()).or_insert_with(read).clone()
     }
 
+    /// The real paths of the files that were parsed, or filled into others.
+    pub fn parsed_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parsed.keys().map(|(file, _)| file).chain(self.texts.keys())
+    }
+
+    /// The folders in which a reference was looked up.
+    pub fn listed_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.folders.keys()
+    }
+
     pub fn set(&mut self, file: &Path, content: &[u8]) {
         let is_new = self.real_path(file).is_err();
         if is_new {

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-pub use record::{TOOL_LIST_STEM, record};
+pub use record::record;
 
 use crate::capture::{CallName, Capture};
 use crate::check::{Call, Visit};

@@ -11,12 +11,10 @@ use crate::manifest::Kind;
 use crate::project::read;
 use crate::source::Source;
 
-/// A function's name has no `+`, and that of a tool is escaped, so no reply takes this file.
-pub const TOOL_LIST_STEM: &str = "tools+list";
-
 /// Gives the number of files that the folder now has of this survey.
 pub fn record(survey: &Survey, folder: &Path) -> Result<usize, Failure> {
-    let tools = survey.tools.iter().map(|tools| (TOOL_LIST_STEM.to_owned(), tools.text.clone()));
+    let tools =
+        survey.tools.iter().map(|tools| (recording::TOOL_LIST_STEM.to_owned(), tools.text.clone()));
     let replies =
         survey.replies.iter().map(|replied| (replied.call.stem(), stable(&replied.source)));
     let files: Vec<_> =

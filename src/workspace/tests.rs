@@ -100,12 +100,12 @@ fn an_edited_workspace_gives_the_report_of_a_fresh_run() {
 fn only_a_changed_file_is_parsed_again() {
     let (_temporary, folder) = saved_project();
     let mut workspace = open(&folder);
-    let before = workspace.files().authored;
+    let before = workspace.files().documents;
     workspace.set_text(&folder.join("card.json"), &card("${url}"));
-    let after = workspace.files().authored;
+    let after = workspace.files().documents;
     let kept: Vec<_> =
-        before.iter().zip(&after).map(|(old, new)| std::rc::Rc::ptr_eq(old, new)).collect();
-    assert_eq!(kept, [true, false]);
+        before.iter().zip(&after).map(|(old, new)| std::rc::Rc::ptr_eq(&old.1, &new.1)).collect();
+    assert_eq!(kept, [true, false, true]);
 }
 
 #[test]

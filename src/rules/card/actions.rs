@@ -1,7 +1,7 @@
 //! Actions that Copilot does not run.
 
-use super::flaws::{self, Complaint};
-use crate::card::{Flaw, Support};
+use super::element_faults::{self, Complaint};
+use crate::card::{ElementFault, Support};
 use crate::diagnostic::Level;
 use crate::rules::{Check, Rule};
 
@@ -14,13 +14,15 @@ pub static CARD_UNSUPPORTED: Rule = Rule {
         documents `Action.Execute` for sending a card's inputs to a function. The same page lists \
         `Action.OpenUrl` too, but the pages on cards and manifests use it, so it is not reported.",
     checks: &[
-        Check::Template(|template, _, sink| flaws::in_template(template, unsupported, sink)),
-        Check::Citations(|attempt, sink| flaws::on_items(attempt, unsupported, sink)),
+        Check::Template(|template, _, sink| {
+            element_faults::in_template(template, unsupported, sink)
+        }),
+        Check::Citations(|attempt, sink| element_faults::on_items(attempt, unsupported, sink)),
     ],
 };
 
-fn unsupported(flaw: &Flaw) -> Option<Complaint> {
-    let Flaw::Unsupported(kind, support) = flaw else { return None };
+fn unsupported(element_fault: &ElementFault) -> Option<Complaint> {
+    let ElementFault::Unsupported(kind, support) = element_fault else { return None };
     let (witness, help) = match support {
         Support::Submitting => (
             "plugin authors report",

@@ -30,11 +30,11 @@ pub fn groups<'a>(
     for (item, (first, card)) in attempt.citations().iter().zip(&attempt.cards.by_item).enumerate()
     {
         for fault in card.expansion.faults.iter().filter(|fault| wanted(fault, first)) {
-            let flaw = match &fault.kind {
-                FaultKind::Flawed(flaw) => Some(discriminant(flaw)),
+            let element_fault = match &fault.kind {
+                FaultKind::ElementFaulted(element_fault) => Some(discriminant(element_fault)),
                 _ => None,
             };
-            let key = (fault.written(), discriminant(&fault.kind), flaw);
+            let key = (fault.written(), discriminant(&fault.kind), element_fault);
             let index = *indexes.entry(key).or_insert(groups.len());
             if let Some(group) = groups.get_mut(index) {
                 group.items += usize::from(group.last_item != item);

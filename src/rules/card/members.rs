@@ -1,7 +1,7 @@
 //! Elements that lack what they need to show or to act.
 
-use super::flaws::{self, Complaint};
-use crate::card::{Content, Flaw, Purpose, Role};
+use super::element_faults::{self, Complaint};
+use crate::card::{Content, ElementFault, Purpose, Role};
 use crate::diagnostic::Level;
 use crate::diagnostic::wording::quote;
 use crate::resolve::link::Defect;
@@ -18,29 +18,31 @@ pub static CARD_INCOMPLETE: Rule = Rule {
         what its bindings give on each item. A member that is merely unknown is not reported, nor \
         is text that an item leaves empty.",
     checks: &[
-        Check::Template(|template, _, sink| flaws::in_template(template, incomplete, sink)),
-        Check::Citations(|attempt, sink| flaws::on_items(attempt, incomplete, sink)),
+        Check::Template(|template, _, sink| {
+            element_faults::in_template(template, incomplete, sink)
+        }),
+        Check::Citations(|attempt, sink| element_faults::on_items(attempt, incomplete, sink)),
     ],
 };
 
-fn incomplete(flaw: &Flaw) -> Option<Complaint> {
-    let (message, help) = match flaw {
-        Flaw::UnknownType(..) | Flaw::Unsupported(..) => return None,
-        Flaw::Misspelt { written, meant } => (
+fn incomplete(element_fault: &ElementFault) -> Option<Complaint> {
+    let (message, help) = match element_fault {
+        ElementFault::UnknownType(..) | ElementFault::Unsupported(..) => return None,
+        ElementFault::Misspelt { written, meant } => (
             format!("{} is misspelt, so it is ignored", quote(written)),
             format!("write `{meant}`"),
         ),
-        Flaw::Absent(role) => {
+        ElementFault::Absent(role) => {
             let Role { kind, member, .. } = role;
             (format!("`{}` has no `{}`{}", kind.name, member.key, loss(role)), supply(role))
         }
-        Flaw::WrongType(role, given) => {
+        ElementFault::WrongType(role, given) => {
             let (wanted, help) = wanted(role, given);
             let message =
                 format!("{} is {given}, and the npm renderer takes only {wanted}", name(role));
             (message, help.to_owned())
         }
-        Flaw::DeadAddress(role, defect, address) => (
+        ElementFault::DeadAddress(role, defect, address) => (
             format!("{} {}{}: {}", name(role), defect.complaint(), loss(role), quote(address)),
             repair(*defect).to_owned(),
         ),

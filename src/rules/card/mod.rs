@@ -2,9 +2,9 @@
 
 pub mod actions;
 pub mod domains;
+mod element_faults;
 pub mod expressions;
 pub mod fields;
-mod flaws;
 mod group;
 pub mod members;
 pub mod presence;

@@ -1,7 +1,7 @@
 //! Templates that are wrong whatever the data.
 
-use super::flaws::{self, Complaint};
-use crate::card::{FaultKind, Flaw, Slot, Template, is_card};
+use super::element_faults::{self, Complaint};
+use crate::card::{ElementFault, FaultKind, Slot, Template, is_card};
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
@@ -67,13 +67,15 @@ pub static CARD_UNKNOWN_TYPE: Rule = Rule {
         Microsoft's page on citations itself writes `OpenUrl` for `Action.OpenUrl`. An element \
         with a `fallback` is not reported.",
     checks: &[
-        Check::Template(|template, _, sink| flaws::in_template(template, unknown_type, sink)),
-        Check::Citations(|attempt, sink| flaws::on_items(attempt, unknown_type, sink)),
+        Check::Template(|template, _, sink| {
+            element_faults::in_template(template, unknown_type, sink)
+        }),
+        Check::Citations(|attempt, sink| element_faults::on_items(attempt, unknown_type, sink)),
     ],
 };
 
-fn unknown_type(flaw: &Flaw) -> Option<Complaint> {
-    let Flaw::UnknownType(slot, stated) = flaw else { return None };
+fn unknown_type(element_fault: &ElementFault) -> Option<Complaint> {
+    let ElementFault::UnknownType(slot, stated) = element_fault else { return None };
     let noun = slot.noun();
     Some(match stated {
         Some(name) => Complaint {

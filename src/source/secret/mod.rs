@@ -12,7 +12,7 @@ use serde_json::Value;
 
 pub use names::is_a_secret_member;
 
-const MASK: &str = "***";
+pub const MASK: &str = "***";
 
 /// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,
 /// a Python repr, an HTTP head or a command line, and may be cut off anywhere.

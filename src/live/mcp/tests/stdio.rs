@@ -76,10 +76,10 @@ fn an_exit_is_reported_with_the_end_of_a_flood_of_errors() {
     let script = "greet; take; sleep 600 & yes noise | head -n 99999 >&2; echo boom >&2; exit 3";
     let client = start(script).unwrap();
     let failure = search(&client).unwrap_err();
-    let tail = "\n  noise".repeat(19);
+    let tail = "\nnoise".repeat(19);
     assert_eq!(
         failure.to_string(),
-        format!("the server exited (exit status: 3); its standard error ends with:{tail}\n  boom")
+        format!("the server exited (exit status: 3); its standard error ends with:{tail}\nboom")
     );
     assert!(failure.is_fatal());
     assert_eq!(search(&client), Err(failure));

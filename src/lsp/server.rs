@@ -1,0 +1,114 @@
+//! The state of a running server, and how it catches up with changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use gen_lsp_types::Uri;
+use serde_json::{Value, json};
+
+use super::client::Client;
+use super::documents::Documents;
+use super::findings::Published;
+use super::transport;
+use super::units::Units;
+use super::uri::{self, Folder};
+
+/// After this long without an edit, the plugins that were not edited are checked again too.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
+
+pub struct Server {
+    pub client: Client,
+    pub documents: Documents,
+    pub units: Units,
+    /// These were opened or changed since findings were last sent.
+    pub edited: BTreeSet<PathBuf>,
+    /// Nothing is sent unasked before the client says that it is ready.
+    pub is_client_ready: bool,
+    /// The client has asked for a preview, so it is told when that may be out of date.
+    pub is_previewed: bool,
+    published: Published,
+    next_look: Instant,
+    next_confirmation: Option<Instant>,
+}
+
+impl Server {
+    /// Takes the parameters of `initialize`.
+    pub fn new(parameters: &Value) -> Self {
+        let client = Client::new(&parameters["capabilities"]);
+        let folders = folders(parameters).into_iter().filter_map(Folder::new).collect();
+        Self {
+            documents: Documents { encoding: client.encoding, folders, buffers: BTreeMap::new() },
+            client,
+            units: Units::default(),
+            edited: BTreeSet::new(),
+            is_client_ready: false,
+            is_previewed: false,
+            published: Published::default(),
+            next_look: Instant::now(),
+            next_confirmation: None,
+        }
+    }
+
+    /// Checks what has changed, and sends the findings.
+    pub fn settle(&mut self) -> io::Result<()> {
+        if !self.is_client_ready {
+            return Ok(());
+        }
+        let edited = std::mem::take(&mut self.edited);
+        let settled = self.guarded(|server| {
+            if server.units.check(&server.documents) {
+                server.published.update(&server.units.all, &edited, &server.documents)?;
+                if server.is_previewed {
+                    transport::notify("citecheck/checked", json!({}))?;
+                }
+            }
+            Ok(())
+        });
+        if !edited.is_empty() {
+            self.next_confirmation = Some(Instant::now() + PAUSE_IN_TYPING);
+        }
+        settled.unwrap_or(Ok(()))
+    }
+
+    pub fn time_to_next_chore(&self) -> Duration {
+        let next = self.next_confirmation.map_or(self.next_look, |it| it.min(self.next_look));
+        next.saturating_duration_since(Instant::now())
+    }
+
+    /// Does the work that no message asks for, if its time has come.
+    pub fn do_chores(&mut self) -> io::Result<()> {
+        const PAUSE_WITH_EVENTS: Duration = Duration::from_secs(2);
+        let now = Instant::now();
+        if self.next_confirmation.take_if(|due| *due <= now).is_some() {
+            self.units.confirm();
+        }
+        // Not every client reports changes on disk, and none reports those above its folders.
+        if self.next_look <= now {
+            self.units.look_at_the_disk();
+            let least = if self.client.watches_files { PAUSE_WITH_EVENTS } else { Duration::ZERO };
+            self.next_look = Instant::now() + self.units.watcher.pause().max(least);
+        }
+        self.settle()
+    }
+
+    /// A bug that one text sets off must not end the server, since the next keystroke may well
+    /// remove it. The panic is in the client's log.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        panic::catch_unwind(AssertUnwindSafe(|| work(self))).ok()
+    }
+}
+
+/// Older clients name one root, by its URI or by its path.
+fn folders(parameters: &Value) -> Vec<Uri> {
+    let listed = parameters["workspaceFolders"].as_array().into_iter().flatten();
+    let listed: Vec<_> =
+        listed.filter_map(|folder| folder["uri"].as_str()).map(Uri::from).collect();
+    if !listed.is_empty() {
+        return listed;
+    }
+    let by_path = || uri::of_path(Path::new(parameters["rootPath"].as_str()?));
+    parameters["rootUri"].as_str().map(Uri::from).or_else(by_path).into_iter().collect()
+}
