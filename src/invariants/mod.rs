@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod properties;
+pub mod readers;
 
 use std::io;
 use std::path::Path;

@@ -142,6 +142,28 @@ const PATH_PIECES: &[&str] = &[
     "${{A}}",
 ];
 
+const READER_PIECES: &[&str] = &[
+    "data: ",
+    "id:",
+    "\n",
+    "\r",
+    "{",
+    "}",
+    "[",
+    "\"",
+    "\\",
+    ":",
+    "=",
+    "é",
+    "token",
+    "https://",
+    "@",
+    "Content-Length: 2",
+];
+
+const FILLING_PIECES: &[&str] =
+    &["${{A}}", "${{B}}", "$[file('a.txt')]", "$", ".", "é", "\"", "\\", "hits", "{{", "}}"];
+
 proptest! {
     #![proptest_config(config())]
 
@@ -210,6 +232,19 @@ proptest! {
         let manifest = manifest_with(&json!({"data_path": "$", "static_template": card}));
         let refusal = with_report(&manifest, b"[]", |report| report.refusals[0].to_string());
         prop_assert!(refusal.unwrap().contains("limit of 64"));
+    }
+
+    #[test]
+    fn any_text_is_read(text in soup(READER_PIECES, 14)) {
+        super::readers::secrets(&text);
+        super::readers::editor(&text);
+        super::readers::events(text.as_bytes());
+    }
+
+    #[test]
+    fn any_filling_leads_back_to_the_source(path in soup(FILLING_PIECES, 4), value in soup(FILLING_PIECES, 3)) {
+        let manifest = manifest_with(&json!({"dataPath": path, "properties": {"url": path}}));
+        super::readers::placeholders(&format!("{manifest}\0A={value}\0{value}"));
     }
 
     #[test]

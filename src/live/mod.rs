@@ -18,6 +18,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use failure::Failure;
 pub use header::Header;
 pub use mcp::{Endpoint, McpClient};
+#[cfg(any(test, fuzzing))]
+pub use mcp::{events::Bookmark, events::Events, message::classify, message::unbatch};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
 pub use secrets::strike_secrets;
 

@@ -25,6 +25,8 @@ use lsp_server::{ErrorCode, Message, Response};
 
 use server::Server;
 use transport::Incoming;
+#[cfg(any(test, fuzzing))]
+pub use transport::read as read_message;
 
 /// A stream of edits that never pauses still gets findings after this many.
 const MOST_MESSAGES_PER_CHECK: usize = 100;

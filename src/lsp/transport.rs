@@ -59,7 +59,7 @@ pub fn refuse(Malformed { id, code, reason }: &Malformed) -> io::Result<()> {
 }
 
 /// There is none at the end of the input.
-fn read(input: &mut impl BufRead) -> Option<Incoming> {
+pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
     let length = read_head(input)?;
     if length > LONGEST_BODY {
         // The length may be a mistake, so the next head is looked for from here.

@@ -53,8 +53,8 @@ fn the_page_of_rules_is_generated_from_the_code() {
     let sandbox = Sandbox::example("array");
     let log = sandbox.run("--format sarif").report().json;
     let mut page = String::from(
-        "# Rules\n\n`citecheck --explain RULE` prints the same text. `fixtures/rules/` has an \
-        example that fires each rule\nand one that does not. This page is generated from `src/rules/`.\n",
+        "# Rules\n\nThis page is generated from `src/rules/` and `fixtures/rules/`. The examples show the \
+        lines in which a\nrule's two fixtures differ. `citecheck --explain RULE` prints the rest.\n",
     );
     for rule in elements(&log["runs"][0]["tool"]["driver"]["rules"]) {
         let (name, level) =
@@ -62,6 +62,7 @@ fn the_page_of_rules_is_generated_from_the_code() {
         let [summary, explanation] =
             ["shortDescription", "fullDescription"].map(|key| text(&rule[key]["text"]));
         page += &format!("\n## {name}\n\n**{level}** · {summary}.\n\n{explanation}\n");
+        page += &crate::examples::of(name);
     }
     assert_current(&in_repository("docs/rules.md"), &page);
 }

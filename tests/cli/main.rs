@@ -10,6 +10,7 @@ mod config;
 mod config_schema;
 mod docs;
 mod editor;
+mod examples;
 mod failures;
 mod fixes;
 mod guesses;

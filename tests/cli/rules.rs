@@ -1,4 +1,4 @@
-//! The harness that every rule passes through, on `fixtures/rules/<name>/{bad,good}`.
+//! The harness that every rule passes through, on `fixtures/rules/<name>/{bad,good,near}`.
 
 use serde_json::{Value, json};
 
@@ -51,6 +51,15 @@ fn bad_fires_its_rule() {
 fn good_is_silent() {
     for rule in names() {
         let (sandbox, arguments, _server) = fixture(&rule, "good");
+        assert_eq!(sandbox.report(&arguments).words(), "", "{rule}");
+    }
+}
+
+#[test]
+fn what_only_comes_near_to_a_fault_is_silent() {
+    let has_one = |rule: &String| in_repository(&format!("fixtures/rules/{rule}/near")).exists();
+    for rule in names().into_iter().filter(has_one) {
+        let (sandbox, arguments, _server) = fixture(&rule, "near");
         assert_eq!(sandbox.report(&arguments).words(), "", "{rule}");
     }
 }

@@ -3,9 +3,9 @@
 mod call;
 mod channel;
 mod connection;
-mod events;
+pub(super) mod events;
 mod handshake;
-mod message;
+pub(super) mod message;
 mod mirror;
 mod stdio;
 mod streamable;

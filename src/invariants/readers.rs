@@ -1,0 +1,71 @@
+//! What must hold for the readers of secrets, placeholders, half-typed files and streams.
+
+use std::io::BufReader;
+use std::path::Path;
+
+use crate::check::Policy;
+use crate::json::Draft;
+use crate::project::{Project, read};
+use crate::source::secret;
+use crate::workspace::{Reach, Workspace};
+use crate::{live, lsp};
+
+/// What is masked lies in order, and masking leaves a text without secrets as it is.
+pub fn secrets(text: &str) {
+    let ranges = secret::ranges(text);
+    assert!(ranges.iter().all(|range| text.get(range.clone()).is_some()));
+    assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start));
+    assert!(secret::mask(text) == text || !ranges.is_empty());
+}
+
+/// The text holds a manifest, its variables, an included file and an OpenAPI file, parted by `\0`.
+/// Each finding has a place in a source, and fixes settle.
+pub fn placeholders(text: &str) {
+    let root = read::absolute_if_made(Path::new("unsaved-project"));
+    let files = ["appPackage/plugin.json", "env/.env.dev", "appPackage/a.txt", "appPackage/a.yaml"];
+    let mut project =
+        Project::of_edited_folder(&root, ignore::gitignore::Gitignore::empty(), Vec::new());
+    project.set_environment(Some("dev".to_owned())).unwrap();
+    for (file, part) in files.into_iter().zip(text.split('\0')) {
+        project.set_text(&root.join(file), part);
+    }
+    let mut workspace = Workspace::new(project, Policy::default());
+    let report = workspace.check().unwrap();
+    for label in report.diagnostics.iter().flat_map(|found| found.finding.labels()) {
+        assert!(label.span.source.text.get(label.span.range.clone()).is_some());
+    }
+    super::render(&report);
+    drop(report);
+    workspace.fix(Reach::Suggestions).map_err(|failure| failure.to_string()).unwrap();
+}
+
+/// The string that is being typed holds the cursor, and any bytes can be read as messages.
+pub fn editor(text: &str) {
+    for (cursor, _) in text.char_indices().step_by(text.len() / 16 + 1) {
+        if let Some(Draft { content, .. }) = Draft::at(text, cursor) {
+            assert!(
+                text.get(content.clone()).is_some()
+                    && content.start <= cursor
+                    && cursor <= content.end
+            );
+        }
+    }
+    let mut input = text.as_bytes();
+    while lsp::read_message(&mut input).is_some() {}
+    assert!(input.is_empty());
+}
+
+/// A stream gives the same events however it is cut into pieces.
+pub fn events(bytes: &[u8]) {
+    let read = |piece: usize| {
+        let (mut events, mut bookmark) =
+            (live::Events::new(BufReader::with_capacity(piece, bytes)), live::Bookmark::default());
+        let all: Vec<_> = std::iter::from_fn(|| events.next_data(&mut bookmark).unwrap()).collect();
+        (all, bookmark.last_id)
+    };
+    let whole = read(bytes.len() + 1);
+    assert_eq!(read(1), whole);
+    for message in whole.0.iter().flat_map(|data| live::unbatch(data)) {
+        live::classify(message);
+    }
+}
