@@ -1,5 +1,6 @@
 //! From whatever was captured to the payloads that `data_path` is applied to.
 
+mod complaint;
 mod events;
 mod http;
 mod lines;
@@ -11,6 +12,7 @@ mod rpc;
 
 use std::rc::Rc;
 
+pub use complaint::message_in;
 pub use http::{Status, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use recording::CallName;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::application::Failure;
+use super::application::EvaluationError;
 use super::evaluate::{Absence, Evaluator};
 use super::expression::{Access, Step};
 use super::value::{self, Datum};
@@ -18,7 +18,7 @@ impl<'d> Evaluator<'d, '_> {
         &mut self,
         access: &Access,
         absence: Absence,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         let mut path = String::new();
         let mut steps_taken = 0;
         let mut datum = match (&access.base, access.steps.first()) {
@@ -41,7 +41,7 @@ impl<'d> Evaluator<'d, '_> {
                 let message = format!("{} has no element {key}", kind_of(&holder));
                 let trigger =
                     if holder.is_array() { Trigger::Absence } else { Trigger::of(Some(&holder)) };
-                return Err(Failure::throws(message, trigger));
+                return Err(EvaluationError::throws(message, trigger));
             }
             dead_end = Some((holder, position));
         }
@@ -105,7 +105,7 @@ impl<'d> Evaluator<'d, '_> {
     }
 
     /// What a step selects by. It is added to `path`, as the engine spells it.
-    fn key(&mut self, step: &Step, path: &mut String) -> Result<Value, Failure> {
+    fn key(&mut self, step: &Step, path: &mut String) -> Result<Value, EvaluationError> {
         let (key, spelt) = match step {
             Step::Member(name) => (name.as_str().into(), format!(".{name}")),
             Step::Index(index) => match self.evaluate(index, Absence::Tested)?.as_deref() {
@@ -113,7 +113,7 @@ impl<'d> Evaluator<'d, '_> {
                 Some(Value::Number(index)) => (index.clone().into(), format!("[{index}]")),
                 other => {
                     let message = "an index must be a number or a string";
-                    return Err(Failure::throws(message, Trigger::of(other)));
+                    return Err(EvaluationError::throws(message, Trigger::of(other)));
                 }
             },
         };
@@ -126,19 +126,23 @@ impl<'d> Evaluator<'d, '_> {
         name.starts_with('$') || self.locals.iter().any(|(local, _)| local == name)
     }
 
-    fn variable(&self, name: &str) -> Result<Datum<'d>, Failure> {
+    fn variable(&self, name: &str) -> Result<Datum<'d>, EvaluationError> {
         Ok(match name.to_lowercase().as_str() {
             "$root" => Some(Cow::Borrowed(self.scope.root)),
             "$data" => Some(Cow::Borrowed(self.scope.data)),
             "$index" => self.scope.index.map(|index| Cow::Owned(index.into())),
-            "$host" | "$_actemplateversion" => return Err(Failure::NotChecked),
+            "$host" | "$_actemplateversion" => return Err(EvaluationError::NotChecked),
             _ => {
                 self.locals.iter().rfind(|(local, _)| local == name).map(|(_, value)| value.clone())
             }
         })
     }
 
-    fn child(&mut self, holder: &Cow<'d, Value>, key: &Value) -> Result<Datum<'d>, Failure> {
+    fn child(
+        &mut self,
+        holder: &Cow<'d, Value>,
+        key: &Value,
+    ) -> Result<Datum<'d>, EvaluationError> {
         Ok(match holder {
             Cow::Owned(holder) => self.select(holder, key)?.cloned().map(Cow::Owned),
             Cow::Borrowed(holder) => {
@@ -152,7 +156,11 @@ impl<'d> Evaluator<'d, '_> {
         })
     }
 
-    fn select<'h>(&mut self, holder: &'h Value, key: &Value) -> Result<Option<&'h Value>, Failure> {
+    fn select<'h>(
+        &mut self,
+        holder: &'h Value,
+        key: &Value,
+    ) -> Result<Option<&'h Value>, EvaluationError> {
         let Some(name) = key.as_str() else {
             return Ok(key.as_u64().and_then(|index| holder.get(usize::try_from(index).ok()?)));
         };

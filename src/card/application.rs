@@ -10,7 +10,7 @@ use crate::diagnostic::wording::{count, quote};
 use crate::json::kind_of;
 use crate::source::Limit;
 
-pub enum Failure {
+pub enum EvaluationError {
     Throws(Throw),
     UnknownFunction,
     /// The engine could evaluate it, and citecheck cannot.
@@ -18,7 +18,7 @@ pub enum Failure {
     TooMuchWork,
 }
 
-impl Failure {
+impl EvaluationError {
     pub fn throws(message: impl Into<String>, trigger: Trigger) -> Self {
         Self::Throws(Throw { message: message.into(), trigger })
     }
@@ -30,7 +30,7 @@ pub struct Application<'v> {
 }
 
 impl<'v> Application<'v> {
-    pub fn apply(&self) -> Result<Option<Value>, Failure> {
+    pub fn apply(&self) -> Result<Option<Value>, EvaluationError> {
         let first = self.get(0);
         Ok(Some(match self.name {
             name if is_comparison(name) => self.compare()?.into(),
@@ -63,7 +63,7 @@ impl<'v> Application<'v> {
         }))
     }
 
-    fn on_text(&self) -> Result<Value, Failure> {
+    fn on_text(&self) -> Result<Value, EvaluationError> {
         const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
             .remove(b'-')
             .remove(b'_')
@@ -87,10 +87,10 @@ impl<'v> Application<'v> {
             "split" => self.split()?,
             "string" => self.string()?.into(),
             "formatNumber" => number::format(self.number(0)?, self.index(1)?, self.locale(2)?)
-                .ok_or(Failure::NotChecked)?
+                .ok_or(EvaluationError::NotChecked)?
                 .into(),
             "formatDateTime" => self.format_date()?.into(),
-            _ => return Err(Failure::NotChecked),
+            _ => return Err(EvaluationError::NotChecked),
         })
     }
 
@@ -98,7 +98,7 @@ impl<'v> Application<'v> {
         *self.arguments.get(position)?
     }
 
-    fn rejects(&self, position: usize, wanted: &str) -> Failure {
+    fn rejects(&self, position: usize, wanted: &str) -> EvaluationError {
         let given = match self.get(position) {
             None => "a missing value".to_owned(),
             Some(Value::String(text)) => format!("the string {}", quote(text)),
@@ -108,7 +108,7 @@ impl<'v> Application<'v> {
         self.throws(format!("`{}` needs {wanted}, and gets {given}", self.name))
     }
 
-    fn throws(&self, message: impl Into<String>) -> Failure {
+    fn throws(&self, message: impl Into<String>) -> EvaluationError {
         let is_container = matches!(self.get(0), Some(Value::Array(_) | Value::Object(_)));
         let trigger = if self.name == "length" && is_container {
             Trigger::LengthOfList
@@ -117,20 +117,20 @@ impl<'v> Application<'v> {
         } else {
             Trigger::Other
         };
-        Failure::throws(message, trigger)
+        EvaluationError::throws(message, trigger)
     }
 
-    fn text(&self, position: usize) -> Result<&'v str, Failure> {
+    fn text(&self, position: usize) -> Result<&'v str, EvaluationError> {
         self.get(position)
             .map_or(Some(""), Value::as_str)
             .ok_or_else(|| self.rejects(position, "a string"))
     }
 
-    fn number(&self, position: usize) -> Result<f64, Failure> {
+    fn number(&self, position: usize) -> Result<f64, EvaluationError> {
         self.get(position).and_then(Value::as_f64).ok_or_else(|| self.rejects(position, "a number"))
     }
 
-    fn index(&self, position: usize) -> Result<usize, Failure> {
+    fn index(&self, position: usize) -> Result<usize, EvaluationError> {
         let whole = self
             .get(position)
             .and_then(Value::as_f64)
@@ -138,11 +138,11 @@ impl<'v> Application<'v> {
         whole.map(|number| number as usize).ok_or_else(|| self.rejects(position, "a whole number"))
     }
 
-    fn locale(&self, position: usize) -> Result<&'v str, Failure> {
+    fn locale(&self, position: usize) -> Result<&'v str, EvaluationError> {
         self.get(position).map_or(Ok("en-US"), |_| self.text(position))
     }
 
-    fn compare(&self) -> Result<bool, Failure> {
+    fn compare(&self) -> Result<bool, EvaluationError> {
         let (left, right) = (self.get(0), self.get(1));
         let order = match (self.name, left, right) {
             ("exists", ..) => return Ok(!is_nullish(left)),
@@ -164,7 +164,7 @@ impl<'v> Application<'v> {
         })
     }
 
-    fn calculate(&self) -> Result<Value, Failure> {
+    fn calculate(&self) -> Result<Value, EvaluationError> {
         let mut total = self.get(0).cloned();
         for operand in &self.arguments[1..] {
             total = Some(
@@ -175,7 +175,7 @@ impl<'v> Application<'v> {
         Ok(total.unwrap_or_default())
     }
 
-    fn calculate_pair(&self) -> Result<Value, Failure> {
+    fn calculate_pair(&self) -> Result<Value, EvaluationError> {
         if self.name == "add" && self.arguments.iter().flatten().any(|operand| operand.is_string())
         {
             let text = |position| match self.get(position) {
@@ -217,7 +217,7 @@ impl<'v> Application<'v> {
         self.arguments.iter().map(|argument| stringify(*argument)).collect::<String>().into()
     }
 
-    fn join(&self) -> Result<String, Failure> {
+    fn join(&self) -> Result<String, EvaluationError> {
         let elements =
             self.get(0).and_then(Value::as_array).ok_or_else(|| self.rejects(0, "a list"))?;
         let separator = self.text(1)?;
@@ -231,7 +231,7 @@ impl<'v> Application<'v> {
         })
     }
 
-    fn count(&self) -> Result<usize, Failure> {
+    fn count(&self) -> Result<usize, EvaluationError> {
         match self.get(0) {
             Some(Value::String(text)) => Ok(text.encode_utf16().count()),
             Some(Value::Array(elements)) => Ok(elements.len()),
@@ -251,7 +251,7 @@ impl<'v> Application<'v> {
         }
     }
 
-    fn read_number(&self) -> Result<Option<Value>, Failure> {
+    fn read_number(&self) -> Result<Option<Value>, EvaluationError> {
         let is_whole = self.name == "int";
         let read = match self.get(0) {
             Some(Value::String(text)) => Some(
@@ -263,7 +263,7 @@ impl<'v> Application<'v> {
         Ok(read.map(|number| value::number(if is_whole { number.trunc() } else { number })))
     }
 
-    fn substring(&self) -> Result<String, Failure> {
+    fn substring(&self) -> Result<String, EvaluationError> {
         let units: Vec<_> = self.text(0)?.encode_utf16().collect();
         let start = self.index(1)?;
         let end = if self.arguments.len() == 3 {
@@ -282,7 +282,7 @@ impl<'v> Application<'v> {
         })
     }
 
-    fn replace(&self) -> Result<String, Failure> {
+    fn replace(&self) -> Result<String, EvaluationError> {
         let (text, old, new) = (self.text(0)?, self.text(1)?, self.text(2)?);
         if old.is_empty() {
             return Err(self.rejects(1, "a text to look for"));
@@ -291,7 +291,7 @@ impl<'v> Application<'v> {
         Ok(text.replace(old, new))
     }
 
-    fn split(&self) -> Result<Value, Failure> {
+    fn split(&self) -> Result<Value, EvaluationError> {
         let (text, separator) = (self.text(0)?, self.text(1)?);
         check_size(text.matches(separator).count(), size_of::<Value>())?;
         Ok(if separator.is_empty() {
@@ -301,16 +301,16 @@ impl<'v> Application<'v> {
         })
     }
 
-    fn string(&self) -> Result<String, Failure> {
+    fn string(&self) -> Result<String, EvaluationError> {
         let text = stringify(self.get(0));
         let Some(number) = self.get(0).and_then(Value::as_f64) else {
             return Ok(text.into_owned());
         };
         let decimals = text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        number::format(number, decimals, self.locale(1)?).ok_or(Failure::NotChecked)
+        number::format(number, decimals, self.locale(1)?).ok_or(EvaluationError::NotChecked)
     }
 
-    fn format_date(&self) -> Result<String, Failure> {
+    fn format_date(&self) -> Result<String, EvaluationError> {
         let date = self.text(0)?;
         // JavaScript finds a date in nearly anything that has a digit.
         if !date.contains(|character: char| character.is_ascii_digit()) {
@@ -318,16 +318,16 @@ impl<'v> Application<'v> {
         }
         let pattern = self.get(1).map_or(Ok(date::DEFAULT_PATTERN), |_| self.text(1))?;
         if self.locale(2)? != "en-US" {
-            return Err(Failure::NotChecked);
+            return Err(EvaluationError::NotChecked);
         }
-        date::format(date, pattern).ok_or(Failure::NotChecked)
+        date::format(date, pattern).ok_or(EvaluationError::NotChecked)
     }
 }
 
 /// Refuses before building what one call can make huge.
-fn check_size(pieces: usize, bytes_each: usize) -> Result<(), Failure> {
+fn check_size(pieces: usize, bytes_each: usize) -> Result<(), EvaluationError> {
     if pieces.saturating_mul(bytes_each) > Limit::CardWork.most() {
-        Err(Failure::TooMuchWork)
+        Err(EvaluationError::TooMuchWork)
     } else {
         Ok(())
     }

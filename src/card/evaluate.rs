@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::application::{Application, Failure};
+use super::application::{Application, EvaluationError};
 use super::expression::{Call, Expression};
 use super::lookup::Lookup;
 use super::value::{self, Datum, is_true};
@@ -50,9 +50,9 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn charge(&mut self, bytes: usize) -> Result<(), Failure> {
+    pub fn charge(&mut self, bytes: usize) -> Result<(), EvaluationError> {
         self.bytes += bytes;
-        if self.bytes > Limit::CardWork.most() { Err(Failure::TooMuchWork) } else { Ok(()) }
+        if self.bytes > Limit::CardWork.most() { Err(EvaluationError::TooMuchWork) } else { Ok(()) }
     }
 }
 
@@ -76,7 +76,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         &mut self,
         expression: &Expression,
         absence: Absence,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         let datum = match expression {
             Expression::Literal(value) => value.clone().map(Cow::Owned),
             Expression::Access(access) => self.access(access, absence)?,
@@ -101,20 +101,20 @@ impl<'d, 'u> Evaluator<'d, 'u> {
     }
 
     /// None where the condition throws, which the engine passes over.
-    fn tested(&mut self, condition: &Expression) -> Result<Option<Datum<'d>>, Failure> {
+    fn tested(&mut self, condition: &Expression) -> Result<Option<Datum<'d>>, EvaluationError> {
         match self.evaluate(condition, Absence::Tested) {
-            Err(Failure::Throws(throw)) => {
+            Err(EvaluationError::Throws(throw)) => {
                 if throw.trigger != Trigger::Absence {
                     self.swallowed.get_or_insert(throw);
                 }
                 Ok(None)
             }
-            Err(Failure::UnknownFunction) => Ok(None),
+            Err(EvaluationError::UnknownFunction) => Ok(None),
             other => other.map(Some),
         }
     }
 
-    fn holds(&mut self, condition: &Expression) -> Result<bool, Failure> {
+    fn holds(&mut self, condition: &Expression) -> Result<bool, EvaluationError> {
         Ok(self.tested(condition)?.is_some_and(|datum| is_true(datum.as_deref())))
     }
 
@@ -123,7 +123,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         &mut self,
         name: &str,
         conditions: impl Iterator<Item = &'e Expression>,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         let decisive = name == "or";
         let mut last = None;
         for condition in conditions {
@@ -140,7 +140,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         &mut self,
         Call { name, arguments, .. }: &Call,
         absence: Absence,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         match (name.as_str(), &arguments[..]) {
             ("if", [condition, if_true, if_false]) => {
                 let branch = if self.holds(condition)? { if_true } else { if_false };
@@ -158,8 +158,10 @@ impl<'d, 'u> Evaluator<'d, 'u> {
                     .collect::<Result<_, _>>()?;
                 self.apply(name, operands)
             }
-            _ if functions::all_names().any(|known| known == name) => Err(Failure::NotChecked),
-            _ => Err(Failure::UnknownFunction),
+            _ if functions::all_names().any(|known| known == name) => {
+                Err(EvaluationError::NotChecked)
+            }
+            _ => Err(EvaluationError::UnknownFunction),
         }
     }
 
@@ -168,7 +170,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         first: &Expression,
         rest: &[(&str, Expression)],
         absence: Absence,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         let name = rest[0].0;
         if matches!(name, "and" | "or") {
             return self
@@ -188,7 +190,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         function: &str,
         operand: &Expression,
         absence: Absence,
-    ) -> Result<Option<Datum<'d>>, Failure> {
+    ) -> Result<Option<Datum<'d>>, EvaluationError> {
         if functions::is_test(function) {
             self.tested(operand)
         } else {
@@ -196,7 +198,11 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         }
     }
 
-    fn apply(&mut self, name: &str, operands: Vec<Option<Datum>>) -> Result<Datum<'d>, Failure> {
+    fn apply(
+        &mut self,
+        name: &str,
+        operands: Vec<Option<Datum>>,
+    ) -> Result<Datum<'d>, EvaluationError> {
         let arguments: Option<Vec<_>> =
             operands.iter().map(|operand| operand.as_ref().map(Option::as_deref)).collect();
         let Some(arguments) = arguments else { return Ok(boolean(false)) };
@@ -214,7 +220,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         element: &Expression,
         body: &Expression,
         absence: Absence,
-    ) -> Result<Datum<'d>, Failure> {
+    ) -> Result<Datum<'d>, EvaluationError> {
         let list = self.evaluate(list, absence)?;
         let is_object = list.as_deref().is_some_and(Value::is_object);
         let elements: Vec<_> = match list {
@@ -236,7 +242,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
             other => {
                 let given = other.as_deref().map_or("nothing", kind_of);
                 let message = format!("`{name}` needs a list, and gets {given}");
-                return Err(Failure::throws(message, Trigger::of(other.as_deref())));
+                return Err(EvaluationError::throws(message, Trigger::of(other.as_deref())));
             }
         };
         let mut results = Vec::new();

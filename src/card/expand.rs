@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use super::application::Failure;
+use super::application::EvaluationError;
 use super::evaluate::{Absence, Evaluator, Scope, Usage};
 use super::expression::{Expression, Part};
 use super::lookup::Lookup;
@@ -100,9 +100,9 @@ impl<'a> Expander<'a, '_> {
         let is_plain = matches!(parts, [Part::Binding(Expression::Access(_), _)]);
         let (element_faults, addresses) = self.outline.check(string, value, is_plain);
         let whole = 0..string.as_str().map_or(0, str::len);
-        element_faults.into_iter().for_each(|element_fault| {
-            self.note(string, &whole, FaultKind::ElementFaulted(element_fault))
-        });
+        element_faults
+            .into_iter()
+            .for_each(|element_fault| self.note(string, &whole, FaultKind::Element(element_fault)));
         self.expansion.addresses.extend(addresses);
     }
 
@@ -162,7 +162,7 @@ impl<'a> Expander<'a, '_> {
             && (is_off("isVisible") || is_off("isEnabled"))
         {
             let mut inner = self.expansion.faults.split_off(faults_before);
-            inner.retain(|fault| !matches!(fault.kind, FaultKind::ElementFaulted(_)));
+            inner.retain(|fault| !matches!(fault.kind, FaultKind::Element(_)));
             self.expansion.faults.extend(inner);
         }
         Ok(Some(members.into()))
@@ -185,11 +185,13 @@ impl<'a> Expander<'a, '_> {
                 None | Some(Value::Null) => return Ok(false),
                 Some(other) => FaultKind::NotBoolean(kind_of(other)),
             },
-            Err(Failure::Throws(throw)) if throw.trigger == Trigger::Absence => return Ok(false),
-            Err(Failure::Throws(throw)) => FaultKind::Swallowed(throw),
-            Err(Failure::UnknownFunction) => FaultKind::UnknownFunction(None),
-            Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
-            Err(Failure::NotChecked) => {
+            Err(EvaluationError::Throws(throw)) if throw.trigger == Trigger::Absence => {
+                return Ok(false);
+            }
+            Err(EvaluationError::Throws(throw)) => FaultKind::Swallowed(throw),
+            Err(EvaluationError::UnknownFunction) => FaultKind::UnknownFunction(None),
+            Err(EvaluationError::TooMuchWork) => return Err(Limit::CardWork),
+            Err(EvaluationError::NotChecked) => {
                 self.note(string, range, FaultKind::NotEvaluated);
                 return Ok(true);
             }

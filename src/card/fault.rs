@@ -41,7 +41,7 @@ pub enum FaultKind {
     /// A test throws, which the engine takes for `false`.
     Swallowed(Throw),
     /// The string's value does not serve its element.
-    ElementFaulted(ElementFault),
+    Element(ElementFault),
     /// `$when` gave this kind of value.
     NotBoolean(&'static str),
 }

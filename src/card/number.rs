@@ -15,7 +15,9 @@ pub fn format(number: f64, decimals: usize, locale: &str) -> Option<String> {
     // The engine writes a true minus sign.
     let mut text = String::from(if rounded < 0.0 { "\u{2212}" } else { "" });
     for (index, digit) in whole.char_indices() {
-        text.extend((index > 0 && (whole.len() - index) % 3 == 0).then_some(thousands));
+        if index > 0 && (whole.len() - index) % 3 == 0 {
+            text.push(thousands);
+        }
         text.push(digit);
     }
     Some(text + &fraction.replace('.', point.encode_utf8(&mut [0; 4])))

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::inspection::{ElementFault, Inspection, Role};
 use super::kind::Purpose;
-use super::survey::{ElementFault, Role, Survey};
 use crate::json::Node;
 
 /// A host that a card loads or opens.
@@ -34,7 +34,7 @@ impl<'a> Outline<'a> {
         if !is_card(card) {
             return Self::default();
         }
-        let Survey { element_faults, hosts, open } = Survey::of_card(card.value);
+        let Inspection { element_faults, hosts, open } = Inspection::of_card(card.value);
         let mut outline = Self {
             is_blank: !shows_something(card.value),
             may_lose_content: element_faults
@@ -78,7 +78,7 @@ impl<'a> Outline<'a> {
         if may_be_empty && super::value::is_empty(Some(value)) {
             return Default::default();
         }
-        let Survey { element_faults, mut hosts, .. } = Survey::of_member(value, role);
+        let Inspection { element_faults, mut hosts, .. } = Inspection::of_member(value, role);
         hosts.retain(|(_, _, host)| !self.hosts.contains(host));
         (
             element_faults.into_iter().map(|(_, element_fault)| element_fault).collect(),

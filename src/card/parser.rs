@@ -91,10 +91,14 @@ impl<'t> Parser<'t> {
         let mut literal = String::new();
         while let Some(character) = self.rest().chars().next().filter(|character| *character != '`')
         {
-            if let Some(length) = binding_length(self.rest()) {
-                parts.extend(
-                    (!literal.is_empty()).then(|| Part::Literal(std::mem::take(&mut literal))),
-                );
+            // Each `${` that is no binding may cost a search to the end of the text.
+            const MOST_STRAYS: usize = 100;
+            if self.strays.len() < MOST_STRAYS
+                && let Some(length) = binding_length(self.rest())
+            {
+                if !literal.is_empty() {
+                    parts.push(Part::Literal(std::mem::take(&mut literal)));
+                }
                 parts.push(self.binding(length)?);
                 continue;
             }
@@ -109,7 +113,9 @@ impl<'t> Parser<'t> {
             }
             self.offset += escaped.map_or(character.len_utf8(), str::len);
         }
-        parts.extend((!literal.is_empty()).then_some(Part::Literal(literal)));
+        if !literal.is_empty() {
+            parts.push(Part::Literal(literal));
+        }
         Ok(parts)
     }
 

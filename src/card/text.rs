@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::application::Failure;
+use super::application::EvaluationError;
 use super::evaluate::{Absence, Evaluator, Scope};
 use super::expand::Expander;
 use super::expression::{Expression, Part};
@@ -91,10 +91,12 @@ impl<'a> Expander<'a, '_> {
         }));
         let (evaluated, kind) = match result {
             Ok(datum) => return Ok(Evaluated::Value(datum)),
-            Err(Failure::TooMuchWork) => return Err(Limit::CardWork),
-            Err(Failure::Throws(throw)) => (Evaluated::Thrown, FaultKind::Throws(throw)),
-            Err(Failure::UnknownFunction) => (Evaluated::Thrown, FaultKind::UnknownFunction(None)),
-            Err(Failure::NotChecked) => (Evaluated::NotChecked, FaultKind::NotEvaluated),
+            Err(EvaluationError::TooMuchWork) => return Err(Limit::CardWork),
+            Err(EvaluationError::Throws(throw)) => (Evaluated::Thrown, FaultKind::Throws(throw)),
+            Err(EvaluationError::UnknownFunction) => {
+                (Evaluated::Thrown, FaultKind::UnknownFunction(None))
+            }
+            Err(EvaluationError::NotChecked) => (Evaluated::NotChecked, FaultKind::NotEvaluated),
         };
         if !is_explained {
             self.note(string, range, kind);

@@ -78,7 +78,7 @@ impl<'a> Catalogs<'a> {
         if let Some(captured) = &mut captured {
             // One list cannot speak for several servers, nor one page for the next.
             let servers = runtimes().filter(|runtime| runtime.is_mcp).count();
-            captured.is_complete &= !tools.has_more && (servers == 1 || served.is_some());
+            captured.is_complete &= !tools.has_more && (servers <= 1 || served.is_some());
         }
         Self { by_description, captured, served }
     }
@@ -124,6 +124,11 @@ impl<'a> Catalogs<'a> {
             }
         }
         described
+    }
+
+    /// Whether the server's own list is whole, and has no such tool.
+    pub fn server_lacks(&self, name: &str) -> bool {
+        self.captured.as_ref().is_some_and(|tools| tools.is_complete && tools.get(name).is_none())
     }
 
     pub fn captured_names(&self) -> impl Iterator<Item = &str> {

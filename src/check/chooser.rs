@@ -64,8 +64,9 @@ impl<'a> Chooser<'a> {
                     .or_insert_with(|| vec![Target { plugin: Some(index), function: None }]);
             }
         }
-        for name in catalogs.captured_names().filter(|_| plugins.is_empty()) {
-            by_name.insert(name, vec![Target { plugin: None, function: None }]);
+        if plugins.is_empty() {
+            let target = Target { plugin: None, function: None };
+            by_name.extend(catalogs.captured_names().map(|name| (name, vec![target])));
         }
         let discovering = plugins.iter().position(Plugin::discovers_tools);
         let can_discover = discovering.is_some() || files.has_no_manifest();

@@ -1,25 +1,25 @@
-//! Collects what the rules find, and turns it into diagnostics under the policy.
+//! Collects what the rules find, stage by stage.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::catalogs::Catalogs;
-use super::policy::{Coverage, Ignoring};
+use super::policy::Coverage;
 use super::roster::Member;
-use super::{Diagnostic, Judgement, Policy, Verdict};
-use crate::diagnostic::{Finding, Fix, Level};
+use super::sieve::Sieve;
+use super::{Diagnostic, Judgement, Policy};
+use crate::diagnostic::Finding;
 use crate::manifest::Plugin;
-use crate::rules::{self, Outcome, Rule, Stage};
+use crate::rules::{Outcome, Rule, Stage};
 use crate::source::Source;
-use crate::suggest::Doubt;
 
 /// What a finding is about.
 #[derive(Clone, Default)]
 pub struct Subject {
-    manifest: Option<Rc<Source>>,
-    function: Option<String>,
+    pub manifest: Option<Rc<Source>>,
+    pub function: Option<String>,
     /// It is the index in the roster.
-    tool: Option<usize>,
+    pub tool: Option<usize>,
 }
 
 impl Subject {
@@ -34,10 +34,10 @@ impl Subject {
 }
 
 /// What one rule has found in one stage. A card that functions share has several subjects.
-struct Batch {
-    rule: &'static Rule,
-    findings: Vec<Finding>,
-    subjects: Vec<Subject>,
+pub struct Batch {
+    pub rule: &'static Rule,
+    pub findings: Vec<Finding>,
+    pub subjects: Vec<Subject>,
 }
 
 #[derive(Default)]
@@ -97,109 +97,6 @@ impl Findings {
             }
         }
         sieve.sift(&mut self.batches);
-        in_order(sieve.diagnostics)
-    }
-}
-
-/// Keeps the findings that count.
-struct Sieve<'p> {
-    policy: &'p Policy,
-    judgements: &'p [Judgement],
-    ignoring: Ignoring,
-    diagnostics: Vec<Diagnostic>,
-    tools_with_an_error: HashSet<usize>,
-}
-
-impl<'p> Sieve<'p> {
-    fn new(policy: &'p Policy, judgements: &'p [Judgement]) -> Self {
-        let mut ignoring = Ignoring::new(policy);
-        // An entry that a tool no longer needs, since it is known to be no source, is no mistake.
-        for judgement in judgements.iter().filter(|it| it.verdict == Verdict::Uncited) {
-            for rule in rules::FOR_SOURCES {
-                ignoring.silences(rule, judgement.name.as_deref());
-            }
-        }
-        Self {
-            policy,
-            judgements,
-            ignoring,
-            diagnostics: Vec::new(),
-            tools_with_an_error: HashSet::new(),
-        }
-    }
-
-    fn sift(&mut self, batches: &mut Vec<Batch>) {
-        for Batch { rule, findings, mut subjects } in batches.drain(..) {
-            subjects.retain(|subject| {
-                let is_no_source =
-                    subject.tool.is_some_and(|it| self.judgements[it].verdict == Verdict::Uncited);
-                let is_replaced = is_no_source && rules::FOR_SOURCES.contains(&rule);
-                !self.ignoring.silences(rule, subject.function.as_deref()) && !is_replaced
-            });
-            let level = self.policy.level_of(rule);
-            let Some(Subject { manifest, function, .. }) = subjects.first() else { continue };
-            if level == Level::Off {
-                continue;
-            }
-            if level == Level::Error {
-                self.tools_with_an_error.extend(subjects.iter().filter_map(|subject| subject.tool));
-            }
-            self.diagnostics.extend(findings.into_iter().map(|mut finding| {
-                keep_to_the_sources(&mut finding, manifest.as_deref());
-                let (function, manifest) = (function.clone(), manifest.clone());
-                Diagnostic { rule, level, function, manifest, finding }
-            }));
-        }
-    }
-
-    /// Whether `unproved` has something to say of a tool. Finding its place is not free.
-    fn is_gated(&self, member: &Member, verdict: Verdict) -> bool {
-        let is_wanted =
-            self.policy.level_of(&rules::UNPROVED) != Level::Off || !self.policy.ignores.is_empty();
-        is_wanted && !verdict.passes_the_gate() && !self.tools_with_an_error.contains(&member.index)
-    }
-}
-
-/// No cure changes what a build makes, and the help says where to make it instead.
-fn keep_to_the_sources(finding: &mut Finding, manifest: Option<&Source>) {
-    finding.cures.retain(|fix| fix.keeps_placeholders() && !fix.source.is_generated());
-    let source = &finding.primary.span.source;
-    if source.is_generated() || manifest.is_some_and(Source::is_generated) {
-        finding.help +=
-            "; TypeSpec writes `.generated`, so edit the `.tsp` sources and compile again";
-    }
-}
-
-fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    doubt_rival_fixes(&mut diagnostics);
-    diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
-    // Results that share a fault say the same thing.
-    diagnostics.dedup_by(|later, earlier| {
-        let is_repeat = later.identity() == earlier.identity();
-        if is_repeat && earlier.finding.cures.fix.is_none() && later.finding.cures.fix.is_some() {
-            std::mem::swap(later, earlier);
-        }
-        is_repeat
-    });
-    diagnostics
-}
-
-/// Where two responses each prove a different value for one place, neither is the one cure.
-fn doubt_rival_fixes(diagnostics: &mut [Diagnostic]) {
-    let place = |rule: &'static Rule, fix: &Fix| {
-        (rule.name, Rc::as_ptr(&fix.source), fix.edits.first().map(|edit| edit.range.start))
-    };
-    let mut titles_by_place: HashMap<_, HashSet<_>> = HashMap::new();
-    for Diagnostic { rule, finding, .. } in diagnostics.iter() {
-        if let Some(fix) = finding.cures.best() {
-            titles_by_place.entry(place(rule, fix)).or_default().insert(fix.title.clone());
-        }
-    }
-    for Diagnostic { rule, finding, .. } in diagnostics {
-        let cures = &mut finding.cures;
-        if cures.best().is_some_and(|fix| titles_by_place[&place(rule, fix)].len() > 1) {
-            cures.doubt(&Doubt::Tied.to_string());
-            cures.suggestions.iter_mut().for_each(|suggestion| suggestion.is_sole_best = false);
-        }
+        sieve.into_diagnostics()
     }
 }

@@ -30,16 +30,14 @@ pub fn with_material<T>(
     holder: Holder,
     look: impl Fn(&Material) -> Option<T>,
 ) -> Option<T> {
-    let plugins: Vec<_> =
-        files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
+    let plugins = files.read_plugins();
     let functions = held(&plugins, file, holder);
     if functions.is_empty() {
         return None;
     }
     let inline = InlineDescriptions::parse(&plugins);
     let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
-    let pairings =
-        pairing::pair(&plugins, &catalogs, files, inputs, &mut Vec::new()).unwrap_or_default();
+    let pairings = pairing::pair(&plugins, &catalogs, files, inputs).unwrap_or_default().pairings;
     let recorded = functions.iter().find_map(|(_, function)| {
         // A half-written path may have lost the response to a namesake, so the name alone counts.
         let own = pairings.iter().filter(|pairing| pairing.name.as_deref() == Some(function.name));

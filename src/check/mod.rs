@@ -14,6 +14,7 @@ mod report;
 mod roster;
 mod run;
 mod samples;
+mod sieve;
 mod stale;
 mod templates;
 mod unchecked;
@@ -31,22 +32,29 @@ pub use verdict::{Judgement, NOT_COMPILED, Verdict};
 
 use crate::card::Budget;
 use crate::diagnostic::Failure;
-use crate::manifest::{Files, Plugin};
+use crate::manifest::Files;
 use crate::rules::{Outcome, Stage};
 use catalogs::{Catalogs, InlineDescriptions};
 use findings::{Findings, Subject};
+use pairing::Paired;
 use run::Run;
 use templates::Templates;
 
 /// The report borrows the responses, and outlives the files.
 pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failure> {
-    let plugins: Vec<_> =
-        files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
+    let plugins = files.read_plugins();
     let inline = InlineDescriptions::parse(&plugins);
     let mut report = Report {
         manifests: files.plugins.len() + files.unparsed_plugins.len(),
         has_mcp_runtime: plugins.iter().flat_map(|it| &it.runtimes.all).any(|it| it.is_mcp),
         refusals: [&files.refusals[..], &inline.broken.refusals].concat(),
+        has_rival_servers: inputs.tools.is_some()
+            && inputs.visit.is_none()
+            && plugins
+                .iter()
+                .filter(|plugin| plugin.discovers_tools() && plugin.runtimes.are_all_mcp())
+                .count()
+                > 1,
         is_live: inputs.visit.is_some(),
         next_command: inputs.visit.as_ref().map(|visit| {
             if visit.needs_a_query { "add --query TEXT" } else { "add --call NAME=JSON" }.to_owned()
@@ -55,7 +63,9 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     };
 
     let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
-    let pairings = pairing::pair(&plugins, &catalogs, files, inputs, &mut report.unchecked)?;
+    let Paired { pairings, orphans, unchecked } =
+        pairing::pair(&plugins, &catalogs, files, inputs)?;
+    report.unchecked = unchecked;
     report.unchecked.extend(files.passed_over.iter().cloned());
     let roster = roster::of(&plugins, &catalogs, &pairings);
     let templates = Templates::compile(&plugins, &mut report.refusals);
@@ -68,6 +78,17 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
             findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
         }
         report.unchecked.extend(unchecked::in_plugin(plugin));
+    }
+    for recording in orphans {
+        if inputs.policy.is_partial {
+            report
+                .unchecked
+                .push(format!("{}: a response of a tool that this server lacks", recording.name));
+        } else {
+            let stale =
+                Outcome::StaleRecording { recording, change: "the server's list has no such tool" };
+            findings.add(Stage::Outcome(&stale), &[Subject::default()]);
+        }
     }
     for span in &files.uncompiled {
         let unproved = Outcome::Unproved {

@@ -1,6 +1,7 @@
 //! Each reply with its tool, and with what is expected of it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::catalogs::Catalogs;
 use super::chooser::Chooser;
@@ -11,6 +12,7 @@ use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::manifest::{Files, Function, Plugin};
 use crate::rules::{Choice, Expectation};
+use crate::source::Source;
 
 /// Indexes into the plugins and their functions. A discovered tool has no function, and without a
 /// manifest it has no plugin either.
@@ -40,13 +42,21 @@ pub struct Pairing<'r> {
     pub recordings: Vec<&'r Response>,
 }
 
+#[derive(Default)]
+pub struct Paired<'r> {
+    pub pairings: Vec<Pairing<'r>>,
+    /// These are recordings of a discovered tool that the server no longer lists.
+    pub orphans: Vec<&'r Rc<Source>>,
+    /// Each is a sentence about a reply or a call that was left out.
+    pub unchecked: Vec<String>,
+}
+
 pub fn pair<'r>(
     plugins: &[Plugin],
     catalogs: &Catalogs,
     files: &Files,
     inputs: &'r Inputs,
-    unchecked: &mut Vec<String>,
-) -> Result<Vec<Pairing<'r>>, Failure> {
+) -> Result<Paired<'r>, Failure> {
     let chooser = Chooser::new(plugins, catalogs, files, inputs);
     // A manifest that does not parse may well have the function.
     let is_excused = !files.unparsed_plugins.is_empty() || plugins.is_empty();
@@ -59,7 +69,8 @@ pub fn pair<'r>(
     let replaced = replaced_recordings(inputs);
     let expectations: HashMap<_, _> =
         inputs.policy.calls.iter().map(|call| (&call.name, call.expectation.as_ref())).collect();
-    let mut pairings = Vec::new();
+    let Paired { mut pairings, mut orphans, mut unchecked } = Paired::default();
+    let mut answered = HashSet::new();
     for (index, response) in inputs.responses.iter().enumerate() {
         let (call, is_recorded) = (response.call(), response.provenance == Provenance::Recorded);
         let recordings = call.as_ref().and_then(|call| replaced.get(call));
@@ -84,9 +95,16 @@ pub fn pair<'r>(
             let name = quote(name.as_deref().unwrap_or("a function"));
             unchecked.push(format!("{file}: a response of {name}, which no checked manifest has"));
         }
+        answered.extend(call.clone());
         let has_other_arguments =
             matches!(response.provenance, Provenance::Live { is_configured: false, .. });
         for mut pairing in sorted.pairings {
+            let is_unlisted =
+                pairing.name.as_deref().is_some_and(|name| catalogs.server_lacks(name));
+            if is_recorded && pairing.target.function.is_none() && is_unlisted {
+                orphans.push(response.capture.source());
+                continue;
+            }
             if !has_other_arguments {
                 pairing.expectation = call.as_ref().and_then(|call| *expectations.get(call)?);
             }
@@ -105,7 +123,14 @@ pub fn pair<'r>(
             quote(name)
         )));
     }
-    Ok(pairings)
+    for call in inputs.policy.calls.iter().filter(|call| !answered.contains(&call.name)) {
+        unchecked.push(format!(
+            "{}: the call {}, which has no reply or recording",
+            call.span,
+            quote(call.name.stem())
+        ));
+    }
+    Ok(Paired { pairings, orphans, unchecked })
 }
 
 /// Each call that the server has answered, with its recordings.

@@ -27,6 +27,8 @@ pub struct Report<'r> {
     pub mended: Vec<Diagnostic>,
     pub manifests: usize,
     pub has_mcp_runtime: bool,
+    /// Several plugins discover their tools, and nothing says whose the one list is.
+    pub has_rival_servers: bool,
     pub has_responses: bool,
     /// A server was called.
     pub is_live: bool,

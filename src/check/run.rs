@@ -16,7 +16,7 @@ use crate::resolve::Resolution;
 use crate::rules::{Attempt, NoSource, Outcome, Stage, Tool};
 use crate::source::secret::Known;
 use crate::source::{Limit, Refusal};
-use crate::suggest::{self, Evidence, Seen};
+use crate::suggest::{self, Evidence, LOOKED_AT, Seen};
 
 /// A response can bring a template for every item, and they are mostly alike.
 const MOST_TEMPLATES_LINTED: usize = 25;
@@ -71,7 +71,11 @@ impl<'r> Run<'_, 'r> {
             no_source: None,
         };
         let is_a_note = |pairing: &&Pairing| matches!(pairing.reply.body, Body::NoSource);
-        let held_no_link = !pairings.is_empty() && pairings.iter().all(is_a_note);
+        // A tool whose recording has a link is a source that has lost it.
+        let mut recordings = pairings.iter().flat_map(|pairing| &pairing.recordings);
+        let was_a_source =
+            recordings.any(|it| !matches!(it.capture.replies()[0].body, Body::NoSource));
+        let held_no_link = !pairings.is_empty() && pairings.iter().all(is_a_note) && !was_a_source;
         tool.no_source = NoSource::of(&tool, &described, held_no_link);
 
         let subject = [Subject::tool(member)];
@@ -128,11 +132,12 @@ impl<'r> Run<'_, 'r> {
                 self.findings.add(Stage::Outcome(&outcome), subject);
             }
         }
-        if attempt.has_citations_to_judge() {
+        if attempt.has_citations_to_judge() && !attempt.is_void_as_expected() {
             // A finding about a card may quote the value that an expression failed on.
             let with_cards = resolution.citations.iter().zip(&cards.by_item);
             let faulty = with_cards.filter(|(_, card)| !card.expansion.faults.is_empty());
-            let secrets = Known::within(faulty.take(100).map(|(citation, _)| citation.item.value));
+            let secrets =
+                Known::within(faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value));
             for finding in self.findings.add(Stage::Citations(&attempt), subject) {
                 finding.message = secrets.strike(&finding.message);
             }

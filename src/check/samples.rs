@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use super::catalogs::{Catalogs, InlineDescriptions};
 use super::{Inputs, Provenance, roster};
-use crate::manifest::{Files, Plugin};
+use crate::manifest::Files;
 use crate::schema::Entry;
 use crate::source::{Origin, Source};
 
 /// There is one for each tool that has an example or a schema.
 pub fn samples(files: &Files, inputs: &Inputs) -> Vec<(Rc<Source>, Provenance)> {
-    let plugins: Vec<_> =
-        files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
+    let plugins = files.read_plugins();
     let inline = InlineDescriptions::parse(&plugins);
 
     let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);

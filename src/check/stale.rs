@@ -9,6 +9,7 @@ use crate::diagnostic::wording::list;
 use crate::manifest::Field;
 use crate::resolve::Resolution;
 use crate::rules::{self, Attempt, Choice, Stage, Tool};
+use crate::suggest::LOOKED_AT;
 
 /// What a reply means for a tool, apart from its data.
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Meaning {
         let mut fields = BTreeSet::new();
         for field in Field::ALL {
             let outcomes =
-                resolution.citations.iter().take(100).map(|citation| citation.fields[field]);
+                resolution.citations.iter().take(LOOKED_AT).map(|citation| citation.fields[field]);
             for outcome in outcomes.filter(|outcome| outcome.value().is_some()) {
                 let alias = outcome.alias().filter(|alias| *alias != field.key());
                 fields.insert(alias.map_or(format!("`{}`", field.key()), |it| {

@@ -120,9 +120,9 @@ fn verdict(
     }
     if tool.has_a_response() {
         let reason = if tally.items == 0 && !has_a_placeholder(tool) {
-            "no response has an item"
+            "no response has an item with a link"
         } else {
-            "a placeholder decides its paths"
+            "a placeholder decides its paths, and --env fills it in"
         };
         return (Verdict::Unknown, reason.to_owned());
     }

@@ -11,14 +11,12 @@ use url::Url;
 
 use crate::capture::Capture;
 use crate::check::{Policy, Provenance};
-use crate::diagnostic::wording::{count, quote, shorten};
-use crate::live::{Endpoint, Header};
+use crate::diagnostic::wording::{count, quote, quote_all, shorten};
+use crate::live::{Endpoint, Header, TOKEN_VARIABLE};
 use crate::manifest::Files;
 use crate::output::printable;
-use crate::survey::{self, Replied, Settings, Survey};
+use crate::survey::{self, Recorded, Replied, Settings, Survey};
 use crate::workspace::Workspace;
-
-const TOKEN_VARIABLE: &str = "CITECHECK_TOKEN";
 
 #[derive(Args)]
 #[command(next_help_heading = "Live", group = ArgGroup::new("live").args(["server", "stdio"]))]
@@ -85,10 +83,18 @@ impl LiveArguments {
         show_progress("");
         let survey = survey?;
         if let Some(folder) = &self.record {
-            let files = count(survey::record(&survey, folder)?, "file");
-            let folder = printable(&folder.display().to_string());
-            let remark = "they hold the server's data, so read them before you commit them";
-            writeln!(io::stderr(), "recorded {files} in {folder}; {remark}").ok();
+            let Recorded { files, left_over } = survey::record(&survey, folder)?;
+            let mut remark = format!(
+                "recorded {} in {}; they hold the server's data, so read them before you commit them",
+                count(files, "file"),
+                folder.display()
+            );
+            if !left_over.is_empty() {
+                let names =
+                    left_over.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy()));
+                remark += &format!("; left as before: {}", quote_all(names, "and"));
+            }
+            writeln!(io::stderr(), "{}", printable(&remark)).ok();
         }
         Ok(survey)
     }

@@ -4,6 +4,7 @@ mod arguments;
 mod calling;
 mod fixing;
 mod operand;
+mod operands;
 mod pipe;
 mod plan;
 mod publish;

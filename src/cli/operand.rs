@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use crate::capture::Capture;
+use crate::card::is_card;
 use crate::json::{Document, Text};
 use crate::manifest::Kind;
 use crate::project::{self, read};
@@ -94,7 +95,7 @@ impl Role {
             if root.has("openapi") || root.has("swagger") {
                 return Self::Part(Kind::OpenApi);
             }
-            if root.text_of("type") == Some("AdaptiveCard") {
+            if is_card(root) {
                 return Self::Part(Kind::Card);
             }
         }

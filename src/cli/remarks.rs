@@ -22,6 +22,10 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     if arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime {
         remarks.push("--tools was not used, as no plugin has a `RemoteMCPServer` runtime");
     }
+    if report.has_rival_servers {
+        remarks
+            .push("one tool list stood for several servers; check each plugin in a run of its own");
+    }
     if arguments.live.is_given() && !report.is_live {
         remarks.push("the server was not called, as a plugin manifest does not parse");
     }

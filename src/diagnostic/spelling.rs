@@ -24,7 +24,8 @@ pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> O
     }
 }
 
-fn letters(name: &str) -> String {
+/// A name without letter case and separators.
+pub fn letters(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")
 }
 

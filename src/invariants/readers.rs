@@ -5,10 +5,11 @@ use std::path::Path;
 
 use crate::check::Policy;
 use crate::json::Draft;
+use crate::live;
+use crate::lsp;
 use crate::project::{Project, read};
 use crate::source::secret;
 use crate::workspace::{Reach, Workspace};
-use crate::{live, lsp};
 
 /// What is masked lies in order, and masking leaves a text without secrets as it is.
 pub fn secrets(text: &str) {

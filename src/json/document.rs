@@ -97,6 +97,10 @@ impl<'a> Document<'a> {
         Node { document: self, value: &self.root }
     }
 
+    pub(super) fn is_yaml(&self) -> bool {
+        matches!(self.syntax, Syntax::Yaml)
+    }
+
     /// The length of its text, in bytes.
     pub fn length(&self) -> usize {
         self.text.as_str().len()

@@ -21,7 +21,7 @@ pub use diagnosis::starts_like_json;
 pub use document::Document;
 pub use draft::{Draft, Step};
 pub use filled::Filled;
-pub use node::{Node, kind_of};
+pub use node::{Node, escaped, kind_of};
 pub use parse::{ParseError, SyntaxError};
 pub use references::References;
 pub use text::Text;

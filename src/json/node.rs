@@ -87,7 +87,9 @@ impl<'a> Node<'a> {
     /// Where `range` of this string's value is written, escapes and all.
     pub fn span_within(self, range: Range<usize>) -> Span {
         let written = self.written();
-        if !written.starts_with('"') {
+        // YAML has other escapes than JSON, and folds lines.
+        let is_verbatim = written.get(1..written.len().saturating_sub(1)) == self.as_str();
+        if !written.starts_with('"') || self.document.is_yaml() && !is_verbatim {
             return self.span();
         }
         let (start, inner) = (self.place().value.start, text::range_in_literal(written, range));
@@ -117,13 +119,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_within(self, ancestor: Self) -> bool {
-        lineage(ancestor, self).len() > 1
+        self.lineage(ancestor).len() > 1
     }
 
     /// The JSONPath from `ancestor` down to this value.
     pub fn path_from(self, ancestor: Self) -> String {
         let mut path = String::from("$");
-        for pair in lineage(ancestor, self).windows(2) {
+        for pair in self.lineage(ancestor).windows(2) {
             let is_child = |node: Node| node.identity() == pair[1].identity();
             match pair[0].elements().position(is_child) {
                 Some(index) => path += &format!("[{index}]"),
@@ -140,7 +142,9 @@ impl<'a> Node<'a> {
 
     /// The nodes from `ancestor` down to this one, both included; none if it lies elsewhere.
     pub fn lineage(self, ancestor: Self) -> Vec<Self> {
-        lineage(ancestor, self)
+        let mut trail = Vec::new();
+        search(ancestor, self.identity(), &mut trail);
+        trail
     }
 
     pub(super) fn place(self) -> Place {
@@ -155,20 +159,21 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The nodes from `ancestor` down to `target`, both included.
-fn lineage<'a>(ancestor: Node<'a>, target: Node) -> Vec<Node<'a>> {
-    fn search<'a>(node: Node<'a>, target: usize, trail: &mut Vec<Node<'a>>) -> bool {
-        trail.push(node);
-        let found =
-            node.identity() == target || node.children().any(|child| search(child, target, trail));
-        if !found {
-            trail.pop();
-        }
-        found
+/// Leaves the way from `node` to `target` in `trail`, if there is one.
+fn search<'a>(node: Node<'a>, target: usize, trail: &mut Vec<Node<'a>>) -> bool {
+    trail.push(node);
+    let found =
+        node.identity() == target || node.children().any(|child| search(child, target, trail));
+    if !found {
+        trail.pop();
     }
-    let mut trail = Vec::new();
-    search(ancestor, target.identity(), &mut trail);
-    trail
+    found
+}
+
+/// The text as it stands between the quotes of a JSON string.
+pub fn escaped(text: &str) -> String {
+    let literal = Value::from(text).to_string();
+    literal[1..literal.len() - 1].to_owned()
 }
 
 /// "an object", "null": what a value is, for a sentence.

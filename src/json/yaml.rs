@@ -9,23 +9,31 @@ use super::layout::{Builder, Layout};
 use super::parse::Fault;
 use crate::source::{Limit, character_at, placeholder};
 
-/// The braces of `${{NAME}}` would end a flow collection. Parentheses keep every offset.
+/// These take the place of `{{` and `}}`, which would end a flow collection. They are as long, so
+/// every offset is kept, and are letters that no text is likely to hold.
+const MASKS: [(&str, &str); 2] = [("{{", "\u{1c0}"), ("}}", "\u{1c1}")];
+
 fn mask(text: &str) -> String {
-    placeholder::fill(text, |range| text[range].replace("${{", "$((").replace("}}", "))"))
+    placeholder::fill(text, |range| {
+        MASKS.iter().fold(text[range].to_owned(), |text, (braces, mask)| text.replace(braces, mask))
+    })
 }
 
-fn unmask(text: &str) -> String {
-    let mut pieces = text.split("$((");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| text + "${{" + &piece.replacen("))", "}}", 1))
+fn unmask(text: String) -> String {
+    let is_masked = text.contains(MASKS[0].1) && placeholder::is_in(&with_braces(&text));
+    if is_masked { with_braces(&text) } else { text }
+}
+
+fn with_braces(text: &str) -> String {
+    MASKS.iter().fold(text.to_owned(), |text, (braces, mask)| text.replace(mask, braces))
 }
 
 fn unmasked(value: Value) -> Value {
     match value {
-        Value::String(text) => unmask(&text).into(),
+        Value::String(text) => unmask(text).into(),
         Value::Array(elements) => elements.into_iter().map(unmasked).collect(),
         Value::Object(members) => {
-            members.into_iter().map(|(key, it)| (unmask(&key), unmasked(it))).collect()
+            members.into_iter().map(|(key, it)| (unmask(key), unmasked(it))).collect()
         }
         other => other,
     }
@@ -74,7 +82,7 @@ pub fn layout(text: &str, root: &Value) -> Layout {
         let range = span.byte_range().unwrap_or_default();
         match event {
             Event::Scalar { value, .. } if builder.expects_key() => {
-                builder.key(&unmask(&value), range)
+                builder.key(&unmask(value.to_string()), range)
             }
             Event::Scalar { .. } | Event::Alias { .. } => builder.scalar(range),
             Event::MappingStart { .. } => builder.open(range.start, true),

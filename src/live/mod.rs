@@ -25,6 +25,7 @@ pub use secrets::strike_secrets;
 
 use crate::source::Limit;
 
+pub const TOKEN_VARIABLE: &str = "CITECHECK_TOKEN";
 const MOST_REPLY_BYTES: usize = Limit::FileBytes.most();
 
 /// What a server replied to one call.

@@ -3,7 +3,6 @@
 use gen_lsp_types::Uri;
 use serde::Serialize;
 
-use super::documents::file_of;
 use super::server::Server;
 use crate::check::Report;
 use crate::output::html;
@@ -20,8 +19,7 @@ impl Server {
         let file = self.documents.path_of(uri)?;
         let unit = self.units.of(&file).filter(|unit| unit.has_a_plugin)?;
         let files = unit.workspace.files();
-        let parsed = files.plugins.iter().map(|plugin| plugin.manifest.source());
-        let manifest = parsed.chain(&files.unparsed_plugins).find(|it| file_of(it) == Some(&file));
+        let manifest = files.manifest_at(&file);
         let mut report = unit.workspace.check().ok()?;
         if let Some(manifest) = manifest {
             narrow(&mut report, &manifest.name);

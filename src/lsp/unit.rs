@@ -9,7 +9,7 @@ use super::failure::PlacedFailure;
 use super::focus::Focus;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
-use crate::project::config::{Config, FILE_NAME};
+use crate::project::config::{self, Config, FILE_NAME};
 use crate::project::{Project, read};
 use crate::source::{Origin, Source, path};
 use crate::watch::Place;
@@ -42,8 +42,7 @@ impl Unit {
     pub fn load(start: &Path, nested: &[PathBuf], documents: &Documents) -> (Self, Vec<PathBuf>) {
         let mut unread = BTreeMap::new();
         let (mut config, mut config_source) = (Config::default(), None);
-        let mut candidates = start.ancestors().map(|folder| folder.join(FILE_NAME));
-        if let Some(file) = candidates.find(|file| file.is_file()) {
+        if let Some(file) = config::nearest(start) {
             let loaded = source(start, &file, documents)
                 .and_then(|source| Config::read(&file, config_source.insert(source), start));
             match loaded {
@@ -51,11 +50,8 @@ impl Unit {
                 Err(failure) => drop(unread.insert(file, failure)),
             }
         }
-        let is_excluded = |folder: &Path| {
-            let file = folder.join(FILE_NAME);
-            !config.exclude.is_empty()
-                && config.exclude.matched_path_or_any_parents(file, false).is_ignore()
-        };
+        let is_excluded =
+            |folder: &Path| config::is_excluded(&config.exclude, &folder.join(FILE_NAME));
         let included = nested.iter().filter(|folder| !is_excluded(folder)).cloned().collect();
         let mut project = Project::default();
         if let Some(manifest) = documents.buffers.get(start) {
@@ -96,8 +92,7 @@ impl Unit {
             self.unread.insert(folder, failure);
             Vec::new()
         });
-        // Opening a named pipe would wait for ever.
-        files.retain(|file| file.is_file() && !documents.buffers.contains_key(file));
+        files.retain(|file| !documents.buffers.contains_key(file));
         files.extend(documents.buffers.keys().filter(|file| self.is_a_recording(file)).cloned());
         for file in files {
             self.load_recording(file, documents);
@@ -168,9 +163,7 @@ impl Unit {
         self.failures.clear();
         let files = self.workspace.files();
         // Without this, recordings would be checked as those of tools that are discovered.
-        self.has_a_plugin = !files.plugins.is_empty()
-            || !files.unparsed.is_empty()
-            || !files.broken_references.is_empty();
+        self.has_a_plugin = files.has_something_to_check();
         if !self.has_a_plugin {
             return;
         }

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use percent_encoding::percent_encode;
 use url::Url;
 
 use crate::project::read;
-
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use crate::source::path::RESERVED;
 
 /// There is none for a URI that names no file, such as `untitled:` or `git:`.
 pub fn real_path(uri: &Uri) -> Option<PathBuf> {

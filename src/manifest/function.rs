@@ -57,6 +57,11 @@ impl<'a> Function<'a> {
         })
     }
 
+    /// Whether it maps a `url`, or has tried to.
+    pub fn maps_a_url(&self) -> bool {
+        *self.path(Key::URL) != Path::Absent || self.is_unreadable(Key::URL)
+    }
+
     /// Where the function writes its name.
     pub fn name_node(&self) -> Node<'a> {
         self.node.get("name").unwrap_or(self.node)

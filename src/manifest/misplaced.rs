@@ -13,6 +13,8 @@ pub struct Misplaced<'a> {
     pub route: Vec<&'a str>,
     /// The index of the function that it stands in.
     pub function: Option<usize>,
+    /// The index of the runtime that it stands in.
+    pub runtime: Option<usize>,
 }
 
 impl<'a> Misplaced<'a> {
@@ -36,24 +38,27 @@ pub fn find(root: Node<'_>) -> Vec<Misplaced<'_>> {
     found
 }
 
+/// `position` is the index in the list that is a member of the root.
 fn search<'a>(
     node: Node<'a>,
     route: &mut Vec<&'a str>,
-    function: Option<usize>,
+    position: Option<usize>,
     found: &mut Vec<Misplaced<'a>>,
 ) {
     for (index, element) in node.elements().enumerate() {
-        search(element, route, function.or((*route == ["functions"]).then_some(index)), found);
+        search(element, route, position.or((route.len() == 1).then_some(index)), found);
     }
+    let position_in = |list: &str| if route.first() == Some(&list) { position } else { None };
+    let (function, runtime) = (position_in("functions"), position_in("runtimes"));
     let is_home = function.is_some() && *route == ["functions", "capabilities"];
     for (key, member) in node.members() {
         if is_semantics_key(key) {
             if !is_home {
-                found.push(Misplaced { node: member, route: route.clone(), function });
+                found.push(Misplaced { node: member, route: route.clone(), function, runtime });
             }
         } else if !OPAQUE.contains(&key) && !key.starts_with("x-") {
             route.push(key);
-            search(member, route, function, found);
+            search(member, route, position, found);
             route.pop();
         }
     }

@@ -29,7 +29,7 @@ pub use semantics::{Semantics, UnknownKey};
 
 use crate::diagnostic::Failure;
 use crate::json::{Document, References, SyntaxError};
-use crate::source::{Refusal, Source, Span};
+use crate::source::{Origin, Refusal, Source, Span};
 
 /// All that was read of a project.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Files {
     /// These are all the documents, each with the kind that it was read as.
     pub documents: Vec<(Kind, Rc<Document<'static>>)>,
     /// `--env` found nothing to put in these places.
-    pub gaps: Vec<Gap>,
+    pub unfilled: Vec<Unfilled>,
     /// Each is the start of the app manifest of a TypeSpec project that is not compiled.
     pub uncompiled: Vec<Span>,
     pub references: References,
@@ -54,13 +54,25 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn read_plugins(&self) -> Vec<Plugin<'_>> {
+        self.plugins.iter().map(|file| Plugin::read(file, &self.references)).collect()
+    }
+
+    /// The plugin manifest that was read from this file, whether or not it parses.
+    pub fn manifest_at(&self, file: &std::path::Path) -> Option<&Rc<Source>> {
+        let parsed = self.plugins.iter().map(|plugin| plugin.manifest.source());
+        let origin = Origin::File(file.to_owned());
+        parsed.chain(&self.unparsed_plugins).find(|source| source.origin == origin)
+    }
+
+    /// Whether there is a plugin, or a finding about the way to one.
+    pub fn has_something_to_check(&self) -> bool {
+        !self.plugins.is_empty() || !self.unparsed.is_empty() || !self.broken_references.is_empty()
+    }
+
     /// Whether nothing was found that is a plugin, or might have led to one.
     pub fn has_no_manifest(&self) -> bool {
-        self.plugins.is_empty()
-            && self.unparsed.is_empty()
-            && self.broken_references.is_empty()
-            && self.refusals.is_empty()
-            && self.uncompiled.is_empty()
+        !self.has_something_to_check() && self.refusals.is_empty() && self.uncompiled.is_empty()
     }
 }
 
@@ -76,7 +88,7 @@ pub struct PluginFile {
 }
 
 #[derive(Clone)]
-pub struct Gap {
+pub struct Unfilled {
     pub span: Span,
     pub lack: Lack,
 }

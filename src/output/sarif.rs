@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::anchor::{Anchor, anchor, file_in};
@@ -12,6 +12,7 @@ use crate::check::{Diagnostic, Report};
 use crate::diagnostic::{Fix, Level};
 use crate::rules::{self, Rule};
 use crate::source::Span;
+use crate::source::path::RESERVED;
 
 pub fn write(output: impl Write, report: &Report, root: &Path) -> io::Result<()> {
     let driver = json!({
@@ -87,9 +88,8 @@ fn location(file: &str, span: Option<&Span>) -> Value {
 }
 
 fn artifact(file: &str) -> Value {
-    const RESERVED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-    json!({ "uri": utf8_percent_encode(file, RESERVED).to_string() })
+    const ESCAPED: &AsciiSet = &RESERVED.remove(b'/');
+    json!({ "uri": utf8_percent_encode(file, ESCAPED).to_string() })
 }
 
 fn region(span: &Span) -> Value {

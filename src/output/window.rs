@@ -95,7 +95,9 @@ impl Window {
             }
         }
         offsets.push(text.len());
-        text.extend(is_cut(source[range.end..].chars().next()).then_some('…'));
+        if is_cut(source[range.end..].chars().next()) {
+            text.push('…');
+        }
         Self { span, text, offsets }
     }
 

@@ -71,16 +71,26 @@ impl Config {
     }
 }
 
+/// Whether the patterns of `exclude` cover a file.
+pub fn is_excluded(exclude: &Gitignore, file: &Path) -> bool {
+    !exclude.is_empty()
+        && file.starts_with(exclude.path())
+        && exclude.matched_path_or_any_parents(file, false).is_ignore()
+}
+
+pub fn nearest(start: &Path) -> Option<PathBuf> {
+    start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
+}
+
 /// The nearest config, by its path from the working directory.
 fn find(start: &Path) -> Option<PathBuf> {
-    let found =
-        start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())?;
+    let found = nearest(start)?;
     Some(path::relative(&read::absolute(Path::new(".")).ok()?, &found))
 }
 
 fn parse(source: &Rc<Source>) -> Result<Document<'static>> {
     Document::json(Text::Slice(source.whole())).map_err(|error| match error {
-        ParseError::Syntax(error) => Failure::at(
+        ParseError::Syntax(error) => Failure::in_source(
             error.span,
             format!("the config is not valid JSON: {}", error.cause.problem()),
         ),
@@ -96,7 +106,7 @@ fn levels(table: Node) -> Result<Vec<(&'static str, Level)>> {
         let written = text(value)?;
         let Some(level) = LEVELS.into_iter().find(|level| level.name() == written) else {
             let hint = hint(written, LEVELS.map(Level::name));
-            return Err(Failure::at(
+            return Err(Failure::in_source(
                 value.span(),
                 format!("{} is no level; {hint}", quote(written)),
             ));
@@ -112,7 +122,7 @@ fn ignore(entry: Node) -> Result<Ignore> {
         text(value)?;
     }
     let Some(name) = entry.get("rule") else {
-        return Err(Failure::at(entry.span(), "an `ignore` entry needs a `rule`"));
+        return Err(Failure::in_source(entry.span(), "an `ignore` entry needs a `rule`"));
     };
     Ok(Ignore {
         rule: rule(text(name)?, name)?,
@@ -127,13 +137,13 @@ fn calls(list: Node) -> Result<Vec<Call>> {
     for entry in elements(list)? {
         members(entry, &["function", "name", "arguments", "expect"]).map(drop)?;
         let Some(function) = entry.get("function") else {
-            return Err(Failure::at(entry.span(), "a call needs a `function`"));
+            return Err(Failure::in_source(entry.span(), "a call needs a `function`"));
         };
         let label = entry.get("name").map(text).transpose()?.map(str::to_owned);
         let name = CallName { function: text(function)?.to_owned(), label };
         if !names.insert(name.clone()) {
             let message = "an earlier call of this function has the same `name`; give each its own";
-            return Err(Failure::at(entry.span(), message));
+            return Err(Failure::in_source(entry.span(), message));
         }
         let mut arguments = Value::Object(Map::new());
         if let Some(given) = entry.get("arguments") {
@@ -153,7 +163,7 @@ fn expectation(node: Node) -> Result<Expectation> {
         (_, Some("error")) => Expected::Error,
         _ => {
             let message = r#"`expect` is the fewest clickable citations, "empty" or "error""#;
-            return Err(Failure::at(node.span(), message));
+            return Err(Failure::in_source(node.span(), message));
         }
     };
     Ok(Expectation { expected, span: node.span() })
@@ -165,13 +175,15 @@ fn patterns(list: Node, folder: &Path) -> Result<Gitignore> {
         let written = text(pattern)?.replace('\\', "/");
         let anchored =
             written.strip_prefix("./").map_or(written.clone(), |rest| format!("/{rest}"));
-        builder.add_line(None, &anchored).map_err(|error| Failure::at(pattern.span(), error))?;
+        builder
+            .add_line(None, &anchored)
+            .map_err(|error| Failure::in_source(pattern.span(), error))?;
     }
-    builder.build().map_err(|error| Failure::at(list.span(), error))
+    builder.build().map_err(|error| Failure::in_source(list.span(), error))
 }
 
 fn rule(name: &str, member: Node) -> Result<&'static Rule> {
-    rules::named(name).map_err(|message| Failure::at(member.key_span(), message))
+    rules::named(name).map_err(|message| Failure::in_source(member.key_span(), message))
 }
 
 fn members<'a>(
@@ -181,7 +193,7 @@ fn members<'a>(
     expect(object, object.value.is_object(), "an object")?;
     if let Some((key, value)) = object.members().find(|(key, _)| !keys.contains(key)) {
         let hint = hint(key, keys.iter().copied());
-        return Err(Failure::at(
+        return Err(Failure::in_source(
             value.key_span(),
             format!("{} is no key here; {hint}", quote(key)),
         ));
@@ -203,5 +215,8 @@ fn expect(node: Node, is_so: bool, wanted: &str) -> Result<()> {
     if is_so {
         return Ok(());
     }
-    Err(Failure::at(node.span(), format!("this must be {wanted}, and is {}", kind_of(node.value))))
+    Err(Failure::in_source(
+        node.span(),
+        format!("this must be {wanted}, and is {}", kind_of(node.value)),
+    ))
 }

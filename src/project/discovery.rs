@@ -116,7 +116,7 @@ impl Loader<'_> {
 
     fn package(&mut self, folder: PathBuf) -> Package {
         // A zip was filled in when it was built.
-        let name = self.environment.filter(|_| !self.store.is_in_a_zip(&folder));
+        let name = if self.store.is_in_a_zip(&folder) { None } else { self.environment };
         let environment = name.map(|name| self.store.environment(&folder, name));
         self.loaded.environments.extend(environment.as_ref().map(|it| it.failure.clone()));
         Package { folder, app: None, environment }

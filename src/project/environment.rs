@@ -56,17 +56,17 @@ impl Environment {
                 // The toolkit reads line by line, and passes over what it cannot read.
                 let lines = source.text.split(['\r', '\n']);
                 let entries = lines.filter_map(|line| dotenvor::parse_str(line).ok()).flatten();
-                environment.values.extend(entries.map(|entry| (entry.key, entry.value)));
+                let public = entries.filter(|entry| !is_secret(&entry.key));
+                environment.values.extend(public.map(|entry| (entry.key, entry.value)));
             }
-            Err(cause) => {
+            Err(mut cause) => {
                 let others = environments(store, &folder);
-                let cause = match others.is_empty() || others.contains(name) {
-                    true => cause,
-                    false => format!(
+                if !others.is_empty() && !others.contains(name) {
+                    cause = format!(
                         "it is not there; {}",
                         hint(name, others.iter().map(String::as_str))
-                    ),
-                };
+                    );
+                }
                 environment.failure = Some(Failure::unreadable(&environment.file_name, cause));
             }
         }
@@ -76,7 +76,7 @@ impl Environment {
 
     /// To the toolkit an empty value is none, except for the suffix of the app's name.
     pub fn value(&self, name: &str) -> Option<&str> {
-        let value = self.values.get(name).filter(|_| !is_secret(name))?;
+        let value = self.values.get(name)?;
         (!value.is_empty() || name == "APP_NAME_SUFFIX").then_some(value)
     }
 }

@@ -3,15 +3,13 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use serde_json::Value;
-
 use super::environment::{self, Environment};
 use super::locate::locate_from;
 use super::store::Store;
 use crate::diagnostic::Edit;
 use crate::diagnostic::wording::quote;
-use crate::json::Filled;
-use crate::manifest::{Gap, Kind, Lack};
+use crate::json::{Filled, escaped};
+use crate::manifest::{Kind, Lack, Unfilled};
 use crate::source::{Limit, Refusal, Source, placeholder};
 
 pub struct Filler<'f> {
@@ -27,20 +25,20 @@ impl<'f> Filler<'f> {
         &mut self,
         source: &Rc<Source>,
         kind: Kind,
-    ) -> Result<(Option<Filled>, Vec<Gap>), Refusal> {
-        let (mut edits, mut gaps, mut length) = (Vec::new(), Vec::new(), source.text.len());
+    ) -> Result<(Option<Filled>, Vec<Unfilled>), Refusal> {
+        let (mut edits, mut unfilled, mut length) = (Vec::new(), Vec::new(), source.text.len());
         for range in placeholder::ranges(&source.text) {
             let written = &source.text[range.clone()];
             let mut lacks = Vec::new();
             let value = match placeholder::inclusion(written) {
                 Some(_) if kind == Kind::OpenApi => None,
                 Some((argument, _)) => {
-                    self.include(argument, &mut lacks).map(|text| as_in_a_string(&text))
+                    self.include(argument, &mut lacks).map(|text| escaped(&text))
                 }
                 None => self.variable(written, &mut lacks).map(str::to_owned),
             };
-            gaps.extend(
-                lacks.into_iter().map(|lack| Gap { span: source.span(range.clone()), lack }),
+            unfilled.extend(
+                lacks.into_iter().map(|lack| Unfilled { span: source.span(range.clone()), lack }),
             );
             length += value.as_ref().map_or(0, String::len);
             if length > Limit::FileBytes.most() {
@@ -48,7 +46,7 @@ impl<'f> Filler<'f> {
             }
             edits.extend(value.map(|text| Edit { range, text }));
         }
-        Ok(((!edits.is_empty()).then(|| Filled::new(source.clone(), &edits)), gaps))
+        Ok(((!edits.is_empty()).then(|| Filled::new(source.clone(), &edits)), unfilled))
     }
 
     /// A secret is not known here, so nothing is said of it.
@@ -76,9 +74,17 @@ impl<'f> Filler<'f> {
                 .read(&text)
                 .map_err(|cause| lacks.push(Lack::File(format!("{} {cause}", quote(&text)))))
                 .ok()?;
+            let mut length = 0;
             text = placeholder::fill(&source.text, |range| {
+                // What is past the limit is refused whole, so it need not be built.
                 let written = &source.text[range];
-                self.variable(written, lacks).unwrap_or(written)
+                let value = if length > Limit::FileBytes.most() {
+                    ""
+                } else {
+                    self.variable(written, lacks).unwrap_or(written)
+                };
+                length += value.len();
+                value
             });
         }
         Some(text.replace("\r\n", "\n"))
@@ -101,9 +107,4 @@ impl<'f> Filler<'f> {
             _ => Err("is no `.txt` or `.md` file".to_owned()),
         }
     }
-}
-
-fn as_in_a_string(text: &str) -> String {
-    let quoted = Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].to_owned()
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use ignore::gitignore::Gitignore;
 
+use super::config;
 use super::environment::EnvironmentName;
 use super::locate::{Located, locate, locate_from};
 use super::package::{self, Package};
@@ -56,9 +57,7 @@ impl<'p> Loader<'p> {
     }
 
     pub fn is_excluded(&self, file: &Path) -> bool {
-        !self.exclude.is_empty()
-            && file.starts_with(self.exclude.path())
-            && self.exclude.matched_path_or_any_parents(file, false).is_ignore()
+        config::is_excluded(self.exclude, file)
     }
 
     pub fn load(&mut self, file: &Path, kind: Kind, package: &Package) {
@@ -89,14 +88,14 @@ impl<'p> Loader<'p> {
     fn visit(&mut self, file: &Path, kind: Kind, referrer: &Path, package: &Package) -> Parsed {
         // A card becomes part of its plugin before it is filled in, and a list of tools is only copied.
         let folder = if kind == Kind::Card { referrer } else { folder_of(file) };
-        let (parsed, gaps) = match &package.environment {
+        let (parsed, unfilled) = match &package.environment {
             Some(environment) if kind != Kind::Tools => {
                 self.store.parse_filled(file, kind, environment, folder)
             }
             _ => (self.store.parse(file, kind), Rc::default()),
         };
         if self.loaded.visited.insert((self.store.key(file), kind)) {
-            self.loaded.files.gaps.extend(gaps.iter().cloned());
+            self.loaded.files.unfilled.extend(unfilled.iter().cloned());
             match parsed.clone() {
                 Parsed::Document(document) => {
                     self.waiting.push_back((file.to_owned(), kind, document))

@@ -21,7 +21,8 @@ impl From<Breakage> for Located {
 /// `folder` holds the file in which the reference stands.
 pub fn locate(store: &mut Store, package: &Path, folder: &Path, reference: &Reference) -> Located {
     // TypeSpec writes its manifests into `.generated`, and leaves their references as they were.
-    let folders = match (folder.parent().filter(|_| path::is_generated(folder)), reference.kind) {
+    let sources = if path::is_generated(folder) { folder.parent() } else { None };
+    let folders = match (sources, reference.kind) {
         (Some(sources), Kind::Card) => vec![sources.to_owned(), folder.to_owned()],
         (Some(sources), _) => vec![folder.to_owned(), sources.to_owned()],
         (None, Kind::Agent) => vec![folder.to_owned(), folder.join(path::GENERATED)],

@@ -1,4 +1,4 @@
-//! All file access: finding manifests, following their references, the config, and writing fixes.
+//! Finding manifests, following their references, the config, and writing fixes.
 
 pub mod config;
 mod discovery;
@@ -86,8 +86,11 @@ impl Project {
             }
         }
         // Among several projects, one may lack an environment that the others have.
-        if let Some(failures) = loaded.environments.into_iter().collect::<Option<Vec<_>>>() {
-            loaded.files.unreadable.extend(failures.into_iter().next());
+        if loaded.environments.iter().all(Option::is_some)
+            && let Some(Some(failure)) = loaded.environments.pop()
+        {
+            loaded.files.unreadable.push(failure);
+            loaded.files.unfilled.clear();
         }
         loaded.files
     }

@@ -80,7 +80,9 @@ pub fn recorded_responses(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for entry in walk {
         let path = entry.map_err(|error| Failure::unreadable(&name, error))?.into_path();
-        if !path.is_dir() && !is_readme(&path) {
+        // Opening a named pipe would wait for ever. A link that leads nowhere is reported when it is read.
+        let is_a_file = path.is_file() || !path.exists();
+        if is_a_file && !is_readme(&path) {
             files.push(path);
         }
     }

@@ -10,7 +10,7 @@ use super::filling::Filler;
 use super::folder::Folder;
 use super::system::{FileSystem, Listing, Unsaved};
 use crate::json::{Document, ParseError, SyntaxError, Text};
-use crate::manifest::{Gap, Kind};
+use crate::manifest::{Kind, Unfilled};
 use crate::source::{Limit, Origin, Refusal, Source, path};
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub struct Store {
     /// A walk has found these to be no manifests. Their text, which may be large, is not kept.
     unrelated: HashSet<PathBuf>,
     /// Each is a file with its placeholders filled in.
-    filled: HashMap<PathBuf, (Parsed, Rc<[Gap]>)>,
+    filled: HashMap<PathBuf, (Parsed, Rc<[Unfilled]>)>,
     /// These files hold what is filled in.
     texts: HashMap<PathBuf, Result<Rc<Source>, String>>,
     environments: HashMap<PathBuf, Rc<Environment>>,
@@ -58,7 +58,7 @@ impl Store {
 
     pub fn name(&self, file: &Path) -> String {
         let from_given = path::relative(&self.given_absolute, file);
-        path::normalise(&self.given.join(from_given)).display().to_string()
+        path::with_slashes(&path::normalise(&self.given.join(from_given)))
     }
 
     pub fn is_in_a_zip(&self, file: &Path) -> bool {
@@ -133,7 +133,7 @@ impl Store {
         kind: Kind,
         environment: &Environment,
         folder: &Path,
-    ) -> (Parsed, Rc<[Gap]>) {
+    ) -> (Parsed, Rc<[Unfilled]>) {
         let key = self.key(file);
         if let Some(filled) = self.filled.get(&key) {
             return filled.clone();
@@ -221,7 +221,9 @@ impl Store {
 }
 
 fn parse(text: Text<'static>, may_be_yaml: bool) -> Parsed {
-    match if may_be_yaml { Document::json_or_yaml(text) } else { Document::project_file(text) } {
+    let parsed =
+        if may_be_yaml { Document::json_or_yaml(text) } else { Document::project_file(text) };
+    match parsed {
         Ok(document) => Parsed::Document(Rc::new(document)),
         Err(ParseError::Syntax(error)) => Parsed::Broken(error),
         Err(ParseError::Refused(refusal)) => Parsed::Refused(refusal),

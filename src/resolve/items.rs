@@ -2,7 +2,7 @@
 
 use super::{Assumption, Assumptions};
 use crate::json::Node;
-use crate::json::path::{JsonPath, Selector};
+use crate::json::path::{JsonPath, Segment};
 use crate::manifest::Path;
 
 /// By priority, as Microsoft documents them.
@@ -30,10 +30,7 @@ impl<'a> Selection<'a> {
             .iter()
             .flat_map(|&payload| path.select(payload).map(move |node| (payload, node)))
             .collect();
-        let is_singular = path
-            .segments()
-            .iter()
-            .all(|segment| matches!(segment.selector, Selector::Name(_) | Selector::Index));
+        let is_singular = path.segments().iter().all(Segment::is_singular);
         assumptions.add_if(!is_singular && !nodes.is_empty(), Assumption::EachSelectedNode);
         Self { nodes, alias: None }
     }
@@ -61,7 +58,9 @@ impl<'a> Selection<'a> {
                     .add_if(payload.members().any(is_miscased), Assumption::LetterCaseCounts);
                 assumptions.add_if(alias.is_none(), Assumption::ObjectIsTheItem);
                 assumptions.add_if(alias.is_some(), Assumption::ListWinsOverObject);
-                nodes.extend(alias.is_none().then_some((payload, payload)));
+                if alias.is_none() {
+                    nodes.push((payload, payload));
+                }
             }
         }
         Self { nodes, alias }

@@ -3,38 +3,15 @@
 use std::cell::OnceCell;
 
 use super::cause::Cause;
-use super::{Expectation, Expected, Tool, cures};
+use super::faulty::Faulty;
+use super::{Choice, Expectation, Expected, Tool, cures};
 use crate::capture::Reply;
 use crate::card::Cards;
-use crate::diagnostic::wording::{self, shorten};
-use crate::diagnostic::{Cures, Finding};
+use crate::diagnostic::Cures;
 use crate::json::Node;
-use crate::json::path::without_root;
 use crate::manifest::{Field, Key};
 use crate::resolve::{Citation, Resolution};
 use crate::suggest::{self, Proposals, Uncited};
-
-/// How the function was chosen.
-pub enum Choice {
-    Flag,
-    Request,
-    /// citecheck made the call, or the sample.
-    Own,
-    FileName,
-    Only,
-    /// It holds the names of the other candidates, if they would give another result.
-    BestFit(Vec<String>),
-    /// It holds the other plugins that have a function of this name, and would give another result.
-    BestNamesake(Vec<String>),
-    /// No function is declared.
-    Discovery,
-}
-
-impl Choice {
-    pub fn is_guess(&self) -> bool {
-        matches!(self, Self::BestFit(_) | Self::BestNamesake(_))
-    }
-}
 
 pub struct Attempt<'a> {
     pub tool: &'a Tool<'a>,
@@ -131,64 +108,5 @@ impl<'a> Attempt<'a> {
     /// The edits that adopt the best of `proposals`.
     pub fn cures(&self, proposals: &Proposals) -> Cures {
         cures::proved(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
-    }
-}
-
-/// One or more citations that share a fault, and so share a finding.
-pub struct Faulty<'a> {
-    citations: Vec<&'a Citation<'a>>,
-    /// How many the reply has in all.
-    whole: usize,
-}
-
-impl<'a> Faulty<'a> {
-    pub fn new(citations: Vec<&'a Citation<'a>>, whole: usize) -> Option<Self> {
-        (!citations.is_empty()).then_some(Self { citations, whole })
-    }
-
-    pub fn first(&self) -> &'a Citation<'a> {
-        self.citations[0]
-    }
-
-    pub fn count(&self) -> usize {
-        self.citations.len()
-    }
-
-    pub fn is_all(&self) -> bool {
-        self.count() == self.whole
-    }
-
-    /// "2 of 3 items have".
-    pub fn share(&self, noun: &str, verbs: [&str; 2]) -> String {
-        wording::share(self.count(), self.whole, noun, verbs)
-    }
-
-    /// A finding that points at the first few, each with what `mark` says of it.
-    pub fn finding(
-        &self,
-        message: String,
-        help: impl Into<String>,
-        mark: impl Fn(&Citation<'a>) -> (Node<'a>, String),
-    ) -> Finding {
-        const SHOWN: usize = 3;
-        let label = |citation: &Citation<'a>| {
-            let (node, text) = mark(citation);
-            (node.span(), format!("{} {text}", place(node, citation.payload)))
-        };
-        let (span, text) = label(self.first());
-        let mut finding = Finding::new(message, span, help).labelled(text);
-        for citation in self.citations.iter().take(SHOWN).skip(1) {
-            let (span, text) = label(citation);
-            finding = finding.also(span, text);
-        }
-        finding
-    }
-}
-
-/// "results[1].url": where a value stands in its payload.
-pub fn place(node: Node, payload: Node) -> String {
-    match node.path_from(payload).as_str() {
-        "$" => "the payload".to_owned(),
-        path => shorten(without_root(path), 80),
     }
 }

@@ -48,6 +48,9 @@ fn rewrite(function: &Function, new: &Mapping) -> Option<Fix> {
     if function.semantics.is_none() && function.is_unreadable(Key::DataPath) {
         return None;
     }
+    if function.semantics.is_some_and(|semantics| !semantics.node.value.is_object()) {
+        return None;
+    }
     let changes = new.changes_from(&function.mapping);
     let title = format!("write {}", entries(&changes));
     let mut edits = Vec::new();

@@ -70,7 +70,6 @@ impl<'d, 'a> Described<'d, 'a> {
     /// The lists of records in a response that inference takes for one record.
     pub fn lists_elsewhere(&self) -> Proposals {
         let inference = Mapping::default();
-        let is_flat = |path: &JsonPath| path.segments().iter().all(|it| it.name().is_some());
         let links = self.likely_links(&inference);
         // What has an id, a title or a link of its own is a record, and the lists inside it are its parts.
         let is_a_record = self
@@ -78,7 +77,11 @@ impl<'d, 'a> Described<'d, 'a> {
             .names()
             .iter()
             .any(|name| Field::Title.aliases().contains(name) || names::is_an_id(name))
-            || links.ranked.iter().filter_map(|link| link.path(Field::Url)).any(is_flat);
+            || links
+                .ranked
+                .iter()
+                .filter_map(|link| link.path(Field::Url))
+                .any(JsonPath::is_only_names);
         let mut lists = suggest::data_paths(&inference, &self.sample());
         lists.retain(|Proposal { mapping, score }| {
             let name = mapping.data_path.valid().and_then(JsonPath::last_name).unwrap_or_default();
@@ -98,7 +101,7 @@ impl<'d, 'a> Described<'d, 'a> {
     pub fn confirms_data_path(&self, mapping: &Mapping) -> bool {
         let Some(item) = mapping.data_path.valid().and(self.items(mapping)) else { return false };
         let has = |field: Field| match mapping.fields[field].valid() {
-            Some(path) => item.has(path) && path.segments().iter().all(|it| it.name().is_some()),
+            Some(path) => item.has(path) && path.is_only_names(),
             None => field.aliases().iter().any(|alias| item.member(alias).is_present()),
         };
         let is_a_list = mapping

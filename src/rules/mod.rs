@@ -3,9 +3,11 @@
 mod attempt;
 mod card;
 mod cause;
+mod choice;
 mod citation;
 mod cures;
 mod described;
+mod faulty;
 mod files;
 mod manifest;
 mod remedy;
@@ -15,7 +17,8 @@ mod stage;
 mod tool;
 mod verdict;
 
-pub use attempt::{Attempt, Choice};
+pub use attempt::Attempt;
+pub use choice::Choice;
 pub use described::Described;
 pub use response::call::{Expectation, Expected};
 pub use stage::{Check, Outcome, Sink, Stage};
@@ -49,7 +52,7 @@ impl PartialEq for Rule {
     }
 }
 
-/// The order is that of the manual, and decides nothing.
+/// The order is that of the manual. Of several rules that a function breaks, its verdict cites the first.
 pub static ALL: &[&Rule] = &[
     &files::syntax::INVALID_JSON,
     &files::syntax::DUPLICATE_KEY,

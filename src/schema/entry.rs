@@ -76,9 +76,10 @@ impl<'a> Entry<'a> {
         self.route.and_then(|_| openapi::example(self.schema))
     }
 
-    /// Whether it is an operation that succeeds without a JSON body.
+    /// Whether it is an operation that succeeds without a JSON body. A 200 may only be undescribed.
     pub fn returns_nothing(&self) -> bool {
-        self.route.is_some() && openapi::responses(self.schema).is_empty()
+        let has_status_200 = self.node().get("responses").is_some_and(|all| all.has("200"));
+        self.route.is_some() && !has_status_200 && openapi::responses(self.schema).is_empty()
     }
 
     pub fn response(&self) -> Shape<'a> {

@@ -16,6 +16,9 @@ pub use shape::{DeadEnd, Shape};
 
 use crate::json::{Node, References};
 
+/// A longer chain of `$ref`s is taken for a loop.
+const LONGEST_CHAIN: usize = 32;
+
 /// A schema, with what is needed to follow its `$ref`.
 #[derive(Clone, Copy)]
 struct Schema<'a> {
@@ -50,14 +53,12 @@ impl<'a> Schema<'a> {
 
     /// The end of a chain of `$ref`s; none for a loop.
     fn dereferenced(self) -> Option<Self> {
-        const LONGEST_CHAIN: usize = 32;
         let chain = std::iter::successors(Some(self), |schema| schema.target());
         chain.take(LONGEST_CHAIN).find(|schema| !schema.node.has("$ref"))
     }
 
     /// What a `$ref` names, if nothing beside it adds to that.
     fn behind_plain_reference(self) -> Self {
-        const LONGEST_CHAIN: usize = 32;
         let mut schema = self;
         for _ in 0..LONGEST_CHAIN {
             let is_plain = schema.node.keys().all(|key| matches!(key, "$ref" | "description"));

@@ -44,9 +44,11 @@ pub(super) fn example(operation: Schema<'_>) -> Option<Node<'_>> {
     json_bodies(operation).into_iter().flatten().find_map(|body| {
         // Swagger 2.0 has the example itself under its media type.
         let named = body.node.get("examples").into_iter().flat_map(Node::members);
-        let mut named = named.filter_map(|(name, example)| match name.contains('/') {
-            true => is_json(name).then_some(example),
-            false => body.at(example).dereferenced()?.node.filled(&["value", "dataValue"]),
+        let mut named = named.filter_map(|(name, example)| {
+            if name.contains('/') {
+                return is_json(name).then_some(example);
+            }
+            body.at(example).dereferenced()?.node.filled(&["value", "dataValue"])
         });
         let of_schema = || body.get("schema")?.dereferenced()?.node.get("example");
         body.node.get("example").or_else(|| named.next()).or_else(of_schema)

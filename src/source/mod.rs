@@ -40,12 +40,17 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: String, origin: Origin, text: String) -> Rc<Self> {
-        Rc::new(Self { name, origin, text, is_malformed: false, checkpoints: OnceCell::new() })
+        Self::with(name, origin, text, false)
     }
 
     pub fn decode(name: String, origin: Origin, bytes: &[u8]) -> Rc<Self> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.into_owned();
+        Self::with(name, origin, text.into_owned(), is_malformed)
+    }
+
+    /// A name has `/` on every system, so that all give the same report.
+    fn with(name: String, origin: Origin, text: String, is_malformed: bool) -> Rc<Self> {
+        let name = path::with_slashes(name.as_ref());
         Rc::new(Self { name, origin, text, is_malformed, checkpoints: OnceCell::new() })
     }
 

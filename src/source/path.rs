@@ -2,6 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+
+/// These are percent-encoded in one part of a URI.
+pub const RESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
 /// Without `.`, and with `..` taken off the folder before it.
 pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

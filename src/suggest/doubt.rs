@@ -99,10 +99,11 @@ impl<'a> Evidence<'a> {
     /// Why `new` should not take the place of `old` unasked; none if it is safe.
     pub fn doubt(&self, new: &Mapping, old: &Mapping) -> Option<Doubt> {
         let mut doubts = self.doubts.borrow_mut();
-        doubts
-            .entry((new.clone(), old.clone()))
-            .or_insert_with(|| self.judge(new, old).err())
-            .clone()
+        // Each change is tried on every response, and so many rivals show that none fits them all.
+        const MOST_CHANGES: usize = 64;
+        let has_room = doubts.len() < MOST_CHANGES;
+        let judge = || if has_room { self.judge(new, old).err() } else { Some(Doubt::Tied) };
+        doubts.entry((new.clone(), old.clone())).or_insert_with(judge).clone()
     }
 
     fn judge(&self, new: &Mapping, old: &Mapping) -> Result<(), Doubt> {
@@ -167,7 +168,9 @@ impl Change<'_> {
         }
         let old_path = self.old.data_path.valid();
         let keys = || path.segments().iter().filter_map(Segment::name);
-        let is_new = |key: &&str| old_path.is_none_or(|old| !old.as_str().contains(key));
+        let is_new = |key: &&str| {
+            old_path.is_none_or(|old| old.segments().iter().all(|it| it.name() != Some(key)))
+        };
         if let Some(key) = keys().filter(is_new).find(|key| names::is_data(key)) {
             return Err(Doubt::KeyIsData(key.to_owned()));
         }

@@ -28,4 +28,4 @@ pub use search::{
 };
 
 /// Candidates are ranked on this many items, and only the finalists are tried on all.
-const LOOKED_AT: usize = 100;
+pub const LOOKED_AT: usize = 100;

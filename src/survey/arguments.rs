@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
+use crate::diagnostic::spelling::letters;
 use crate::json::Node;
 use crate::schema::{Entry, Input, Shape};
 use crate::source::secret;
@@ -22,6 +23,16 @@ pub struct Filled {
     pub missing: Vec<String>,
     /// One of those is a text to search for.
     pub needs_a_query: bool,
+    pub basis: Basis,
+}
+
+/// Where the arguments of an unasked call come from.
+#[derive(Clone, Copy, Default)]
+pub struct Basis {
+    /// One is the text of `--query`.
+    pub has_the_query: bool,
+    /// One is from a schema or from another result.
+    pub has_a_guess: bool,
 }
 
 impl<'s> Supply<'s> {
@@ -37,7 +48,7 @@ impl<'s> Supply<'s> {
                 || member.as_str().is_some_and(|text| !text.is_empty() && text.len() <= LONGEST);
             // A secret of one result is not sent on to another tool.
             if is_usable && !secret::is_a_secret_member(name) {
-                self.fields.entry(plain(name)).or_insert_with(|| member.value.clone());
+                self.fields.entry(letters(name)).or_insert_with(|| member.value.clone());
             }
         }
     }
@@ -45,8 +56,12 @@ impl<'s> Supply<'s> {
     pub fn fill(&self, function: &str, entry: &Entry) -> Filled {
         let inputs = entry.inputs();
         let search_text = search_text(function, &inputs);
-        let mut filled =
-            Filled { arguments: Map::new(), missing: Vec::new(), needs_a_query: false };
+        let mut filled = Filled {
+            arguments: Map::new(),
+            missing: Vec::new(),
+            needs_a_query: false,
+            basis: Basis::default(),
+        };
         for input in &inputs {
             let is_the_search_text = search_text == Some(input.name);
             let value = match self.query {
@@ -56,6 +71,9 @@ impl<'s> Supply<'s> {
                 }
                 _ => continue,
             };
+            let is_the_query = is_the_search_text && self.query.is_some();
+            filled.basis.has_the_query |= is_the_query;
+            filled.basis.has_a_guess |= !is_the_query;
             match value {
                 Some(value) => drop(filled.arguments.insert(input.name.to_owned(), value)),
                 None => {
@@ -68,7 +86,7 @@ impl<'s> Supply<'s> {
     }
 
     fn field_for(&self, input: &Input) -> Option<Value> {
-        let value = self.fields.get(&plain(input.name))?;
+        let value = self.fields.get(&letters(input.name))?;
         let takes_a_number = input.shape.has_type("integer") || input.shape.has_type("number");
         match value {
             Value::String(_) if input.shape.may_be_text() => Some(value.clone()),
@@ -78,10 +96,6 @@ impl<'s> Supply<'s> {
             _ => None,
         }
     }
-}
-
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace(['_', '-'], "")
 }
 
 /// The input that is named like a search text, or else the one required text of a search.

@@ -5,16 +5,17 @@ use std::thread;
 
 use serde_json::{Map, Value};
 
-use super::arguments::{self, Filled, Supply};
+use super::arguments::{self, Basis, Filled, Supply};
 use super::client::{Client, Request};
-use super::{Replied, Settings, Survey, reply};
+use super::reply::{self, Yield};
+use super::{Replied, Settings, Survey};
 use crate::capture::{self, CallName, recording};
 use crate::check::{Call, Visit};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote_all;
 use crate::live::{self, Answer};
 use crate::manifest::Mapping;
-use crate::schema::Entry;
+use crate::schema::{Effect, Entry};
 
 /// A tool of the server that Copilot would call.
 pub struct Callable<'c, 'a> {
@@ -24,11 +25,11 @@ pub struct Callable<'c, 'a> {
     pub maps_a_url: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Reason {
     Flag,
     Config,
-    Unasked,
+    Unasked(Basis),
 }
 
 type Answered = Result<Answer, live::Failure>;
@@ -88,16 +89,19 @@ impl<'s> Calling<'s> {
     pub fn unasked(&mut self, mut waiting: Vec<&Callable>) -> Result<(), Failure> {
         waiting.retain(|callable| self.replies_of(callable.name) == 0);
         for callable in waiting.extract_if(.., |callable| !callable.entry.is_safe_to_call()) {
-            let mark =
-                if callable.entry.route.is_some() { "no GET" } else { "not marked `readOnlyHint`" };
-            self.leave_out(callable, &format!("not called, as it is {mark}"), &Map::new());
+            let reason = match (callable.entry.route, callable.entry.effect()) {
+                (_, Effect::Changes) => "not called, as it changes something",
+                (Some(_), _) => "not called, as it is no GET",
+                (None, _) => "not called, as it has no `readOnlyHint`",
+            };
+            self.leave_out(callable, reason, &Map::new());
         }
         loop {
             let filled = waiting.drain(..).map(|it| (it, self.supply.fill(it.name, it.entry)));
             let (ready, unfilled): (Vec<_>, Vec<_>) =
                 filled.partition(|(_, filled)| filled.missing.is_empty());
             if ready.is_empty() {
-                for (callable, Filled { arguments, missing, needs_a_query }) in unfilled {
+                for (callable, Filled { arguments, missing, needs_a_query, .. }) in unfilled {
                     self.survey.visit.needs_a_query |= needs_a_query;
                     let query = if needs_a_query && missing.len() == 1 {
                         ", which --query gives"
@@ -117,11 +121,9 @@ impl<'s> Calling<'s> {
                     Request::new(it.name, it.entry, filled.arguments.clone().into())
                 })
                 .collect();
-            for (((callable, _), request), answered) in
-                ready.iter().zip(&requests).zip(self.send_all(&requests))
-            {
+            for ((callable, filled), answered) in ready.iter().zip(self.send_all(&requests)) {
                 let call = CallName { function: callable.name.to_owned(), label: None };
-                self.take(callable, call, request, answered, Reason::Unasked)?;
+                self.take(callable, call, answered, Reason::Unasked(filled.basis))?;
             }
         }
     }
@@ -153,7 +155,7 @@ impl<'s> Calling<'s> {
         let request = Request::new(callable.name, callable.entry, arguments);
         (self.settings.progress)(callable.name);
         let answered = self.client.send(&request);
-        self.take(callable, call, &request, answered, reason)
+        self.take(callable, call, answered, reason)
     }
 
     /// A few calls run at once. The answers come in the order of the requests.
@@ -185,7 +187,6 @@ impl<'s> Calling<'s> {
         &mut self,
         callable: &Callable,
         call: CallName,
-        request: &Request,
         answered: Answered,
         reason: Reason,
     ) -> Result<(), Failure> {
@@ -194,7 +195,9 @@ impl<'s> Calling<'s> {
         let mut source = match answered {
             Ok(answer) => reply::capture(&call, &answer, &self.settings.headers),
             Err(failure) if failure.is_fatal() => return Err(Failure::new(failure.to_string())),
-            Err(failure) if failure.is_about_the_request() && reason == Reason::Unasked => {
+            Err(failure)
+                if failure.is_about_the_request() && matches!(reason, Reason::Unasked(_)) =>
+            {
                 self.leave_out(callable, &format!("not called, as {failure}"), &Map::new());
                 return Ok(());
             }
@@ -207,21 +210,41 @@ impl<'s> Calling<'s> {
         };
         let response = capture::Response::read(source.clone())?;
         let first = &response.replies()[0];
-        let had_arguments = request.arguments.as_object().is_some_and(|all| !all.is_empty());
-        if reason == Reason::Unasked && reply::rejects_the_arguments(first, had_arguments) {
-            self.leave_out(callable, "it rejected the guessed arguments", &Map::new());
+        if let Reason::Unasked(basis) = reason
+            && let Some(words) = reply::rejection(first, basis)
+        {
+            let quoted = if words.is_empty() { words } else { format!(" ({words})") };
+            self.leave_out(
+                callable,
+                &format!("it rejected the guessed arguments{quoted}"),
+                &Map::new(),
+            );
             return Ok(());
         }
         if let Some(item) = reply::first_item(&first.payloads(), &callable.mapping) {
             self.supply.learn(item);
         }
-        if reason == Reason::Unasked
-            && !callable.maps_a_url
-            && reply::is_no_source(first, &callable.mapping, had_arguments)
-        {
-            source = reply::named(&call, recording::note_of_no_source().as_bytes());
+        if let (Reason::Unasked(basis), false) = (reason, callable.maps_a_url) {
+            match Yield::of(first, &callable.mapping, basis) {
+                Yield::Something => {}
+                Yield::NoLink => {
+                    source = reply::named(&call, recording::note_of_no_source().as_bytes())
+                }
+                Yield::NoRecords => {
+                    self.leave_out(
+                        callable,
+                        "it gave no record and no link for this --query",
+                        &Map::new(),
+                    );
+                    return Ok(());
+                }
+            }
         }
-        self.survey.replies.push(Replied { call, is_configured: reason == Reason::Config, source });
+        self.survey.replies.push(Replied {
+            call,
+            is_configured: matches!(reason, Reason::Config),
+            source,
+        });
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-pub use record::record;
+pub use record::{Recorded, record};
 
 use crate::capture::{CallName, Capture};
 use crate::check::{Call, Visit};
@@ -58,8 +58,7 @@ pub struct Replied {
 }
 
 pub fn survey(files: &Files, settings: &Settings) -> Result<Survey, Failure> {
-    let plugins: Vec<_> =
-        files.plugins.iter().map(|file| Plugin::read(file, &files.references)).collect();
+    let plugins = files.read_plugins();
     let target = Target::choose(&plugins, settings)?;
     let (client, tools) = Client::connect(settings, target.is_mcp())?;
     let listed = tools.clone().map(Capture::read).transpose()?;

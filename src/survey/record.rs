@@ -1,7 +1,8 @@
 //! `--record`: a survey's replies as files, from which a later check gets the same verdicts.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Survey;
@@ -11,8 +12,13 @@ use crate::manifest::Kind;
 use crate::project::read;
 use crate::source::Source;
 
-/// Gives the number of files that the folder now has of this survey.
-pub fn record(survey: &Survey, folder: &Path) -> Result<usize, Failure> {
+pub struct Recorded {
+    pub files: usize,
+    /// These files were in the folder, and this survey had no reply for them.
+    pub left_over: Vec<PathBuf>,
+}
+
+pub fn record(survey: &Survey, folder: &Path) -> Result<Recorded, Failure> {
     let tools =
         survey.tools.iter().map(|tools| (recording::TOOL_LIST_STEM.to_owned(), tools.text.clone()));
     let replies =
@@ -36,7 +42,10 @@ pub fn record(survey: &Survey, folder: &Path) -> Result<usize, Failure> {
             fs::write(file, text).map_err(|error| cannot_write(file, error))?;
         }
     }
-    Ok(files.len())
+    let written: HashSet<_> = files.iter().map(|(file, _)| file).collect();
+    let mut left_over = read::recorded_responses(folder)?;
+    left_over.retain(|file| !written.contains(file));
+    Ok(Recorded { files: files.len(), left_over })
 }
 
 fn stable(source: &Rc<Source>) -> String {

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
+use super::arguments::Basis;
 use crate::capture::{Body, CallName, Reply};
+use crate::diagnostic::wording::shorten;
 use crate::json::Node;
 use crate::live::{self, Answer, Header};
 use crate::manifest::{Field, Mapping};
@@ -29,45 +31,74 @@ pub fn capture(
     }
 }
 
-/// Whether the server turned the arguments down. Where it got none, it must say that they are the
-/// cause.
-pub fn rejects_the_arguments(reply: &Reply, had_arguments: bool) -> bool {
+/// The server's words, if it turned the arguments down. Where none was guessed, it must say that they
+/// are the cause.
+pub fn rejection(reply: &Reply, basis: Basis) -> Option<String> {
     const INVALID_PARAMETERS: i64 = -32602;
-    match &reply.body {
+    const SIGNS: [&str; 5] =
+        ["-32602", "validation", "invalid argument", "invalid input", "invalid param"];
+    let words = reply.body.complaint().unwrap_or_default();
+    let is_rejection = match &reply.body {
         Body::RpcError(error) => error.value["code"] == INVALID_PARAMETERS,
         Body::HttpError(status, ..) => {
-            matches!(status.code, 400 | 422) || had_arguments && status.code == 404
+            matches!(status.code, 400 | 422) || basis.has_a_guess && status.code == 404
         }
         Body::Mcp(result) if result.is_error() => {
-            let mut texts = result.texts_without_json().filter_map(Node::as_str);
-            had_arguments
-                || texts.any(|text| text.contains("-32602") || text.contains("validation error"))
+            basis.has_a_guess || SIGNS.iter().any(|sign| words.to_lowercase().contains(sign))
         }
         _ => false,
+    };
+    let status = match &reply.body {
+        Body::HttpError(status, ..) => format!("HTTP {} ", status.code),
+        _ => String::new(),
+    };
+    is_rejection.then(|| shorten((status + &words).trim(), 100).to_string())
+}
+
+/// What a reply says of a tool that maps no `url`.
+pub enum Yield {
+    /// The rules judge it: it has a link or the place for one, an empty list, or an error.
+    Something,
+    NoLink,
+    /// A search gave no list, so it may only have found nothing.
+    NoRecords,
+}
+
+impl Yield {
+    pub fn of(reply: &Reply, mapping: &Mapping, basis: Basis) -> Self {
+        let payloads = reply.payloads();
+        let Some(resolution) = Resolution::new(mapping, &payloads) else { return Self::Something };
+        let is_an_answer = match &reply.body {
+            Body::Mcp(result) => {
+                let words = reply.body.complaint().unwrap_or_default().to_lowercase();
+                !result.is_error() && !result.blocks.is_empty() && !words.starts_with("error")
+            }
+            Body::Plain(_) => true,
+            _ => false,
+        };
+        let had_arguments = basis.has_the_query || basis.has_a_guess;
+        let is_empty = resolution.citations.is_empty() && !resolution.selection.nodes.is_empty()
+            || had_arguments && payloads.iter().any(|payload| has_only_empty_lists(*payload));
+        let has_a_link =
+            has_an_address(&reply.source.text) || payloads.iter().any(|it| has_a_link_member(*it));
+        if !is_an_answer
+            || is_empty
+            || has_a_link
+            || suggest::error_body(&resolution, &payloads).is_some()
+        {
+            Self::Something
+        } else if basis.has_the_query && !payloads.iter().any(|payload| has_a_filled_list(*payload))
+        {
+            Self::NoRecords
+        } else {
+            Self::NoLink
+        }
     }
 }
 
-/// An empty list says nothing of what the tool returns when it finds something.
-pub fn is_no_source(reply: &Reply, mapping: &Mapping, had_arguments: bool) -> bool {
-    let payloads = reply.payloads();
-    let Some(resolution) = Resolution::new(mapping, &payloads) else { return false };
-    let is_an_answer = match &reply.body {
-        Body::Mcp(result) => !result.is_error() && !result.blocks.is_empty(),
-        Body::Plain(_) => true,
-        _ => false,
-    };
-    let is_empty = resolution.citations.is_empty() && !resolution.selection.nodes.is_empty()
-        || had_arguments && payloads.iter().any(|payload| has_only_empty_lists(*payload));
-    let text = &reply.source.text;
-    let has_an_address = ["http:", "https:"].iter().any(|scheme| {
-        text.match_indices(scheme)
-            .any(|(start, _)| text[start + scheme.len()..].starts_with(['/', '\\']))
-    });
-    is_an_answer
-        && !is_empty
-        && !has_an_address
-        && !payloads.iter().any(|payload| has_a_link_member(*payload))
-        && suggest::error_body(&resolution, &payloads).is_none()
+/// JSON may escape the slashes.
+fn has_an_address(text: &str) -> bool {
+    ["http:/", "https:/", "http:\\", "https:\\"].iter().any(|start| text.contains(start))
 }
 
 fn has_only_empty_lists(payload: Node) -> bool {
@@ -76,12 +107,14 @@ fn has_only_empty_lists(payload: Node) -> bool {
     nested.peek().is_some() && nested.all(|it| it.value.as_array().is_some_and(Vec::is_empty))
 }
 
-/// A relative link is a link too, and has a finding of its own.
+fn has_a_filled_list(node: Node) -> bool {
+    node.elements().next().is_some() || node.children().any(has_a_filled_list)
+}
+
+/// A link that is relative or `null` was meant as one, and has a finding of its own.
 fn has_a_link_member(node: Node) -> bool {
-    let is_one = |(name, member): (&str, Node)| {
-        member.value.is_string() && Field::Url.aliases().contains(&name)
-    };
-    node.members().any(is_one) || node.children().any(has_a_link_member)
+    node.keys().any(|name| Field::Url.aliases().contains(&name))
+        || node.children().any(has_a_link_member)
 }
 
 /// The first record of a reply, whether or not its mapping finds it.

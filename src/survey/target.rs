@@ -5,7 +5,7 @@ use super::calling::Callable;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{list, quote};
 use crate::live::Endpoint;
-use crate::manifest::{Description, Field, Key, Mapping, Path, Plugin, Runtime};
+use crate::manifest::{Description, Mapping, Plugin, Runtime};
 use crate::schema::Catalog;
 
 /// Without a manifest, the server is taken for an MCP server whose tools are all discovered.
@@ -53,8 +53,9 @@ impl<'a> Target<'a> {
                 "no plugin here has a `RemoteMCPServer` or `OpenApi` runtime to call",
             )),
             _ => Err(Failure::new(format!(
-                "the server could be {}; give the one manifest as PATH, or name a function with --call",
-                list(candidates.iter().map(Served::in_words), "or")
+                "the server could be {}; {}name one of its functions with --call",
+                list(candidates.iter().map(Served::in_words), "or"),
+                if plugins.len() > 1 { "give its manifest as PATH, or " } else { "" }
             ))),
         }
     }
@@ -81,8 +82,7 @@ impl<'a> Target<'a> {
                 && is_new
                 && let Some(entry) = catalog.get(function.name)
             {
-                let maps_a_url = function.mapping.fields[Field::Url] != Path::Absent
-                    || function.is_unreadable(Key::URL);
+                let maps_a_url = function.maps_a_url();
                 callables.push(Callable {
                     name: function.name,
                     entry,

@@ -22,7 +22,7 @@ impl Workspace {
             self.set_tools(Capture::read(source)?);
             return Ok(());
         }
-        self.inputs.responses.retain(|response| source_of(response).origin != source.origin);
+        self.inputs.responses.retain(|response| response.capture.source().origin != source.origin);
         self.add_response(source, Provenance::Recorded)?;
         self.sort_responses();
         Ok(())
@@ -41,7 +41,7 @@ impl Workspace {
         look: impl FnOnce(Report) -> Option<T>,
     ) -> Option<T> {
         let usual_start = self.project.start_from(Some(manifest.to_owned()));
-        let is_another = |response: &mut Response| !names.contains(&source_of(response).name);
+        let is_another = |response: &mut Response| !names.contains(&response.capture.source().name);
         let others: Vec<_> = self.inputs.responses.extract_if(.., is_another).collect();
         let seen = self.check().ok().and_then(look);
         self.project.start_from(usual_start);
@@ -52,7 +52,8 @@ impl Workspace {
 
     fn sort_responses(&mut self) {
         let responses = &mut self.inputs.responses;
-        responses.sort_by(|left, right| source_of(left).name.cmp(&source_of(right).name));
+        responses
+            .sort_by(|left, right| left.capture.source().name.cmp(&right.capture.source().name));
     }
 
     /// Looks at the data of the function that `holder` stands for, as if `file` held `text`.
@@ -72,8 +73,4 @@ impl Workspace {
         self.set_partial(was_partial);
         seen
     }
-}
-
-fn source_of(response: &Response) -> &Source {
-    response.capture.replies()[0].source
 }

@@ -230,3 +230,22 @@ fn a_report_replaces_only_an_empty_file_or_its_own_kind() {
     }
     sandbox.run("--html both --sarif both").assert_refused("the same file");
 }
+
+#[test]
+fn a_key_inside_the_old_one_is_as_new_as_any() {
+    let mut semantics = crate::samples::semantics();
+    semantics["data_path"] = "$.threads".into();
+    let sandbox = Sandbox::pair(&plugin(&semantics), json!({"ads": notes(2)}));
+    assert_eq!(sandbox.report(&format!("{PAIR} --fix")).json["summary"]["fixed"], 0);
+}
+
+#[test]
+fn no_fix_breaks_a_block_that_is_a_list_or_makes_two_keys_of_one_name() {
+    let hits = json!({"url": "https://example.com/1", "hits": [{"url": "https://example.com/1"}, {"url": "https://example.com/2"}]});
+    let listed = Sandbox::pair(&plugin(&json!([{"data_path": "$.hits"}])), hits);
+    assert_eq!(listed.report(&format!("{PAIR} --fix --unsafe-fixes")).status, 1);
+    let manifest = plugin(&crate::samples::semantics()).to_string();
+    let twice = manifest.replace(r#""name_for_human""#, r#""nameForHuman":"A","name_for_humn""#);
+    let report = Sandbox::new().with("ai-plugin.json", twice).report("--fix");
+    assert_eq!(report.rules(), ["manifest-schema"]);
+}

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::mock::{Ending, Mock, Response};
-use crate::samples::{function, mcp_plugin, notes, plugin_of, results, semantics};
+use crate::samples::{
+    function, mcp_plugin, notes, plugin_of, results, semantics, text_block, tool_result,
+};
 use crate::sandbox::{Report, Run, Sandbox, elements, text};
 use crate::server::{answer, mcp, reader};
 
@@ -110,6 +112,65 @@ fn rejected_arguments_leave_a_tool_unknown_unless_they_were_asked_for() {
     Sandbox::new()
         .report(&at(&server, r#"--call search={"query":"a"}"#))
         .assert_only("tool-error", "too short");
+}
+
+#[test]
+fn a_search_that_fails_or_finds_nothing_is_not_taken_for_no_source() {
+    let surveyed = |result: Value, required: &str| {
+        let mut tool = reader("search", &[required]);
+        tool["inputSchema"]["properties"]["area"] = json!({"enum": ["north"]});
+        let server =
+            mcp(json!([tool]), move |request, _, _| Response::json(request.reply(result.clone())));
+        Sandbox::new().report(&at(&server, "--query travel"))
+    };
+    let failed = json!({"content": [text_block("The database is down")], "isError": true});
+    surveyed(failed.clone(), "query").assert_only("tool-error", "database is down");
+    let guessed = surveyed(failed, "area");
+    assert!(
+        guessed.status == 0 && reason(&guessed, "search").contains("database is down"),
+        "{guessed:?}"
+    );
+    for (payload, verdict) in [
+        ("No results found.", "unknown"),
+        (r#"{"message": "Nothing", "count": 0}"#, "unknown"),
+        ("Error: the database is locked", "dead"),
+        (r#"{"results": [{"title": "A", "url": null}]}"#, "dead"),
+        (r#"{"results": [{"code": "EUR"}]}"#, "uncited"),
+    ] {
+        assert_eq!(surveyed(tool_result(payload), "query").verdicts(), [verdict], "{payload}");
+    }
+    assert_eq!(surveyed(tool_result("It is sunny."), "area").verdicts(), ["uncited"]);
+}
+
+#[test]
+fn a_recording_proves_no_tool_that_has_lost_its_links_or_is_gone() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&at(&searching(results()), "--record saved"));
+    let bare = searching(json!({"results": [{"title": "Travel"}]}));
+    let report = sandbox.report(&at(&bare, "--responses saved -D unproved"));
+    assert_eq!((report.status, report.verdicts()), (1, vec!["unknown"]));
+    let renamed = mcp(json!([reader("find", &[])]), |request, _, _| answer(request, results()));
+    assert!(
+        sandbox
+            .run(&at(&renamed, "--record saved"))
+            .stderr
+            .contains("left as before: `search.json`")
+    );
+    let report = sandbox.report("--responses saved");
+    report.assert_only("stale-recording", "no such tool");
+    assert_eq!(report.verdicts(), ["proved"]);
+}
+
+#[test]
+fn a_call_of_the_config_is_not_passed_over_in_silence() {
+    let config =
+        json!({"responses": "saved", "calls": [{"function": "search", "expect": "empty"}]});
+    let sandbox = Sandbox::new()
+        .with_json("ai-plugin.json", &mcp_plugin())
+        .with_json("citecheck.json", &config);
+    sandbox.report(&at(&searching(json!({"results": null})), "")).assert_clean();
+    let report = sandbox.with("saved/README.md", "").report("");
+    assert!(report.json["not_checked"].to_string().contains("no reply or recording"), "{report:?}");
 }
 
 #[test]

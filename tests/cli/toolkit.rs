@@ -148,6 +148,16 @@ fn a_slip_is_reported_and_prose_is_not() {
 }
 
 #[test]
+fn yaml_keeps_its_own_text_and_places() {
+    described(&(operation("{}") + "title: echo $((a-b)) ${{A}}\n")).report(".").assert_clean();
+    let report = described(&(operation("{}") + "title: \"a\n     ÜÜÜ{{HOST}}\"\n")).report(".");
+    assert_eq!(
+        (&report.diagnostics()[0]["line"], &report.diagnostics()[0]["column"]),
+        (&2.into(), &8.into())
+    );
+}
+
+#[test]
 fn a_path_that_the_toolkit_does_not_fill_is_not_followed() {
     let mut semantics = semantics();
     semantics["static_template"] = json!({"file": "${{TEAMSFX_ENV}}.json"});

@@ -30,7 +30,8 @@ fn an_action_with_a_receipt_is_no_source_and_a_search_is_one() {
     let list = json!({"type": "array", "items": record(&["name"])});
     for (method, name, schema, verdict) in [
         ("post", "notes", Some(record(&["message"])), "uncited"),
-        ("post", "notes", None, "uncited"),
+        ("post", "notes", None, "unknown"),
+        ("post", "addNote", None, "uncited"),
         ("post", "createNote", Some(json!({"type": "object"})), "uncited"),
         ("post", "order", Some(json!({"properties": {"order_id": {}, "dishes": list}})), "uncited"),
         ("delete", "note", None, "uncited"),

@@ -1,7 +1,7 @@
 //! The limits on a path. A short one can take minutes to parse, or select millions of nodes.
 
 use super::PathError;
-use super::segment::{self, Selector, unquoted};
+use super::segment::{self, unquoted};
 use crate::source::character_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,9 +81,7 @@ pub fn check_cost(text: &str) -> Result<(), PathError> {
 }
 
 fn is_singular(query: &str) -> bool {
-    segment::split(query)
-        .iter()
-        .all(|segment| matches!(segment.selector, Selector::Name(_) | Selector::Index))
+    segment::split(query).iter().all(segment::Segment::is_singular)
 }
 
 #[cfg(test)]

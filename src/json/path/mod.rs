@@ -76,6 +76,11 @@ impl JsonPath {
         &self.0.segments
     }
 
+    /// Whether it only steps from member to member.
+    pub fn is_only_names(&self) -> bool {
+        self.0.is_only_names
+    }
+
     /// The last member name in the path.
     pub fn last_name(&self) -> Option<&str> {
         self.segments().iter().rev().find_map(Segment::name)
@@ -162,8 +167,7 @@ pub fn member(name: &str) -> String {
     {
         return format!(".{name}");
     }
-    let literal = Value::from(name).to_string();
-    format!("['{}']", literal[1..literal.len() - 1].replace("\\\"", "\"").replace('\'', "\\'"))
+    format!("['{}']", super::escaped(name).replace("\\\"", "\"").replace('\'', "\\'"))
 }
 
 /// "links.web" for `$.links.web`: how a sentence names the member that a path leads to.

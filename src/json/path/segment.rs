@@ -21,6 +21,11 @@ pub struct Segment {
 }
 
 impl Segment {
+    /// Whether it selects one node at most.
+    pub fn is_singular(&self) -> bool {
+        matches!(self.selector, Selector::Name(_) | Selector::Index)
+    }
+
     pub fn name(&self) -> Option<&str> {
         match &self.selector {
             Selector::Name(name) => Some(name),

@@ -43,7 +43,7 @@ impl Process {
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // The token is meant for an HTTP server, and this one might echo its environment.
-        command.env_remove("CITECHECK_TOKEN");
+        command.env_remove(super::TOKEN_VARIABLE);
 
         // While the list is locked, no signal is handled between the start and the entry.
         let mut groups = watched_groups();

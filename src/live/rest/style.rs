@@ -1,10 +1,9 @@
 //! The styles in which OpenAPI writes a parameter's value.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::Value;
 
-const ALL_BUT_UNRESERVED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use crate::source::path::RESERVED;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
@@ -96,7 +95,7 @@ impl Parameter {
     fn escape(&self, text: &str) -> String {
         match self.location {
             Location::Header => text.to_owned(),
-            _ => utf8_percent_encode(text, ALL_BUT_UNRESERVED).to_string(),
+            _ => utf8_percent_encode(text, RESERVED).to_string(),
         }
     }
 }

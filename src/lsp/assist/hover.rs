@@ -7,7 +7,6 @@ use crate::check::{Material, Shown};
 use crate::diagnostic::wording::{count, shorten};
 use crate::json::Node;
 use crate::json::path::JsonPath;
-use crate::lsp::documents::file_of;
 use crate::manifest::Field;
 use crate::output::printable;
 use crate::resolve::{Assumptions, Selection};
@@ -73,9 +72,7 @@ fn fields<'a>(path: &JsonPath, bases: &[Node<'a>]) -> Option<(String, Vec<Node<'
 
 pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
     let files = workspace.files();
-    let parsed = files.plugins.iter().map(|plugin| plugin.manifest.source());
-    let source =
-        parsed.chain(&files.unparsed_plugins).find(|it| file_of(it) == Some(&site.file))?;
+    let source = files.manifest_at(&site.file)?;
     let (manifest, name) = (Some(source.name.clone()), site.written());
     let report = workspace.check().ok()?;
     // A manifest that does not parse has one verdict, without a name.

@@ -12,9 +12,9 @@ use gen_lsp_types::{
     CompletionList, Contents, Hover, MarkupContent, MarkupKind, Range, TextDocumentPositionParams,
     TextEdit,
 };
-use serde_json::Value;
 
 use super::server::Server;
+use crate::json::escaped;
 use crate::output::printable;
 use completion::Offer;
 use site::{Site, Subject};
@@ -60,10 +60,4 @@ fn item(Offer { text, as_typed, value }: Offer, rank: usize, range: Range) -> Co
         text_edit: Some(CompletionItemTextEdit::TextEdit(edit)),
         ..CompletionItem::default()
     }
-}
-
-/// The text as it stands between the quotes of a JSON string.
-fn escaped(text: &str) -> String {
-    let literal = Value::from(text).to_string();
-    literal[1..literal.len() - 1].to_owned()
 }

@@ -178,7 +178,7 @@ fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> Finding {
 /// Only an absolute http(s) URL becomes a link, and not one with a secret, which would be shown.
 fn href(text: &str) -> Option<String> {
     let url = link::parse(text)?;
-    if secret::mask(text) != text || text.contains("***") {
+    if secret::mask(text) != text || text.contains(secret::MASK) {
         return None;
     }
     Some(if printable(text) == text { text.trim().to_owned() } else { url.into() })

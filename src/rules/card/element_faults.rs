@@ -57,11 +57,10 @@ pub fn on_items(
     sink: &mut Sink,
 ) {
     let is_own_cause = |fault: &Fault, citation: &Citation| {
-        matches!(fault.kind, FaultKind::ElementFaulted(_))
-            && !repeats_the_link(fault, citation, attempt)
+        matches!(fault.kind, FaultKind::Element(_)) && !repeats_the_link(fault, citation, attempt)
     };
     for group in groups(attempt, is_own_cause) {
-        if let FaultKind::ElementFaulted(element_fault) = &group.fault.kind
+        if let FaultKind::Element(element_fault) = &group.fault.kind
             && let Some(Complaint { message, help }) = complain(element_fault)
         {
             sink.report(group.finding(format!("{}, {message}", group.extent(attempt)), help));
@@ -76,10 +75,10 @@ fn repeats_the_link(fault: &Fault, citation: &Citation, attempt: &Attempt) -> bo
     }
     let link = citation.fields[Field::Url];
     match &fault.kind {
-        FaultKind::ElementFaulted(ElementFault::DeadAddress(_, _, address)) => {
+        FaultKind::Element(ElementFault::DeadAddress(_, _, address)) => {
             citation.url() == Some(address)
         }
-        FaultKind::ElementFaulted(ElementFault::Absent(_) | ElementFault::WrongType(..))
+        FaultKind::Element(ElementFault::Absent(_) | ElementFault::WrongType(..))
             if citation.link.is_none() =>
         {
             let mapped = attempt.tool.mapping.fields[Field::Url].valid();

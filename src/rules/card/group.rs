@@ -8,7 +8,7 @@ use crate::diagnostic::Finding;
 use crate::diagnostic::wording::count;
 use crate::resolve::Citation;
 use crate::rules::Attempt;
-use crate::rules::attempt::place;
+use crate::rules::faulty::place;
 
 /// The items on which one expression has one kind of fault.
 pub struct Group<'a> {
@@ -31,7 +31,7 @@ pub fn groups<'a>(
     {
         for fault in card.expansion.faults.iter().filter(|fault| wanted(fault, first)) {
             let element_fault = match &fault.kind {
-                FaultKind::ElementFaulted(element_fault) => Some(discriminant(element_fault)),
+                FaultKind::Element(element_fault) => Some(discriminant(element_fault)),
                 _ => None,
             };
             let key = (fault.written(), discriminant(&fault.kind), element_fault);

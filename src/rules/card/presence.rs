@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::manifest::{Domains, Key};
 use crate::resolve::{Citation, Status};
-use crate::rules::attempt::Faulty;
+use crate::rules::faulty::Faulty;
 use crate::rules::{Attempt, Check, Rule, Sink};
 
 fn with_cards<'a>(
@@ -55,8 +55,7 @@ pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
 
 fn selector_no_match(attempt: &Attempt, sink: &mut Sink) {
     let tool = attempt.tool;
-    let Some(selector) = tool.function.and_then(|function| function.template_selector.valid())
-    else {
+    let Some(selector) = tool.selector() else {
         return;
     };
     if tool.value_of(Key::StaticTemplate).is_some() {

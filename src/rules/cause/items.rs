@@ -6,7 +6,7 @@ use crate::json::Node;
 use crate::json::path::{JsonPath, Segment, Selector};
 use crate::manifest::{Field, Key, Path};
 use crate::rules::Attempt;
-use crate::suggest::{Proposal, names};
+use crate::suggest::{LOOKED_AT, Proposal, names};
 
 #[derive(Clone, Copy)]
 pub enum Wrapper {
@@ -119,7 +119,7 @@ fn wrapped_list<'a>(attempt: &Attempt<'a>) -> Option<Node<'a>> {
         attempt.better_data_paths().best().filter(|best| best.score.has_list)?;
     let path = mapping.data_path.valid()?;
     let list = attempt.payloads.iter().find_map(|&payload| path.select(payload).next())?;
-    if !citations.iter().take(100).any(|citation| list.is_within(citation.item)) {
+    if !citations.iter().take(LOOKED_AT).any(|citation| list.is_within(citation.item)) {
         return None;
     }
     let has_title = citations.iter().any(|citation| citation.found(Field::Title).is_some());
@@ -138,6 +138,5 @@ fn wrapped_list<'a>(attempt: &Attempt<'a>) -> Option<Node<'a>> {
 }
 
 fn is_outside_lists(link: &Proposal) -> bool {
-    link.path(Field::Url)
-        .is_some_and(|path| path.segments().iter().all(|segment| segment.name().is_some()))
+    link.path(Field::Url).is_some_and(JsonPath::is_only_names)
 }

@@ -1,4 +1,4 @@
-//! Why a reply has no items to speak of. It is worked out once, and each cause has one rule.
+//! Why a reply has no items to speak of. It is worked out once, and one rule speaks for it.
 
 mod encoding;
 mod items;

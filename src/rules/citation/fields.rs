@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key};
-use crate::rules::attempt::place;
+use crate::rules::faulty::place;
 use crate::rules::{Attempt, Check, Rule, Sink, remedy};
 use crate::suggest;
 

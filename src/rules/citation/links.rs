@@ -10,10 +10,10 @@ use crate::json::Node;
 use crate::manifest::{Field, Key};
 use crate::resolve::link::{Link, Privacy};
 use crate::resolve::{Citation, Status};
-use crate::rules::attempt::{Faulty, place};
+use crate::rules::faulty::{Faulty, place};
 use crate::rules::remedy::Advice;
 use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool};
-use crate::suggest::{addresses, names};
+use crate::suggest::{LOOKED_AT, addresses, names};
 
 pub static URL_IS_IMAGE: Rule = Rule {
     name: "url-is-image",
@@ -55,13 +55,22 @@ fn picture_by_value(attempt: &Attempt, sink: &mut Sink) {
         return;
     };
     let message = faulty.share("citation", ["links to a picture", "link to a picture"]);
-    let Advice { help, cures } = other_link(attempt).unwrap_or(Advice::in_words(MAP_THE_PAGE));
-    sink.report(
-        faulty
-            .finding(message, help, |citation| mark_link(citation, "is a picture"))
-            .also(attempt.tool.span_of(Key::URL), "mapped here")
-            .cured_by(cures),
-    );
+    sink.report(with_another_link(attempt, &faulty, message, "is a picture", MAP_THE_PAGE));
+}
+
+/// The help is `fallback` where the items have no better link.
+fn with_another_link(
+    attempt: &Attempt,
+    faulty: &Faulty,
+    message: String,
+    mark: &str,
+    fallback: &str,
+) -> Finding {
+    let Advice { help, cures } = other_link(attempt).unwrap_or(Advice::in_words(fallback));
+    faulty
+        .finding(message, help, |citation| mark_link(citation, mark))
+        .also(attempt.tool.span_of(Key::URL), "mapped here")
+        .cured_by(cures)
 }
 
 pub static URL_IS_API: Rule = Rule {
@@ -76,7 +85,6 @@ pub static URL_IS_API: Rule = Rule {
 };
 
 fn endpoints(attempt: &Attempt, sink: &mut Sink) {
-    const LOOKED_AT: usize = 100;
     let links = || attempt.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
     let is_the_rule =
         |is_so: fn(&str) -> bool| links().filter(|it| is_so(it)).count() * 2 > links().count();
@@ -96,14 +104,8 @@ fn endpoints(attempt: &Attempt, sink: &mut Sink) {
         return;
     };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
-    let Advice { help, cures } = other_link(attempt)
-        .unwrap_or(Advice::in_words("have the server return the address of the item's page"));
-    sink.report(
-        faulty
-            .finding(message, help, |citation| mark_link(citation, "is for programs"))
-            .also(attempt.tool.span_of(Key::URL), "mapped here")
-            .cured_by(cures),
-    );
+    let fallback = "have the server return the address of the item's page";
+    sink.report(with_another_link(attempt, &faulty, message, "is for programs", fallback));
 }
 
 pub static NON_PUBLIC_URL: Rule = Rule {

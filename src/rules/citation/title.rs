@@ -9,7 +9,7 @@ use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::Outcome;
 use crate::resolve::Resolution;
 use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool, cures, remedy};
-use crate::suggest::{self, Proposals, names};
+use crate::suggest::{self, LOOKED_AT, Proposals, names};
 
 pub static MISSING_TITLE: Rule = Rule {
     name: "missing-title",
@@ -106,7 +106,8 @@ fn only_the_host(attempt: &Attempt, sink: &mut Sink) {
         return;
     }
     let untitled = attempt.citations().iter().filter(|it| is_untitled(it.fields[Field::Title]));
-    let hosts: HashSet<_> = untitled.take(100).filter_map(|it| it.text(Field::Title)).collect();
+    let hosts: HashSet<_> =
+        untitled.take(LOOKED_AT).filter_map(|it| it.text(Field::Title)).collect();
     let Ok([host]) = <[_; 1]>::try_from(Vec::from_iter(hosts)) else { return };
     let mut titles = suggest::titles(attempt.tool.mapping, attempt.resolution, attempt.payloads);
     // A snippet is already shown, as the subtitle.

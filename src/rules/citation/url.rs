@@ -6,7 +6,7 @@ use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::Citation;
 use crate::resolve::link::{Defect, Link};
-use crate::rules::attempt::place;
+use crate::rules::faulty::place;
 use crate::rules::remedy::{self, Advice};
 use crate::rules::{Attempt, Check, Rule, Sink};
 use crate::suggest::{self, Score};
@@ -19,8 +19,8 @@ pub static MISSING_URL: Rule = Rule {
     summary: "Items have no usable URL",
     explanation: "With explicit `properties`, an item without a URL is shown as a citation that \
         cannot be clicked, and no alias fills the gap. Under inference it gives no citation at \
-        all. The finding names the fields that do hold a link. `--fix` maps one if it is the only \
-        good one, and is no picture or API endpoint.",
+        all. The finding names the fields that do hold a link. `--fix` maps one \
+        whose name is known to mean the item's own page.",
     checks: &[Check::Citations(missing)],
 };
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::{Document, Node};
-use crate::manifest::{Files, Gap, Kind, Lack};
+use crate::manifest::{Files, Kind, Lack, Unfilled};
 use crate::rules::{Check, Rule, Sink};
 use crate::source::placeholder;
 
@@ -24,23 +24,29 @@ pub static UNFILLED_PLACEHOLDER: Rule = Rule {
 
 /// What a file lacks in several places is one finding.
 fn without_a_value(files: &Files, sink: &mut Sink) {
+    if files.unfilled.is_empty() {
+        return;
+    }
     let apps = files.documents.iter().filter(|(kind, _)| *kind == Kind::App);
     // The toolkit makes up the app's id where it has none.
-    let has_gaps = apps.filter(|_| !files.gaps.is_empty());
-    let ids: HashMap<_, _> = has_gaps
+
+    let ids: HashMap<_, _> = apps
         .filter_map(|(_, app)| Some((Rc::as_ptr(app.source()), app.root().get("id")?.span().range)))
         .collect();
-    let mut places: HashMap<_, Vec<&Gap>> = HashMap::new();
-    for gap in &files.gaps {
-        let file = Rc::as_ptr(&gap.span.source);
-        if !ids.get(&file).is_some_and(|id| id.contains(&gap.span.range.start)) {
-            places.entry((file, &gap.lack)).or_default().push(gap);
+    let mut places: HashMap<_, Vec<&Unfilled>> = HashMap::new();
+    for place in &files.unfilled {
+        let file = Rc::as_ptr(&place.span.source);
+        if !ids.get(&file).is_some_and(|id| id.contains(&place.span.range.start)) {
+            places.entry((file, &place.lack)).or_default().push(place);
         }
     }
-    for gaps in places.into_values() {
-        let times =
-            if gaps.len() > 1 { format!(", in {} places", gaps.len()) } else { String::new() };
-        let (message, help) = match &gaps[0].lack {
+    for unfilled in places.into_values() {
+        let times = if unfilled.len() > 1 {
+            format!(", in {} places", unfilled.len())
+        } else {
+            String::new()
+        };
+        let (message, help) = match &unfilled[0].lack {
             Lack::Variable { name, env_file } => (
                 format!("{} has no value in {env_file}{times}", quote(name)),
                 format!("add `{name}=…` there, or run `atk provision` if that sets it"),
@@ -50,7 +56,7 @@ fn without_a_value(files: &Files, sink: &mut Sink) {
                 "name a `.txt` or `.md` file in or below the manifest's folder".to_owned(),
             ),
         };
-        sink.report(Finding::new(message, gaps[0].span.clone(), help));
+        sink.report(Finding::new(message, unfilled[0].span.clone(), help));
     }
 }
 

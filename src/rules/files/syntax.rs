@@ -15,7 +15,7 @@ pub static INVALID_JSON: Rule = Rule {
     explanation: "Manifests, cards and responses must be strict JSON; an OpenAPI file may also be \
         YAML. The finding names the cause, such as a comment, a trailing comma, a Python repr or \
         an HTML error page. Nothing else in the file is checked until it parses. `--fix` removes \
-        the trailing commas of a manifest or card, if they are its only fault.",
+        the trailing commas of a project's file, if they are its only fault.",
     checks: &[Check::Files(in_files), Check::Reply(in_reply)],
 };
 

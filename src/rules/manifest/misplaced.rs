@@ -61,9 +61,12 @@ fn owner<'p>(plugin: &'p Plugin, misplaced: &Misplaced) -> Option<&'p Function<'
     if let Some(index) = misplaced.function {
         return plugin.functions.get(index);
     }
-    let holds_it =
-        |node: Node| node.children().any(|it| it.identity() == misplaced.node.identity());
-    let runtime = plugin.runtimes.all.iter().find(|runtime| holds_it(runtime.node));
+    // So many are no single block that has strayed, and finding each one's owner takes a search.
+    const MOST_STRAYS: usize = 100;
+    if plugin.misplaced.len() > MOST_STRAYS {
+        return None;
+    }
+    let runtime = misplaced.runtime.and_then(|index| plugin.runtimes.all.get(index));
     let mut candidates = plugin
         .functions
         .iter()

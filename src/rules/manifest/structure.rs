@@ -163,12 +163,12 @@ impl Walker {
     fn choice(&mut self, name: &str, node: Node, text: &str, choices: &[&str]) {
         if !choices.contains(&text) {
             let means_mcp = choices.contains(&"OpenApi") && text.to_lowercase().contains("mcp");
-            let help = match means_mcp {
-                true if choices.contains(&"RemoteMCPServer") => {
-                    "write `RemoteMCPServer`".to_owned()
-                }
-                true => "write `RemoteMCPServer`, which needs `schema_version` v2.4".to_owned(),
-                false => hint(text, choices.iter().copied()),
+            let help = if !means_mcp {
+                hint(text, choices.iter().copied())
+            } else if choices.contains(&"RemoteMCPServer") {
+                "write `RemoteMCPServer`".to_owned()
+            } else {
+                "write `RemoteMCPServer`, which needs `schema_version` v2.4".to_owned()
             };
             self.report(Finding::new(
                 format!("{name} cannot be {}", quote(text)),
@@ -206,8 +206,8 @@ impl Walker {
                 self.value(&quote(key), value, &member.of_type);
                 continue;
             }
-            let meant =
-                nearest(key, current().map(|member| member.key)).filter(|meant| !object.has(meant));
+            let meant = nearest(key, current().map(|member| member.key))
+                .filter(|meant| !object.has(meant) && !misspelt.contains(meant));
             let has_own_finding =
                 is_semantics_key(key) || self.explained.contains(&value.identity());
             if is_open

@@ -2,6 +2,8 @@
 
 use crate::diagnostic::wording::count;
 use crate::diagnostic::{Finding, Level};
+use crate::json::Node;
+use crate::resolve::RESULTS_ALIASES;
 use crate::rules::cause::Cause;
 use crate::rules::{Attempt, Check, Outcome, Rule, Sink};
 use crate::source::Span;
@@ -37,7 +39,15 @@ impl Expected {
                 best.is_none_or(|best| best.score.clickable == 0)
                     && !texts.any(|text| text.as_str().is_some_and(|text| text.contains("://")))
             }
-            (Self::Empty, _) => false,
+            // Go and others write an empty list as `null`.
+            (Self::Empty, _) => {
+                let has_no_list = |payload: &Node| {
+                    RESULTS_ALIASES
+                        .iter()
+                        .any(|it| payload.get(it).is_some_and(|list| list.value.is_null()))
+                };
+                attempt.resolution.clickable() == 0 && attempt.payloads.iter().any(has_no_list)
+            }
         }
     }
 }

@@ -3,8 +3,8 @@
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
-use crate::rules::attempt::place;
 use crate::rules::cause::{Cause, Miss, Wrapper};
+use crate::rules::faulty::place;
 use crate::rules::{Attempt, Check, Rule, Sink, remedy};
 
 pub static DATA_PATH_TARGETS_WRAPPER: Rule = Rule {

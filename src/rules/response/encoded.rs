@@ -1,8 +1,8 @@
 //! Data that was turned into text once too often.
 
 use crate::diagnostic::{Finding, Level};
-use crate::rules::attempt::place;
 use crate::rules::cause::Cause;
+use crate::rules::faulty::place;
 use crate::rules::{Attempt, Check, Rule, Sink};
 
 pub static DOUBLE_ENCODED: Rule = Rule {

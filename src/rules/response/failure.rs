@@ -1,9 +1,8 @@
 //! Captures that hold no answer from the tool.
 
-use crate::capture::{Block, Body, OtherMessage};
+use crate::capture::{Body, OtherMessage, message_in};
 use crate::diagnostic::wording::shorten;
 use crate::diagnostic::{Finding, Level};
-use crate::json::Node;
 use crate::rules::cause::Cause;
 use crate::rules::{Attempt, Check, Rule, Sink};
 use crate::source::Span;
@@ -21,31 +20,23 @@ pub static TOOL_ERROR: Rule = Rule {
 
 fn tool_error(attempt: &Attempt, sink: &mut Sink) {
     let Some(Cause::CallFailed) = attempt.cause else { return };
-    match &attempt.reply.body {
+    let body = &attempt.reply.body;
+    let (words, place) = (body.complaint(), body.complaining_node());
+    sink.report(match body {
         Body::Mcp(result) => {
-            let text = result.blocks.iter().find_map(|block| match block {
-                Block::Text(text) => Some(*text),
-                Block::Json(document) => Some(document.root()),
-                _ => None,
-            });
-            let span = text.unwrap_or(result.node).span();
-            sink.report(failure("the tool reported an error", text.map(message_in), span));
+            failure("the tool reported an error", words, place.unwrap_or(result.node).span())
         }
         Body::RpcError(error) => {
             let code = error.get("code").map(|code| format!(" {}", code.value)).unwrap_or_default();
             let event = format!("the server answered with JSON-RPC error{}", shorten(&code, 20));
-            let span = error.get("message").unwrap_or(*error).span();
-            sink.report(failure(&event, Some(message_in(*error)), span));
+            failure(&event, words, place.unwrap_or(*error).span())
         }
-        Body::HttpError(status, body, json) => {
-            let line = body.first_line().text().to_owned();
-            let is_prose = !line.is_empty() && !line.starts_with('<');
-            let words = json.map(message_in).or(is_prose.then_some(line));
+        Body::HttpError(status, ..) => {
             let event = format!("the server answered with HTTP {}", status.code);
-            sink.report(failure(&event, words, status.span.clone()).without_snippet());
+            failure(&event, words, status.span.clone()).without_snippet()
         }
-        _ => {}
-    }
+        _ => return,
+    });
 }
 
 fn error_body(attempt: &Attempt, sink: &mut Sink) {
@@ -68,17 +59,8 @@ fn no_answer(attempt: &Attempt, sink: &mut Sink) {
 /// `words` are the server's own.
 fn failure(event: &str, words: Option<String>, span: Span) -> Finding {
     let Some(words) = words else { return Finding::new(event, span, help(event)) };
-    let words = words.split_whitespace().take(200).collect::<Vec<_>>().join(" ");
     let message = format!("{event}: {}", shorten(&words, 200));
     Finding::new(message, span, help(&format!("{event} {words}")))
-}
-
-fn message_in(error: Node) -> String {
-    let names = ["message", "error_description", "error", "detail", "title", "errors"];
-    match error.filled(&names).or(error.elements().next()) {
-        Some(inner) => message_in(inner),
-        None => error.as_str().map_or_else(|| error.value.to_string(), str::to_owned),
-    }
 }
 
 fn help(failure: &str) -> &'static str {
@@ -86,6 +68,7 @@ fn help(failure: &str) -> &'static str {
     let known = [
         ("http 406", "send `Accept: application/json, text/event-stream`"),
         ("not acceptable", "send `Accept: application/json, text/event-stream`"),
+        ("http 404", "check the address, which for an API includes its base path, such as `/api`"),
         ("http 401", "send a valid token, and capture again"),
         (
             "session id",

@@ -6,8 +6,8 @@ use crate::json::kind_of;
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Path};
 use crate::resolve::RESULTS_ALIASES;
-use crate::rules::attempt::place;
 use crate::rules::cause::Cause;
+use crate::rules::faulty::place;
 use crate::rules::{Attempt, Check, Rule, Sink, remedy};
 use crate::suggest;
 

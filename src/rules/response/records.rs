@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::count;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Key, Path};
-use crate::rules::attempt::place;
+use crate::rules::faulty::place;
 use crate::rules::remedy::{self, Advice};
 use crate::rules::{Attempt, Check, Rule, Sink};
 use crate::suggest::{self, Gap, Uncited};

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
-use crate::rules::attempt::place;
 use crate::rules::cause::Cause;
+use crate::rules::faulty::place;
 use crate::rules::{Attempt, Check, Rule, Sink};
 
 pub static EMPTY_RESULTS: Rule = Rule {

@@ -103,7 +103,7 @@ fn keeps_a_property(proposal: &Proposal, tool: &Tool, described: &Described) -> 
 }
 
 fn properties(tool: &Tool, described: &Described, item: &Shape, items: &[Node], sink: &mut Sink) {
-    let selector = tool.function.and_then(|function| function.template_selector.valid());
+    let selector = tool.selector();
     for (key, path) in fields(tool).chain(selector.map(|path| (Key::TemplateSelector, path))) {
         let (Err(dead_end), Some(written)) = (item.walk(path), tool.value_of(key)) else {
             continue;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
-use crate::manifest::{Field, Key, Path};
+use crate::manifest::Function;
 use crate::rules::{Check, Described, Rule, Sink, Tool};
 use crate::schema::{Effect, Entry};
 use crate::source::Origin;
@@ -45,8 +45,7 @@ pub enum NoSource {
 
 impl NoSource {
     pub fn of(tool: &Tool, described: &Described, held_no_link: bool) -> Option<Self> {
-        let maps_a_url =
-            tool.mapping.fields[Field::Url] != Path::Absent || tool.is_unreadable(Key::URL);
+        let maps_a_url = tool.function.is_some_and(Function::maps_a_url);
         if maps_a_url || tool.has_a_proof {
             return None;
         }

@@ -98,7 +98,9 @@ fn bracketed(value: &str) -> Option<Range<usize>> {
 fn bare(name: &str, is_name_quoted: bool, value: &str) -> Option<Range<usize>> {
     if !is_name_quoted && names::is_a_header(name) {
         let header = value.split(['\r', '\n', '"', '\'', '`', '\\']).next()?;
-        return (!header.ends_with('>')).then_some(0..header.len());
+        // Our own advice has a stand-in for the value.
+        let start = if header.ends_with('>') { header.len() } else { 0 };
+        return Some(start..header.len());
     }
     let word = value.split(|it: char| it.is_whitespace() || ",}]\"'`\\".contains(it)).next()?;
     let is_nothing = matches!(word, "null" | "None" | "true" | "false" | "True" | "False");
@@ -110,6 +112,7 @@ fn bare(name: &str, is_name_quoted: bool, value: &str) -> Option<Range<usize>> {
 fn parameter_length(value: &str, is_encoded: bool) -> usize {
     let ends_it = |&(at, character): &(usize, char)| match character {
         // JSON may escape a `/` or a `+` of the value.
+        '\\' if value[..at].ends_with('\\') => false,
         '\\' => {
             let escaped = value[at..].trim_start_matches('\\');
             !escaped.starts_with('/')

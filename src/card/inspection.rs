@@ -34,24 +34,24 @@ pub enum ElementFault {
 }
 
 #[derive(Default)]
-pub struct Survey<'v> {
+pub struct Inspection<'v> {
     pub element_faults: Vec<(&'v Value, ElementFault)>,
     pub hosts: Vec<(&'v Value, Purpose, String)>,
     /// The strings of which nothing can be told until they are bound.
     pub open: Vec<(&'v Value, Role)>,
 }
 
-impl<'v> Survey<'v> {
+impl<'v> Inspection<'v> {
     pub fn of_card(card: &'v Value) -> Self {
-        let mut survey = Self::default();
-        survey.part(card, Slot::Implied("AdaptiveCard"));
-        survey
+        let mut inspection = Self::default();
+        inspection.part(card, Slot::Implied("AdaptiveCard"));
+        inspection
     }
 
     pub fn of_member(value: &'v Value, role: Role) -> Self {
-        let mut survey = Self::default();
-        survey.member(value, role);
-        survey
+        let mut inspection = Self::default();
+        inspection.member(value, role);
+        inspection
     }
 
     fn part(&mut self, part: &'v Value, slot: Slot) {
