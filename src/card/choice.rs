@@ -10,7 +10,7 @@ use super::expand::Expansion;
 use super::outline::{is_card, shows_something};
 use super::{Template, value};
 use crate::json::Node;
-use crate::json::path::JsonPath;
+use crate::json::path::{JsonPath, Segment};
 use crate::manifest::Field;
 use crate::resolve::{Citation, Outcome, Status};
 use crate::source::{Limit, Refusal};
@@ -65,7 +65,7 @@ impl<'a> Cards<'a> {
             if budget.spent > Limit::AllCards.most() {
                 break;
             }
-            let selected = selector.map(|selector| dynamic.select(selector, citation));
+            let selected = selector.map(|selector| dynamic.select(selector, citation, budget));
             let Some(template) = selected.transpose()?.flatten().or(fixed) else {
                 by_item.push(ItemCard::default());
                 continue;
@@ -130,10 +130,16 @@ impl<'a> DynamicTemplates<'a> {
         &mut self,
         selector: &JsonPath,
         &Citation { payload, item, .. }: &Citation<'a>,
+        budget: &mut Budget,
     ) -> Result<Option<&Template<'a>>, Refusal> {
         let Some((Value::String(path), _)) = selector.first(item.value) else { return Ok(None) };
         let found = self.nodes_by_path.entry((payload.identity(), path)).or_insert_with(|| {
-            JsonPath::new(path)?.select(payload).next().filter(|node| is_card(*node))
+            let path = JsonPath::new(path)?;
+            // Such a path may search the whole response, and each item may bring another.
+            if !path.segments().iter().all(Segment::is_singular) {
+                budget.spent += payload.document.length();
+            }
+            path.select(payload).next().filter(|node| is_card(*node))
         });
         let Some(node) = *found else { return Ok(None) };
         let index = match self.indexes_by_node.entry(node.identity()) {

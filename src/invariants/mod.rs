@@ -91,9 +91,9 @@ pub fn capture(bytes: &[u8]) {
             let totals = report.totals();
             let is_sound = totals.unlinked + totals.skipped == 0
                 && report.previews.iter().all(|preview| preview.clickable() > 0);
-            let is_empty =
-                report.diagnostics.iter().any(|found| found.rule.name == "empty-results");
-            assert!(is_sound || is_empty || totals.errors > 0);
+            let says_why = |name: &str| ["empty-results", "records-not-cited"].contains(&name);
+            let is_explained = report.diagnostics.iter().any(|found| says_why(found.rule.name));
+            assert!(is_sound || is_explained || totals.errors > 0);
             render(report);
         });
     }
