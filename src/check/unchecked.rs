@@ -14,8 +14,11 @@ use crate::source::{Limit, placeholder};
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
     let mut notes = Vec::new();
+    let mut remote = HashSet::new();
     for runtime in &plugin.runtimes.all {
-        if let Description::Remote(url) = runtime.description {
+        if let Description::Remote(url) = runtime.description
+            && remote.insert(url)
+        {
             notes.push(format!("the remote OpenAPI file {}", quote(url)));
         }
     }

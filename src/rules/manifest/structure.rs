@@ -203,7 +203,8 @@ impl Walker {
         let mut misspelt = Vec::new();
         for (key, value) in object.members() {
             if let Some(member) = current().find(|member| member.key == key) {
-                self.value(&quote(key), value, &member.of_type);
+                // A key of our own tables holds no secret, so it is spared the search for one.
+                self.value(&format!("`{}`", member.key), value, &member.of_type);
                 continue;
             }
             let meant = nearest(key, current().map(|member| member.key))
