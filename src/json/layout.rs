@@ -27,9 +27,13 @@ pub struct Layout(Vec<Entry>);
 impl Layout {
     /// Places only the first `most_elements` of each array.
     pub fn of_json(text: &str, root: &Value, most_elements: usize) -> Self {
-        let mut builder = Builder { most_elements, ..Builder::new(root) };
-        for (token, range) in tokens(text) {
+        let mut builder = Builder::new(root);
+        let mut tokens = tokens(text);
+        while let Some((token, range)) = tokens.next() {
             match token {
+                Token::Comma if builder.elements_read() >= most_elements => {
+                    builder.close(end_of_container(&mut tokens).unwrap_or(text.len()));
+                }
                 Token::Comma | Token::Colon => {}
                 Token::Open => builder.open(range.start, text[range].starts_with('{')),
                 Token::Close => builder.close(range.end),
@@ -50,6 +54,20 @@ impl Layout {
             value: widen(&entry.value),
         })
     }
+}
+
+/// Passes over the rest of the container that is open.
+fn end_of_container(tokens: impl Iterator<Item = (Token, Range<usize>)>) -> Option<usize> {
+    let mut depth = 0_usize;
+    for (token, range) in tokens {
+        match token {
+            Token::Open => depth += 1,
+            Token::Close if depth == 0 => return Some(range.end),
+            Token::Close => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 pub fn address(value: &Value) -> usize {
@@ -74,13 +92,12 @@ pub struct Builder<'v> {
     entries: Vec<Entry>,
     containers: Vec<Container<'v>>,
     announced: Option<Slot<'v>>,
-    most_elements: usize,
 }
 
 impl<'v> Builder<'v> {
     pub fn new(root: &'v Value) -> Self {
         let announced = Some(Slot { value: Some(root), key: 0..0 });
-        Self { entries: Vec::new(), containers: Vec::new(), announced, most_elements: usize::MAX }
+        Self { entries: Vec::new(), containers: Vec::new(), announced }
     }
 
     pub fn expects_key(&self) -> bool {
@@ -113,13 +130,15 @@ impl<'v> Builder<'v> {
         Layout(self.entries)
     }
 
+    /// An object has none.
+    fn elements_read(&self) -> usize {
+        self.containers.last().map_or(0, |open| open.elements_read)
+    }
+
     fn next_slot(&mut self) -> Slot<'v> {
         self.announced.take().unwrap_or_else(|| {
             let value = self.containers.last_mut().and_then(|array| {
                 array.elements_read += 1;
-                if array.elements_read > self.most_elements {
-                    return None;
-                }
                 array.slot.value?.get(array.elements_read - 1)
             });
             Slot { value, key: 0..0 }
@@ -131,5 +150,23 @@ impl<'v> Builder<'v> {
         if let Some(address) = slot.value.map(address) {
             self.entries.push(Entry { address, key: narrow(slot.key), value: narrow(range) });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tail_of_a_long_array_is_passed_over_and_the_rest_is_placed() {
+        let text = r#"{"list": [1, [2], {"a": ["]"]}, 4], "after": {"b": 5, "c": 6, "d": 7}}"#;
+        let root: Value = serde_json::from_str(text).unwrap();
+        let layout = Layout::of_json(text, &root, 2);
+        let written = |pointer| Some(&text[layout.place(root.pointer(pointer)?)?.value]);
+        assert_eq!(written("/list"), Some(r#"[1, [2], {"a": ["]"]}, 4]"#));
+        assert_eq!(written("/list/1/0"), Some("2"));
+        assert_eq!(written("/list/2"), None);
+        assert_eq!(written("/after/d"), Some("7"));
+        assert_eq!(written(""), Some(text));
     }
 }

@@ -2,6 +2,8 @@
 
 use super::addresses;
 
+const WORDS_FOR_NOTHING: [&str; 5] = ["undefined", "null", "None", "NaN", "%3Cnil%3E"];
+
 pub enum Hole<'u> {
     /// It is what a language prints for no value, such as `undefined`.
     Word(&'u str),
@@ -13,6 +15,9 @@ pub enum Hole<'u> {
 
 /// `title` is the item's, which tells a page about `undefined` from a link that lacks its id.
 pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<Hole<'u>> {
+    if !may_have_one(url) {
+        return None;
+    }
     let after_scheme = url.trim().split_once("//")?.1;
     let rest = &after_scheme[after_scheme.find(['/', '?', '#'])?..];
     let (path, parameters) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
@@ -33,11 +38,16 @@ pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<
     (!is_about_it).then_some(Hole::Word(word))
 }
 
+/// Every link of a long list comes here, and nearly none has any of the marks of a hole.
+fn may_have_one(url: &str) -> bool {
+    let colons = url.bytes().filter(|byte| *byte == b':').count();
+    colons > 1 || url.contains('%') || WORDS_FOR_NOTHING.iter().any(|word| url.contains(word))
+}
+
 /// It may have an extension, as in `undefined.html`.
 fn word_for_nothing(value: &str) -> Option<&str> {
     let word = value.split('.').next()?;
-    let is_one = matches!(word, "undefined" | "null" | "None" | "NaN" | "%3Cnil%3E");
-    (is_one && value.matches('.').count() < 2).then_some(word)
+    (WORDS_FOR_NOTHING.contains(&word) && value.matches('.').count() < 2).then_some(word)
 }
 
 /// The values that pick a record, and the steps of a route in the fragment. An option such as

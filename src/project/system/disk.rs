@@ -26,6 +26,8 @@ impl FileSystem for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        // Most files that are looked for are absent, and one system call can tell that.
+        fs::metadata(path)?;
         fs::canonicalize(path)
     }
 

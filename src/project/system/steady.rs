@@ -1,4 +1,4 @@
-//! The disk for a project that is checked at every keystroke, and built anew when the disk changes.
+//! The disk as one project sees it. The project is built anew when the disk changes.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::{Disk, FileSystem, Listing};
 use crate::source::Origin;
 
+#[derive(Default)]
 pub struct Steady {
     /// These folders are projects of their own, so a search passes over them.
     left_out: Vec<PathBuf>,
