@@ -2,13 +2,13 @@
 
 use crate::source::Span;
 
-pub struct Status {
+pub struct StatusLine {
     pub code: u16,
     pub span: Span,
 }
 
 /// The bodies of a capture that count, each with the status that it came under.
-pub fn split(whole: Span) -> Vec<(Option<Status>, Span)> {
+pub fn split(whole: Span) -> Vec<(Option<StatusLine>, Span)> {
     let mut rest = whole.trim_start();
     if status(&rest).is_none() {
         return vec![(None, rest)];
@@ -30,14 +30,14 @@ pub fn split(whole: Span) -> Vec<(Option<Status>, Span)> {
     transfers
 }
 
-fn status(text: &Span) -> Option<Status> {
+fn status(text: &Span) -> Option<StatusLine> {
     // Enough for a status line; the rest of a body's only line may be huge.
     let start = text.part(0..crate::source::character_start(text.text(), 200));
     let line = start.first_line();
     let (_version, rest) = line.text().strip_prefix("HTTP/")?.split_once(' ')?;
     let code = rest.split(' ').next().filter(|code| code.len() == 3)?.parse().ok()?;
     // A status line that is quoted inside JSON has a closing quote after it.
-    (!rest.contains('"')).then_some(Status { code, span: line })
+    (!rest.contains('"')).then_some(StatusLine { code, span: line })
 }
 
 /// A body need not end its last line, so the next head may follow its closing bracket.

@@ -1,6 +1,6 @@
 //! From whatever was captured to the payloads that `data_path` is applied to.
 
-mod complaint;
+mod error_message;
 mod events;
 mod http;
 mod lines;
@@ -12,8 +12,8 @@ mod rpc;
 
 use std::rc::Rc;
 
-pub use complaint::message_in;
-pub use http::{Status, looks_like_a_head};
+pub use error_message::message_in;
+pub use http::{StatusLine, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use recording::CallName;
 pub use reply::{Body, Layer, Reply};
@@ -39,7 +39,7 @@ pub struct ToolList<'a> {
 
 /// One HTTP response, or the whole of a capture that has no head.
 struct Transfer {
-    status: Option<Status>,
+    status: Option<StatusLine>,
     body: Span,
     is_event_stream: bool,
     messages: Messages,

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::rpc::{self, OtherMessage, Pending, Request};
-use super::{Capture, Context, Status, ToolResult, Transfer, recording};
+use super::rpc::{self, AskedFor, OtherMessage, Pending};
+use super::{Capture, Context, StatusLine, ToolResult, Transfer, recording};
 use crate::json::{Node, SyntaxError};
 use crate::source::{Refusal, Source, Span};
 
@@ -42,7 +42,7 @@ pub enum Body<'a> {
     Plain(Vec<Node<'a>>),
     Mcp(ToolResult<'a>),
     /// It holds the status, the body, and the body's first JSON value.
-    HttpError(&'a Status, &'a Span, Option<Node<'a>>),
+    HttpError(&'a StatusLine, &'a Span, Option<Node<'a>>),
     RpcError(Node<'a>),
     Unparsed(&'a SyntaxError),
     /// citecheck called the tool, and got no answer for the cause in this string.
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         self.replies.push(Reply { source: self.source, layers, tool, body });
     }
 
-    fn pass_over(&mut self, other: OtherMessage, node: Node<'a>) {
+    fn skip(&mut self, other: OtherMessage, node: Node<'a>) {
         if other > self.other.0 {
             self.other = (other, Some(node));
         }
@@ -170,15 +170,15 @@ impl<'a> Reader<'a> {
     fn read_rpc(&mut self, message: Node<'a>, mut layers: Vec<Layer>) -> Result<(), Refusal> {
         if message.filled(&["method"]).is_some() {
             self.pending.note_request(message);
-            self.pass_over(
+            self.skip(
                 if message.has("id") { OtherMessage::Request } else { OtherMessage::Notification },
                 message,
             );
             return Ok(());
         }
         let (is_related, tool) = match self.pending.answered_by(message) {
-            Some(Request::Other) => (false, None),
-            Some(Request::ToolCall(tool)) => (true, tool),
+            Some(AskedFor::Other) => (false, None),
+            Some(AskedFor::ToolCall(tool)) => (true, tool),
             None => (true, None),
         };
         let (mut error, mut result) = (message.filled(&["error"]), message.filled(&["result"]));
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
         match (error, result) {
             (Some(error), _) if is_related => self.push(layers, tool, Body::RpcError(error)),
             (Some(error), _) => self.unrelated_error = Some(error),
-            (None, None) => self.pass_over(OtherMessage::Reply, message),
+            (None, None) => self.skip(OtherMessage::Reply, message),
             (None, Some(result)) => {
                 // A sampling reply has `content` too.
                 let answer = if result.has("role") {
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
                     (None, None) if is_related => {
                         self.push(layers, tool, Body::Plain(vec![result]))
                     }
-                    (_, other) => self.pass_over(other.unwrap_or(OtherMessage::Reply), result),
+                    (_, other) => self.skip(other.unwrap_or(OtherMessage::Reply), result),
                 }
             }
         }
@@ -240,7 +240,7 @@ impl<'a> Reader<'a> {
             }
         }
         if let Some(other) = OtherMessage::of_result(body) {
-            self.pass_over(other, body);
+            self.skip(other, body);
         } else if let Some(result) = ToolResult::recognise(body, context)? {
             self.push(layers, None, Body::Mcp(result));
         } else {

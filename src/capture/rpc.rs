@@ -94,7 +94,7 @@ pub fn outcome_of_task(task: Node<'_>) -> Option<Result<Node<'_>, Node<'_>>> {
 
 /// What a reply answers.
 #[derive(Clone, Copy)]
-pub enum Request<'a> {
+pub enum AskedFor<'a> {
     ToolCall(Option<&'a str>),
     Other,
 }
@@ -102,7 +102,7 @@ pub enum Request<'a> {
 /// The client's requests that await their reply.
 #[derive(Default)]
 pub struct Pending<'a> {
-    by_id: HashMap<String, Request<'a>>,
+    by_id: HashMap<String, AskedFor<'a>>,
     tools_by_task: HashMap<&'a str, Option<&'a str>>,
 }
 
@@ -110,23 +110,23 @@ impl<'a> Pending<'a> {
     pub fn note_request(&mut self, message: Node<'a>) {
         let parameter = |name| message.get("params")?.text_of(name);
         let request = match message.text_of("method") {
-            Some("tools/call") => Request::ToolCall(parameter("name")),
-            Some("tasks/result" | "tasks/get") => Request::ToolCall(
+            Some("tools/call") => AskedFor::ToolCall(parameter("name")),
+            Some("tasks/result" | "tasks/get") => AskedFor::ToolCall(
                 parameter("taskId").and_then(|task| *self.tools_by_task.get(task)?),
             ),
             // A server numbers its own requests, so their ids say nothing about the client's.
             Some("ping" | "roots/list" | "sampling/createMessage" | "elicitation/create") => return,
-            _ => Request::Other,
+            _ => AskedFor::Other,
         };
         self.by_id.extend(message.get("id").map(|id| (id.value.to_string(), request)));
     }
 
-    pub fn answered_by(&mut self, reply: Node<'a>) -> Option<Request<'a>> {
+    pub fn answered_by(&mut self, reply: Node<'a>) -> Option<AskedFor<'a>> {
         let request = *self.by_id.get(&reply.get("id")?.value.to_string())?;
         let task = reply
             .get("result")
             .and_then(|result| result.get("task").unwrap_or(result).text_of("taskId"));
-        if let (Some(task), Request::ToolCall(tool)) = (task, request) {
+        if let (Some(task), AskedFor::ToolCall(tool)) = (task, request) {
             self.tools_by_task.insert(task, tool);
         }
         Some(request)

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::application::EvaluationError;
+use super::builtins::EvaluationError;
 use super::evaluate::{Absence, Evaluator};
-use super::expression::{Access, Step};
+use super::expression::{Access, AccessStep};
+use super::similar_fields::MissingField;
 use super::value::{self, Datum};
-use super::whereabouts::Miss;
 use super::{FaultKind, Trigger};
 use crate::json::kind_of;
 
@@ -23,7 +23,7 @@ impl<'d> Evaluator<'d, '_> {
         let mut steps_taken = 0;
         let mut datum = match (&access.base, access.steps.first()) {
             (Some(base), _) => self.evaluate(base, absence)?,
-            (None, Some(Step::Member(name))) if self.is_variable(name) => {
+            (None, Some(AccessStep::Member(name))) if self.is_variable(name) => {
                 (path, steps_taken) = (name.clone(), 1);
                 self.variable(name)?
             }
@@ -71,7 +71,7 @@ impl<'d> Evaluator<'d, '_> {
     }
 
     fn note_ambiguity(&mut self, access: &Access) {
-        if let (None, [Step::Member(name)]) = (&access.base, &access.steps[..])
+        if let (None, [AccessStep::Member(name)]) = (&access.base, &access.steps[..])
             && let Some(field) =
                 self.scope.ambiguous.iter().find(|field| field.key().eq_ignore_ascii_case(name))
             && self.is_on_item()
@@ -98,17 +98,18 @@ impl<'d> Evaluator<'d, '_> {
             return Rc::default();
         }
         let data = (!self.is_on_item()).then_some(self.scope.data);
-        let miss = Miss { item: self.scope.root, data, holder, steps: &access.steps, position };
+        let miss =
+            MissingField { item: self.scope.root, data, holder, steps: &access.steps, position };
         let meant: Rc<[String]> = miss.meant().into();
         self.usage.meant_by_path.insert(path.to_owned(), meant.clone());
         meant
     }
 
     /// What a step selects by. It is added to `path`, as the engine spells it.
-    fn key(&mut self, step: &Step, path: &mut String) -> Result<Value, EvaluationError> {
+    fn key(&mut self, step: &AccessStep, path: &mut String) -> Result<Value, EvaluationError> {
         let (key, spelt) = match step {
-            Step::Member(name) => (name.as_str().into(), format!(".{name}")),
-            Step::Index(index) => match self.evaluate(index, Absence::Tested)?.as_deref() {
+            AccessStep::Member(name) => (name.as_str().into(), format!(".{name}")),
+            AccessStep::Index(index) => match self.evaluate(index, Absence::Tested)?.as_deref() {
                 Some(Value::String(name)) => (name.as_str().into(), format!("['{name}']")),
                 Some(Value::Number(index)) => (index.clone().into(), format!("[{index}]")),
                 other => {

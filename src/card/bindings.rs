@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::expression::{Access, Expression, Part, Step};
+use super::expression::{Access, AccessStep, Expression, Part};
 use super::functions;
-use super::template::{Piece, Template};
-use super::whereabouts::Miss;
+use super::similar_fields::MissingField;
+use super::template::{Template, TemplatePart};
 use crate::json::Node;
 use crate::schema::Shape;
 
@@ -21,7 +21,7 @@ pub struct Absent<'t, 'a> {
     access: &'t Access,
     /// The index of the step that `parent` lacks.
     position: usize,
-    scope: Scope<'a>,
+    scope: SchemaScope<'a>,
 }
 
 impl<'t, 'a> Absent<'t, 'a> {
@@ -33,16 +33,16 @@ impl<'t, 'a> Absent<'t, 'a> {
     /// The paths of the schema that may have been meant.
     pub fn meant(&self, item: &Shape<'a>) -> Vec<String> {
         let data = match &self.scope {
-            Scope::Item => None,
-            Scope::Other(shape) => Some(shape.clone()),
+            SchemaScope::Item => None,
+            SchemaScope::Other(shape) => Some(shape.clone()),
         };
         let (holder, steps) = (self.parent.clone(), &self.access.steps);
-        Miss { item: item.clone(), data, holder, steps, position: self.position }.meant()
+        MissingField { item: item.clone(), data, holder, steps, position: self.position }.meant()
     }
 }
 
 /// Where a path leaves the schema.
-struct DeadEnd<'a> {
+struct MissingStep<'a> {
     name: String,
     parent: Shape<'a>,
     position: usize,
@@ -57,12 +57,12 @@ pub fn absent<'t, 'a>(
     most: usize,
 ) -> Vec<Absent<'t, 'a>> {
     let mut checker = Checker { item, citation_fields, most, absent: Vec::new() };
-    checker.piece(&template.root, &Scope::Item);
+    checker.piece(&template.root, &SchemaScope::Item);
     checker.absent
 }
 
 #[derive(Clone)]
-enum Scope<'a> {
+enum SchemaScope<'a> {
     Item,
     Other(Shape<'a>),
 }
@@ -75,43 +75,50 @@ struct Checker<'c, 't, 'a> {
 }
 
 impl<'t, 'a> Checker<'_, 't, 'a> {
-    fn piece(&mut self, piece: &'t Piece<'t>, scope: &Scope<'a>) {
+    fn piece(&mut self, piece: &'t TemplatePart<'t>, scope: &SchemaScope<'a>) {
         if self.absent.len() >= self.most {
             return;
         }
         let object = match piece {
-            Piece::Literal(_) => return,
-            Piece::List(pieces) => return pieces.iter().for_each(|piece| self.piece(piece, scope)),
-            Piece::Text(string, parts) => {
+            TemplatePart::Literal(_) => return,
+            TemplatePart::List(pieces) => {
+                return pieces.iter().for_each(|piece| self.piece(piece, scope));
+            }
+            TemplatePart::Text(string, parts) => {
                 return parts
                     .iter()
                     .filter_map(Part::expression)
                     .for_each(|expression| self.expression(*string, expression, scope));
             }
-            Piece::Object(object) => object,
+            TemplatePart::Object(object) => object,
         };
-        let inner = match object.data.as_ref().map(Piece::sole_binding) {
+        let inner = match object.data.as_ref().map(TemplatePart::sole_binding) {
             None => scope.clone(),
             Some(Some((_, Expression::Access(access), _))) => match self.follow(access, scope) {
-                Ok(Scope::Other(shape)) => Scope::Other(shape.items()),
-                followed => followed.unwrap_or(Scope::Other(Shape::unknown())),
+                Ok(SchemaScope::Other(shape)) => SchemaScope::Other(shape.items()),
+                followed => followed.unwrap_or(SchemaScope::Other(Shape::unknown())),
             },
-            Some(_) => Scope::Other(Shape::unknown()),
+            Some(_) => SchemaScope::Other(Shape::unknown()),
         };
         if let (Some(data), None) = (&object.data, &object.condition) {
             self.piece(data, scope);
         }
-        let condition = object.condition.as_ref().and_then(Piece::sole_binding);
+        let condition = object.condition.as_ref().and_then(TemplatePart::sole_binding);
         if !condition.is_some_and(|(_, condition, _)| self.tests_an_absent_field(condition, &inner))
         {
             object.members.iter().for_each(|(_, member)| self.piece(member, &inner));
         }
     }
 
-    fn expression(&mut self, string: Node<'t>, expression: &'t Expression, scope: &Scope<'a>) {
+    fn expression(
+        &mut self,
+        string: Node<'t>,
+        expression: &'t Expression,
+        scope: &SchemaScope<'a>,
+    ) {
         let shown = match expression {
             Expression::Access(access) if access.base.is_none() => {
-                if let Err(DeadEnd { name, parent, position }) = self.follow(access, scope)
+                if let Err(MissingStep { name, parent, position }) = self.follow(access, scope)
                     && self.absent.len() < self.most
                     && self
                         .absent
@@ -150,7 +157,7 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
         shown.into_iter().for_each(|child| self.expression(string, child, scope));
     }
 
-    fn tests_an_absent_field(&self, condition: &Expression, scope: &Scope<'a>) -> bool {
+    fn tests_an_absent_field(&self, condition: &Expression, scope: &SchemaScope<'a>) -> bool {
         matches!(condition, Expression::Access(access) if self.follow(access, scope).is_err())
             || condition
                 .children()
@@ -158,40 +165,46 @@ impl<'t, 'a> Checker<'_, 't, 'a> {
                 .any(|child| self.tests_an_absent_field(child, scope))
     }
 
-    fn follow(&self, access: &Access, scope: &Scope<'a>) -> Result<Scope<'a>, DeadEnd<'a>> {
-        let unknown = Scope::Other(Shape::unknown());
+    fn follow(
+        &self,
+        access: &Access,
+        scope: &SchemaScope<'a>,
+    ) -> Result<SchemaScope<'a>, MissingStep<'a>> {
+        let unknown = SchemaScope::Other(Shape::unknown());
         let mut current = if access.base.is_some() { unknown.clone() } else { scope.clone() };
         for (position, step) in access.steps.iter().enumerate() {
             let parent = match &current {
-                Scope::Item => self.item,
-                Scope::Other(shape) => shape,
+                SchemaScope::Item => self.item,
+                SchemaScope::Other(shape) => shape,
             };
             current = match step {
-                Step::Member(name) if position == 0 && name == "$root" => Scope::Item,
-                Step::Member(name) if position == 0 && name == "$data" => continue,
-                Step::Member(name) if position == 0 && name.starts_with('$') => unknown.clone(),
-                Step::Member(name)
-                | Step::Index(Expression::Literal(Some(Value::String(name)))) => {
+                AccessStep::Member(name) if position == 0 && name == "$root" => SchemaScope::Item,
+                AccessStep::Member(name) if position == 0 && name == "$data" => continue,
+                AccessStep::Member(name) if position == 0 && name.starts_with('$') => {
+                    unknown.clone()
+                }
+                AccessStep::Member(name)
+                | AccessStep::Index(Expression::Literal(Some(Value::String(name)))) => {
                     let child = parent.member_of_any_case(name);
-                    let is_field = matches!(current, Scope::Item)
+                    let is_field = matches!(current, SchemaScope::Item)
                         && self
                             .citation_fields
                             .iter()
                             .any(|field| field.eq_ignore_ascii_case(name));
                     match (child.is_absent(), is_field) {
                         (true, false) => {
-                            return Err(DeadEnd {
+                            return Err(MissingStep {
                                 name: name.clone(),
                                 parent: parent.clone(),
                                 position,
                             });
                         }
                         (true, true) => unknown.clone(),
-                        (false, _) => Scope::Other(child),
+                        (false, _) => SchemaScope::Other(child),
                     }
                 }
-                Step::Index(_) if parent.is_list() => Scope::Other(parent.elements()),
-                Step::Index(_) => unknown.clone(),
+                AccessStep::Index(_) if parent.is_list() => SchemaScope::Other(parent.elements()),
+                AccessStep::Index(_) => unknown.clone(),
             };
         }
         Ok(current)

@@ -12,7 +12,7 @@ use super::{Template, value};
 use crate::json::Node;
 use crate::json::path::{JsonPath, Segment};
 use crate::manifest::Field;
-use crate::resolve::{Citation, Outcome, Status};
+use crate::resolve::{Citation, FieldOutcome, Status};
 use crate::source::{Limit, Refusal};
 
 #[derive(Default)]
@@ -160,7 +160,7 @@ fn fields(citation: &Citation) -> Value {
 /// The mapped fields whose names the item has too, with other values.
 fn ambiguous(citation: &Citation) -> Vec<Field> {
     let differs = |field: &Field| {
-        let Outcome::Found(mapped, None) = citation.fields[*field] else { return false };
+        let FieldOutcome::Found(mapped, None) = citation.fields[*field] else { return false };
         let own = value::member(citation.item.value, field.key());
         own.is_some_and(|own| own != mapped && value::to_text(own) != value::to_text(mapped))
     };

@@ -1,9 +1,9 @@
 //! The table of what a card is made of: each kind, what it needs, and where it has addresses.
 
-use super::kind::Content::{Address, Background, FilledList, List, One, Text};
 use super::kind::Family::{Action, Element, Input, Part, Run};
+use super::kind::MemberContent::{Address, Background, FilledList, List, One, Text};
 use super::kind::Purpose::{Dialog, Link, Media, Picture};
-use super::kind::{Family, Kind, Member, Slot, Support};
+use super::kind::{ElementKind, ElementMember as Member, Family, Slot, Support};
 
 const TEXT: Member = Member::needed("text", Text);
 const PICTURE: Member = Member::needed("url", Address(Picture));
@@ -47,106 +47,106 @@ pub(super) fn shared_by(family: Family) -> (&'static [Member], &'static [&'stati
 }
 
 /// It stands in for a type that is unknown or bound, so that what lies inside is still checked.
-pub(super) static UNKNOWN: Kind =
-    Kind::new("element", Part, &[BODY, ITEMS, ACTIONS, SELECT, BACKGROUND, PAGES], &[]);
+pub(super) static UNKNOWN: ElementKind =
+    ElementKind::new("element", Part, &[BODY, ITEMS, ACTIONS, SELECT, BACKGROUND, PAGES], &[]);
 
 #[rustfmt::skip]
-pub(super) static KINDS: &[Kind] = &[
-    Kind::new("TextBlock", Element, &[TEXT], &[FONT, "wrap maxLines style labelFor"]),
-    Kind::new("RichTextBlock", Element, &[Member::needed("inlines", List(Slot::Run))], &[]),
-    Kind::new("Image", Element, &[PICTURE, THEMED, SELECT],
+pub(super) static KINDS: &[ElementKind] = &[
+    ElementKind::new("TextBlock", Element, &[TEXT], &[FONT, "wrap maxLines style labelFor"]),
+    ElementKind::new("RichTextBlock", Element, &[Member::needed("inlines", List(Slot::Run))], &[]),
+    ElementKind::new("Image", Element, &[PICTURE, THEMED, SELECT],
         &["altText backgroundColor style size width allowExpand fitMode"]),
-    Kind::new("ImageSet", Element, &[Member::needed("images", List(Slot::Only("Image")))],
+    ElementKind::new("ImageSet", Element, &[Member::needed("images", List(Slot::Only("Image")))],
         &["imageSize"]),
-    Kind::new("FactSet", Element, &[Member::needed("facts", List(Slot::Implied("Fact")))], &[]),
-    Kind::new("Container", Element, &[ITEMS.unless(DECORATION), SELECT, BACKGROUND], &[BOX]),
-    Kind::new("ColumnSet", Element, &[
+    ElementKind::new("FactSet", Element, &[Member::needed("facts", List(Slot::Implied("Fact")))], &[]),
+    ElementKind::new("Container", Element, &[ITEMS.unless(DECORATION), SELECT, BACKGROUND], &[BOX]),
+    ElementKind::new("ColumnSet", Element, &[
         Member::needed("columns", List(Slot::Only("Column"))).unless(DECORATION), SELECT,
     ], &[BOX]),
-    Kind::new("Table", Element, &[
+    ElementKind::new("Table", Element, &[
         Member::needed("columns", FilledList(Slot::Implied("TableColumn"))),
         Member::needed("rows", List(Slot::Only("TableRow"))),
     ], &[BOX, CELLS, "firstRowAsHeader firstRowAsHeaders showGridLines gridStyle"]),
-    Kind::new("ActionSet", Element, &[Member::needed("actions", List(Slot::Action))], &[]),
-    Kind::new("Media", Element, &[
+    ElementKind::new("ActionSet", Element, &[Member::needed("actions", List(Slot::Action))], &[]),
+    ElementKind::new("Media", Element, &[
         Member::needed("sources", FilledList(Slot::Implied("MediaSource"))),
         Member::optional("captionSources", List(Slot::Implied("MediaSource"))),
         Member::optional("poster", Address(Picture)),
     ], &["altText"]),
 
-    Kind::new("Input.Text", Input, &[Member::optional("inlineAction", One(Slot::Action))],
+    ElementKind::new("Input.Text", Input, &[Member::optional("inlineAction", One(Slot::Action))],
         &["placeholder maxLength isMultiline style regex"]),
-    Kind::new("Input.Number", Input, &[], &[RANGE]),
-    Kind::new("Input.Date", Input, &[], &[RANGE]),
-    Kind::new("Input.Time", Input, &[], &[RANGE]),
-    Kind::new("Input.Toggle", Input, &[Member::needed("title", Text).unless(&["label"])],
+    ElementKind::new("Input.Number", Input, &[], &[RANGE]),
+    ElementKind::new("Input.Date", Input, &[], &[RANGE]),
+    ElementKind::new("Input.Time", Input, &[], &[RANGE]),
+    ElementKind::new("Input.Toggle", Input, &[Member::needed("title", Text).unless(&["label"])],
         &["valueOn valueOff wrap showTitle"]),
-    Kind::new("Input.ChoiceSet", Input, &[
+    ElementKind::new("Input.ChoiceSet", Input, &[
         Member::needed("choices", FilledList(Slot::Implied("Choice"))).unless(&["choices.data"]),
     ], &["style isMultiSelect placeholder wrap useMultipleColumns minColumnWidth"]),
 
     // Microsoft 365 hosts add these elements to the open schema.
-    Kind::new("Input.Rating", Input, &[], &["max allowHalfSteps size color"]),
-    Kind::new("Accordion", Element, &[Member::optional("items", List(Slot::Implied("Page"))), PAGES],
+    ElementKind::new("Input.Rating", Input, &[], &["max allowHalfSteps size color"]),
+    ElementKind::new("Accordion", Element, &[Member::optional("items", List(Slot::Implied("Page"))), PAGES],
         &[]),
-    Kind::new("Badge", Element, &[], &["text icon iconPosition appearance size shape style tooltip"]),
-    Kind::new("Carousel", Element, &[Member::needed("pages", List(Slot::Implied("Page")))],
+    ElementKind::new("Badge", Element, &[], &["text icon iconPosition appearance size shape style tooltip"]),
+    ElementKind::new("Carousel", Element, &[Member::needed("pages", List(Slot::Implied("Page")))],
         &["bleed minHeight pageAnimation"]),
-    Kind::new("Chart.Donut", Element, &[], &[CHART]),
-    Kind::new("Chart.Gauge", Element, &[], &[CHART, "value segments min max"]),
-    Kind::new("Chart.HorizontalBar", Element, &[], &[CHART]),
-    Kind::new("Chart.HorizontalBar.Stacked", Element, &[], &[CHART]),
-    Kind::new("Chart.Line", Element, &[], &[CHART]),
-    Kind::new("Chart.Pie", Element, &[], &[CHART]),
-    Kind::new("Chart.VerticalBar", Element, &[], &[CHART]),
-    Kind::new("Chart.VerticalBar.Grouped", Element, &[], &[CHART]),
-    Kind::new("CodeBlock", Element, &[Member::needed("codeSnippet", Text)],
+    ElementKind::new("Chart.Donut", Element, &[], &[CHART]),
+    ElementKind::new("Chart.Gauge", Element, &[], &[CHART, "value segments min max"]),
+    ElementKind::new("Chart.HorizontalBar", Element, &[], &[CHART]),
+    ElementKind::new("Chart.HorizontalBar.Stacked", Element, &[], &[CHART]),
+    ElementKind::new("Chart.Line", Element, &[], &[CHART]),
+    ElementKind::new("Chart.Pie", Element, &[], &[CHART]),
+    ElementKind::new("Chart.VerticalBar", Element, &[], &[CHART]),
+    ElementKind::new("Chart.VerticalBar.Grouped", Element, &[], &[CHART]),
+    ElementKind::new("CodeBlock", Element, &[Member::needed("codeSnippet", Text)],
         &["language startLineNumber"]),
-    Kind::new("Component", Element, &[Member::needed("name", Text)], &["properties"]),
-    Kind::new("CompoundButton", Element, &[SELECT], &["icon badge title description"]),
-    Kind::new("Icon", Element, &[Member::needed("name", Text), SELECT], &["size style color"]),
-    Kind::new("LoopComponent", Element, &[], &[]),
-    Kind::new("ProgressBar", Element, &[], &["value max color"]),
-    Kind::new("ProgressRing", Element, &[], &["label labelPosition size"]),
-    Kind::new("Rating", Element, &[], &["value count max size color style"]),
-    Kind::new("TabSet", Element, &[Member::optional("tabs", List(Slot::Implied("Page"))), PAGES],
+    ElementKind::new("Component", Element, &[Member::needed("name", Text)], &["properties"]),
+    ElementKind::new("CompoundButton", Element, &[SELECT], &["icon badge title description"]),
+    ElementKind::new("Icon", Element, &[Member::needed("name", Text), SELECT], &["size style color"]),
+    ElementKind::new("LoopComponent", Element, &[], &[]),
+    ElementKind::new("ProgressBar", Element, &[], &["value max color"]),
+    ElementKind::new("ProgressRing", Element, &[], &["label labelPosition size"]),
+    ElementKind::new("Rating", Element, &[], &["value count max size color style"]),
+    ElementKind::new("TabSet", Element, &[Member::optional("tabs", List(Slot::Implied("Page"))), PAGES],
         &[]),
 
-    Kind::new("Action.OpenUrl", Action, &[Member::needed("url", Address(Link))], &[]),
-    Kind::new("Action.Execute", Action, &[], &["verb data associatedInputs conditionallyEnabled"]),
-    Kind::new("Action.ShowCard", Action,
+    ElementKind::new("Action.OpenUrl", Action, &[Member::needed("url", Address(Link))], &[]),
+    ElementKind::new("Action.Execute", Action, &[], &["verb data associatedInputs conditionallyEnabled"]),
+    ElementKind::new("Action.ShowCard", Action,
         &[Member::needed("card", One(Slot::Implied("AdaptiveCard")))], &[]),
-    Kind::new("Action.OpenUrlDialog", Action, &[Member::needed("url", Address(Dialog))],
+    ElementKind::new("Action.OpenUrlDialog", Action, &[Member::needed("url", Address(Dialog))],
         &["dialogTitle dialogHeight dialogWidth"]),
-    Kind::new("Action.InsertImage", Action, &[PICTURE], &["altText insertPosition"]),
-    Kind::new("Action.Popover", Action, &[Member::needed("content", One(Slot::Element))],
+    ElementKind::new("Action.InsertImage", Action, &[PICTURE], &["altText insertPosition"]),
+    ElementKind::new("Action.Popover", Action, &[Member::needed("content", One(Slot::Element))],
         &["displayArrow position maxPopoverWidth"]),
-    Kind::new("Action.ResetInputs", Action, &[], &["targetInputIds"]),
-    Kind::new("Action.RunCommands", Action, &[], &[]),
-    Kind::new("Action.Submit", Action, &[], &["data associatedInputs conditionallyEnabled"])
+    ElementKind::new("Action.ResetInputs", Action, &[], &["targetInputIds"]),
+    ElementKind::new("Action.RunCommands", Action, &[], &[]),
+    ElementKind::new("Action.Submit", Action, &[], &["data associatedInputs conditionallyEnabled"])
         .lacking(Support::Submitting),
-    Kind::new("Action.ToggleVisibility", Action, &[], &["targetElements"])
+    ElementKind::new("Action.ToggleVisibility", Action, &[], &["targetElements"])
         .lacking(Support::Toggling),
 
-    Kind::new("TextRun", Run, &[TEXT, SELECT], &[FONT, "italic strikethrough highlight underline"]),
-    Kind::new("ImageRun", Run, &[PICTURE, THEMED, SELECT], &["size style"]),
-    Kind::new("IconRun", Run, &[Member::needed("name", Text), SELECT], &["size style color"]),
-    Kind::new("CitationRun", Run, &[], &[]),
+    ElementKind::new("TextRun", Run, &[TEXT, SELECT], &[FONT, "italic strikethrough highlight underline"]),
+    ElementKind::new("ImageRun", Run, &[PICTURE, THEMED, SELECT], &["size style"]),
+    ElementKind::new("IconRun", Run, &[Member::needed("name", Text), SELECT], &["size style color"]),
+    ElementKind::new("CitationRun", Run, &[], &[]),
 
-    Kind::new("AdaptiveCard", Part, &[BODY, ACTIONS, SELECT, BACKGROUND],
+    ElementKind::new("AdaptiveCard", Part, &[BODY, ACTIONS, SELECT, BACKGROUND],
         &[BOX, "version fallbackText refresh authentication metadata resources"]),
-    Kind::new("Column", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
-    Kind::new("Page", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
-    Kind::new("TableColumn", Part, &[], &[CELLS, "width"]),
-    Kind::new("TableRow", Part, &[Member::needed("cells", List(Slot::Only("TableCell")))],
+    ElementKind::new("Column", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
+    ElementKind::new("Page", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
+    ElementKind::new("TableColumn", Part, &[], &[CELLS, "width"]),
+    ElementKind::new("TableRow", Part, &[Member::needed("cells", List(Slot::Only("TableCell")))],
         &[PLACE, BOX, CELLS]),
-    Kind::new("TableCell", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
-    Kind::new("Fact", Part, &[Member::needed("title", Text), Member::needed("value", Text)], &[]),
-    Kind::new("Choice", Part, &[Member::needed("title", Text), Member::needed("value", Text)], &[]),
-    Kind::new("BackgroundImage", Part, &[PICTURE, THEMED],
+    ElementKind::new("TableCell", Part, &[ITEMS, SELECT, BACKGROUND], &[PLACE, BOX]),
+    ElementKind::new("Fact", Part, &[Member::needed("title", Text), Member::needed("value", Text)], &[]),
+    ElementKind::new("Choice", Part, &[Member::needed("title", Text), Member::needed("value", Text)], &[]),
+    ElementKind::new("BackgroundImage", Part, &[PICTURE, THEMED],
         &["fillMode horizontalAlignment verticalAlignment"]),
-    Kind::new("ThemedUrl", Part, &[PICTURE], &["theme"]),
-    Kind::new("MediaSource", Part, &[Member::needed("url", Address(Media))], &["mimeType label"]),
+    ElementKind::new("ThemedUrl", Part, &[PICTURE], &["theme"]),
+    ElementKind::new("MediaSource", Part, &[Member::needed("url", Address(Media))], &["mimeType label"]),
 ];
 
 #[cfg(test)]
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn each_slot_names_a_kind_of_the_table() {
-        for member in KINDS.iter().chain([&UNKNOWN]).flat_map(Kind::members) {
+        for member in KINDS.iter().chain([&UNKNOWN]).flat_map(ElementKind::members) {
             if let List(slot) | FilledList(slot) | One(slot) = member.content {
                 assert!(slot.kinds().next().is_some(), "{}", member.key);
             }

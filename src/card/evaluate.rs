@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::application::{Application, EvaluationError};
-use super::expression::{Call, Expression};
+use super::builtins::{BuiltinCall, EvaluationError};
+use super::expression::{CallExpression, Expression};
 use super::lookup::Lookup;
 use super::value::{self, Datum, is_true};
 use super::{FaultKind, Throw, Trigger, functions};
@@ -138,7 +138,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
 
     fn call(
         &mut self,
-        Call { name, arguments, .. }: &Call,
+        CallExpression { name, arguments, .. }: &CallExpression,
         absence: Absence,
     ) -> Result<Datum<'d>, EvaluationError> {
         match (name.as_str(), &arguments[..]) {
@@ -210,7 +210,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
             self.usage
                 .charge(arguments.iter().flatten().map(|argument| value::weight(argument)).sum())?;
         }
-        Ok(Application { name, arguments }.apply()?.map(Cow::Owned))
+        Ok(BuiltinCall { name, arguments }.apply()?.map(Cow::Owned))
     }
 
     fn iterate(

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use super::application::EvaluationError;
+use super::builtins::EvaluationError;
 use super::evaluate::{Absence, Evaluator, Scope, Usage};
 use super::expression::{Expression, Part};
 use super::lookup::Lookup;
 use super::outline::Outline;
-use super::template::{Object, Piece, Template};
+use super::template::{Object, Template, TemplatePart};
 use super::value;
-use super::{Address, Fault, FaultKind, Trigger};
+use super::{CardAddress, CardFault, FaultKind, Trigger};
 use crate::json::{Node, kind_of};
 use crate::manifest::Field;
 use crate::source::{Limit, Refusal};
@@ -21,8 +21,8 @@ use crate::source::{Limit, Refusal};
 pub struct Expansion<'a> {
     /// It is absent when the engine would throw.
     pub card: Option<Value>,
-    pub faults: Vec<Fault<'a>>,
-    pub addresses: Vec<Address<'a>>,
+    pub faults: Vec<CardFault<'a>>,
+    pub addresses: Vec<CardAddress<'a>>,
 }
 
 impl<'a> Template<'a> {
@@ -65,13 +65,13 @@ impl<'a> Expander<'a, '_> {
     }
 
     pub fn note(&mut self, string: Node<'a>, range: &Range<usize>, kind: FaultKind) {
-        self.expansion.faults.push(Fault::new(string, range.clone(), kind));
+        self.expansion.faults.push(CardFault::new(string, range.clone(), kind));
     }
 
-    fn piece(&mut self, piece: &Piece<'a>, scope: Scope) -> Result<Option<Value>, Limit> {
+    fn piece(&mut self, piece: &TemplatePart<'a>, scope: Scope) -> Result<Option<Value>, Limit> {
         let datum = match piece {
-            Piece::Literal(node) => Some(Cow::Borrowed(node.value)),
-            Piece::Text(string, parts) => {
+            TemplatePart::Literal(node) => Some(Cow::Borrowed(node.value)),
+            TemplatePart::Text(string, parts) => {
                 let faults_before = self.expansion.faults.len();
                 let datum = self.text(*string, parts, scope)?;
                 // A binding with a fault of its own explains whatever it gives.
@@ -80,8 +80,8 @@ impl<'a> Expander<'a, '_> {
                 }
                 datum
             }
-            Piece::Object(object) => return self.repeat(object, scope).map(Some),
-            Piece::List(pieces) => {
+            TemplatePart::Object(object) => return self.repeat(object, scope).map(Some),
+            TemplatePart::List(pieces) => {
                 let mut elements = Vec::new();
                 for piece in pieces {
                     match self.piece(piece, scope)? {
@@ -111,7 +111,7 @@ impl<'a> Expander<'a, '_> {
         let faults_before = self.expansion.faults.len();
         let data = match &object.data {
             None => None,
-            Some(Piece::Text(string, parts)) => self.text(*string, parts, scope)?,
+            Some(TemplatePart::Text(string, parts)) => self.text(*string, parts, scope)?,
             Some(piece) => self.piece(piece, scope)?.map(Cow::Owned),
         };
         let faults_with_data = self.expansion.faults.len();
@@ -168,11 +168,11 @@ impl<'a> Expander<'a, '_> {
         Ok(Some(members.into()))
     }
 
-    fn holds(&mut self, condition: &Piece<'a>, scope: Scope) -> Result<bool, Limit> {
+    fn holds(&mut self, condition: &TemplatePart<'a>, scope: Scope) -> Result<bool, Limit> {
         let Some((string, expression, range)) = condition.sole_binding() else {
             // The engine drops what has a constant condition, unless JavaScript finds that false.
             let is_falsy = |value| !value::is_true(Some(value)) || *value == "" || *value == 0;
-            return Ok(matches!(condition, Piece::Literal(node) if is_falsy(node.value)));
+            return Ok(matches!(condition, TemplatePart::Literal(node) if is_falsy(node.value)));
         };
         let mut evaluator = Evaluator::new(scope, self.usage);
         let result = evaluator.evaluate(expression, Absence::Tested);

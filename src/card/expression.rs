@@ -8,7 +8,7 @@ pub enum Expression {
     /// None is `undefined`.
     Literal(Option<Value>),
     Access(Access),
-    Call(Call),
+    Call(CallExpression),
     /// Operands of one precedence, each after the function that its operator stands for.
     /// Being flat, a long sum is no deep tree.
     Chain(Box<Self>, Vec<(&'static str, Self)>),
@@ -18,16 +18,16 @@ pub enum Expression {
 pub struct Access {
     /// Absent when the first step is a name to look up.
     pub base: Option<Box<Expression>>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<AccessStep>,
     pub range: Range<usize>,
 }
 
-pub enum Step {
+pub enum AccessStep {
     Member(String),
     Index(Expression),
 }
 
-pub struct Call {
+pub struct CallExpression {
     pub name: String,
     pub arguments: Vec<Expression>,
     /// Of the name.
@@ -45,7 +45,7 @@ impl Expression {
     pub fn as_name(&self) -> Option<&str> {
         match self {
             Self::Access(Access { base: None, steps, .. }) => match &steps[..] {
-                [Step::Member(name)] => Some(name),
+                [AccessStep::Member(name)] => Some(name),
                 _ => None,
             },
             _ => None,
@@ -57,8 +57,8 @@ impl Expression {
             Self::Literal(_) => Vec::new(),
             Self::Access(access) => {
                 let indexes = access.steps.iter().filter_map(|step| match step {
-                    Step::Index(index) => Some(index),
-                    Step::Member(_) => None,
+                    AccessStep::Index(index) => Some(index),
+                    AccessStep::Member(_) => None,
                 });
                 access.base.as_deref().into_iter().chain(indexes).collect()
             }

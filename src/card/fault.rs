@@ -10,7 +10,7 @@ use crate::json::Node;
 use crate::manifest::Field;
 use crate::source::Span;
 
-pub struct Fault<'a> {
+pub struct CardFault<'a> {
     pub string: Node<'a>,
     pub range: Range<usize>,
     /// The whole `${…}` around `range`, where there is one.
@@ -68,7 +68,7 @@ impl Trigger {
     }
 }
 
-impl<'a> Fault<'a> {
+impl<'a> CardFault<'a> {
     pub fn new(string: Node<'a>, range: Range<usize>, kind: FaultKind) -> Self {
         Self { string, binding: range.clone(), range, kind }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::expression::Call;
+use super::expression::CallExpression;
 use crate::diagnostic::wording::count;
 
 const MANY: usize = usize::MAX;
@@ -75,7 +75,7 @@ pub fn is_comparison(name: &str) -> bool {
     )
 }
 
-pub fn check_arguments(call: &Call) -> Result<(), String> {
+pub fn check_arguments(call: &CallExpression) -> Result<(), String> {
     let Some((arity, _)) =
         EVALUATED.into_iter().find(|(_, names)| names.contains(&call.name.as_str()))
     else {

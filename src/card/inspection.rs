@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use super::address;
 use super::elements::UNKNOWN;
-use super::kind::{Content, Kind, Member, Purpose, Slot, Support};
+use super::kind::{ElementKind, ElementMember, MemberContent, Purpose, Slot, Support};
 use crate::json::kind_of;
 use crate::resolve::link::Defect;
 
 /// A member, as one kind has it.
 #[derive(Clone, Copy)]
-pub struct Role {
-    pub kind: &'static Kind,
-    pub member: &'static Member,
+pub struct MemberRole {
+    pub kind: &'static ElementKind,
+    pub member: &'static ElementMember,
     is_needed: bool,
 }
 
@@ -22,15 +22,15 @@ pub struct Role {
 pub enum ElementFault {
     /// It holds the `type`, if one is stated.
     UnknownType(Slot, Option<String>),
-    Unsupported(&'static Kind, Support),
+    Unsupported(&'static ElementKind, Support),
     Misspelt {
         written: String,
         meant: &'static str,
     },
-    Absent(Role),
+    Absent(MemberRole),
     /// It holds the kind of value that is there.
-    WrongType(Role, &'static str),
-    DeadAddress(Role, Defect, String),
+    WrongType(MemberRole, &'static str),
+    DeadAddress(MemberRole, Defect, String),
 }
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub struct Inspection<'v> {
     pub element_faults: Vec<(&'v Value, ElementFault)>,
     pub hosts: Vec<(&'v Value, Purpose, String)>,
     /// The strings of which nothing can be told until they are bound.
-    pub open: Vec<(&'v Value, Role)>,
+    pub open: Vec<(&'v Value, MemberRole)>,
 }
 
 impl<'v> Inspection<'v> {
@@ -48,7 +48,7 @@ impl<'v> Inspection<'v> {
         inspection
     }
 
-    pub fn of_member(value: &'v Value, role: Role) -> Self {
+    pub fn of_member(value: &'v Value, role: MemberRole) -> Self {
         let mut inspection = Self::default();
         inspection.member(value, role);
         inspection
@@ -70,7 +70,7 @@ impl<'v> Inspection<'v> {
         }
         let slips = known.map(|kind| self.slips(part, kind)).unwrap_or_default();
         for member in kind.members() {
-            let role = Role { kind, member, is_needed: member.is_needed_in(part) };
+            let role = MemberRole { kind, member, is_needed: member.is_needed_in(part) };
             // What a misspelt member holds is checked too, so that one run names every fault.
             let misspelt = slips.iter().find(|(meant, _)| *meant == member.key);
             match members.get(member.key).or(misspelt.map(|(_, value)| *value)) {
@@ -84,7 +84,7 @@ impl<'v> Inspection<'v> {
     }
 
     /// Notes each misspelt member, and gives the name that was meant with the value.
-    fn slips(&mut self, part: &'v Value, kind: &Kind) -> Vec<(&'static str, &'v Value)> {
+    fn slips(&mut self, part: &'v Value, kind: &ElementKind) -> Vec<(&'static str, &'v Value)> {
         let mut slips = Vec::new();
         for (key, value) in part.as_object().into_iter().flatten() {
             if let Some(meant) = kind.meant_by(key)
@@ -98,38 +98,39 @@ impl<'v> Inspection<'v> {
         slips
     }
 
-    fn member(&mut self, value: &'v Value, role: Role) {
+    fn member(&mut self, value: &'v Value, role: MemberRole) {
         match (role.member.content, value) {
             (_, Value::Null) => self.absent(value, role),
-            (Content::Address(purpose), Value::String(text)) => {
+            (MemberContent::Address(purpose), Value::String(text)) => {
                 self.address(value, text, purpose, role);
             }
-            (Content::Background, Value::String(text)) => {
+            (MemberContent::Background, Value::String(text)) => {
                 self.address(value, text, Purpose::Picture, role);
             }
             _ if is_open(value) => self.open.push((value, role)),
-            (Content::Text, Value::String(_)) => {}
-            (Content::Background, Value::Object(_)) => {
+            (MemberContent::Text, Value::String(_)) => {}
+            (MemberContent::Background, Value::Object(_)) => {
                 self.part(value, Slot::Implied("BackgroundImage"));
             }
-            (Content::One(slot), Value::Object(_)) => self.part(value, slot),
-            (Content::FilledList(_), Value::Array(parts)) if parts.is_empty() => {
+            (MemberContent::One(slot), Value::Object(_)) => self.part(value, slot),
+            (MemberContent::FilledList(_), Value::Array(parts)) if parts.is_empty() => {
                 self.absent(value, role);
             }
-            (Content::List(slot) | Content::FilledList(slot), Value::Array(parts)) => {
+            (MemberContent::List(slot) | MemberContent::FilledList(slot), Value::Array(parts)) => {
                 parts.iter().for_each(|part| self.part(part, slot));
             }
             // `$data` makes a list of an object.
-            (Content::List(slot) | Content::FilledList(slot), Value::Object(members))
-                if members.contains_key("$data") =>
-            {
+            (
+                MemberContent::List(slot) | MemberContent::FilledList(slot),
+                Value::Object(members),
+            ) if members.contains_key("$data") => {
                 self.part(value, slot);
             }
             _ => self.element_faults.push((value, ElementFault::WrongType(role, kind_of(value)))),
         }
     }
 
-    fn address(&mut self, value: &'v Value, text: &str, purpose: Purpose, role: Role) {
+    fn address(&mut self, value: &'v Value, text: &str, purpose: Purpose, role: MemberRole) {
         if text.trim().is_empty() {
             self.absent(value, role);
         } else if let Some(defect) = address::defect(text, purpose) {
@@ -142,7 +143,7 @@ impl<'v> Inspection<'v> {
         }
     }
 
-    fn absent(&mut self, place: &'v Value, role: Role) {
+    fn absent(&mut self, place: &'v Value, role: MemberRole) {
         if role.is_needed {
             self.element_faults.push((place, ElementFault::Absent(role)));
         }

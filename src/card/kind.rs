@@ -9,10 +9,10 @@ use super::elements::{self, KINDS};
 use crate::diagnostic::spelling::nearest;
 
 /// A type of element or action, or a part of one.
-pub struct Kind {
+pub struct ElementKind {
     pub name: &'static str,
     family: Family,
-    members: &'static [Member],
+    members: &'static [ElementMember],
     /// The names of the members whose values are not checked, with spaces between them.
     options: &'static [&'static str],
     pub lacks: Option<Support>,
@@ -36,16 +36,16 @@ pub enum Support {
     Toggling,
 }
 
-pub struct Member {
+pub struct ElementMember {
     pub key: &'static str,
-    pub content: Content,
+    pub content: MemberContent,
     is_needed: bool,
     /// Other members, any of which makes up for this one.
     substitutes: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]
-pub enum Content {
+pub enum MemberContent {
     Text,
     Address(Purpose),
     /// The address of a picture, or an object that holds one.
@@ -77,11 +77,11 @@ pub enum Slot {
     Implied(&'static str),
 }
 
-impl Kind {
+impl ElementKind {
     pub(super) const fn new(
         name: &'static str,
         family: Family,
-        members: &'static [Member],
+        members: &'static [ElementMember],
         options: &'static [&'static str],
     ) -> Self {
         Self { name, family, members, options, lacks: None }
@@ -91,7 +91,7 @@ impl Kind {
         Self { lacks: Some(support), ..self }
     }
 
-    pub(super) fn members(&self) -> impl Iterator<Item = &'static Member> + use<> {
+    pub(super) fn members(&self) -> impl Iterator<Item = &'static ElementMember> + use<> {
         self.members.iter().chain(elements::shared_by(self.family).0)
     }
 
@@ -104,7 +104,7 @@ impl Kind {
     pub(super) fn meant_by(&self, key: &str) -> Option<&'static str> {
         const DIRECTIVES: [&str; 2] = ["$data", "$when"];
         static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-            KINDS.iter().flat_map(Kind::names).chain(DIRECTIVES).chain(["type"]).collect()
+            KINDS.iter().flat_map(ElementKind::names).chain(DIRECTIVES).chain(["type"]).collect()
         });
         // A name of another kind, such as `weight` for an image, is no slip for `height`.
         // A leading sign is how authors switch a member off.
@@ -118,12 +118,12 @@ impl Kind {
     }
 }
 
-impl Member {
-    pub(super) const fn optional(key: &'static str, content: Content) -> Self {
+impl ElementMember {
+    pub(super) const fn optional(key: &'static str, content: MemberContent) -> Self {
         Self { key, content, is_needed: false, substitutes: &[] }
     }
 
-    pub(super) const fn needed(key: &'static str, content: Content) -> Self {
+    pub(super) const fn needed(key: &'static str, content: MemberContent) -> Self {
         Self { key, content, is_needed: true, substitutes: &[] }
     }
 
@@ -137,7 +137,7 @@ impl Member {
     }
 }
 
-impl Content {
+impl MemberContent {
     pub fn purpose(self) -> Option<Purpose> {
         match self {
             Self::Address(purpose) => Some(purpose),
@@ -148,7 +148,7 @@ impl Content {
 }
 
 impl Slot {
-    pub fn kinds(self) -> impl Iterator<Item = &'static Kind> + Clone {
+    pub fn kinds(self) -> impl Iterator<Item = &'static ElementKind> + Clone {
         KINDS.iter().filter(move |kind| match self {
             Self::Element => matches!(kind.family, Family::Element | Family::Input),
             Self::Action => kind.family == Family::Action,
@@ -158,7 +158,7 @@ impl Slot {
     }
 
     /// The kind that the renderer takes `part` for.
-    pub(super) fn kind_of(self, part: &Value) -> Option<&'static Kind> {
+    pub(super) fn kind_of(self, part: &Value) -> Option<&'static ElementKind> {
         match (self, part.get("type")) {
             (Self::Implied(_), _) | (Self::Only(_), None) => self.kinds().next(),
             (_, stated) => self.kinds().find(|kind| stated.is_some_and(|name| name == kind.name)),

@@ -2,8 +2,8 @@
 
 mod access;
 mod address;
-mod application;
 pub mod bindings;
+mod builtins;
 mod choice;
 mod date;
 mod elements;
@@ -18,14 +18,14 @@ mod lookup;
 mod number;
 mod outline;
 mod parser;
+mod similar_fields;
 mod template;
 mod text;
 mod value;
-mod whereabouts;
 
 pub use choice::{Budget, Cards, ItemCard};
-pub use fault::{Fault, FaultKind, Throw, Trigger, guard};
-pub use inspection::{ElementFault, Role};
-pub use kind::{Content, Purpose, Slot, Support};
-pub use outline::{Address, is_card};
+pub use fault::{CardFault, FaultKind, Throw, Trigger, guard};
+pub use inspection::{ElementFault, MemberRole};
+pub use kind::{MemberContent, Purpose, Slot, Support};
+pub use outline::{CardAddress, is_card};
 pub use template::Template;

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::inspection::{ElementFault, Inspection, Role};
+use super::inspection::{ElementFault, Inspection, MemberRole};
 use super::kind::Purpose;
 use crate::json::Node;
 
 /// A host that a card loads or opens.
-pub struct Address<'a> {
+pub struct CardAddress<'a> {
     /// The string in the template.
     pub string: Node<'a>,
     pub purpose: Purpose,
@@ -20,13 +20,13 @@ pub struct Address<'a> {
 pub struct Outline<'a> {
     pub element_faults: Vec<(Node<'a>, ElementFault)>,
     /// The first use of each host that is written out.
-    pub addresses: Vec<Address<'a>>,
+    pub addresses: Vec<CardAddress<'a>>,
     /// No item could make the card show anything.
     pub is_blank: bool,
     /// A fault may be why the card shows nothing.
     pub may_lose_content: bool,
     hosts: HashSet<String>,
-    roles_by_string: HashMap<usize, Role>,
+    roles_by_string: HashMap<usize, MemberRole>,
 }
 
 impl<'a> Outline<'a> {
@@ -48,7 +48,7 @@ impl<'a> Outline<'a> {
         };
         for (value, purpose, host) in hosts {
             if outline.hosts.insert(host.clone()) {
-                outline.addresses.push(Address { string: card.at(value), purpose, host });
+                outline.addresses.push(CardAddress { string: card.at(value), purpose, host });
             }
         }
         let roles = open.into_iter().map(|(value, role)| (card.at(value).identity(), role));
@@ -64,7 +64,7 @@ impl<'a> Outline<'a> {
         string: Node<'a>,
         value: &Value,
         is_plain: bool,
-    ) -> (Vec<ElementFault>, Vec<Address<'a>>) {
+    ) -> (Vec<ElementFault>, Vec<CardAddress<'a>>) {
         let Some(&role) = self.roles_by_string.get(&string.identity()) else {
             return Default::default();
         };
@@ -82,7 +82,10 @@ impl<'a> Outline<'a> {
         hosts.retain(|(_, _, host)| !self.hosts.contains(host));
         (
             element_faults.into_iter().map(|(_, element_fault)| element_fault).collect(),
-            hosts.into_iter().map(|(_, purpose, host)| Address { string, purpose, host }).collect(),
+            hosts
+                .into_iter()
+                .map(|(_, purpose, host)| CardAddress { string, purpose, host })
+                .collect(),
         )
     }
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::expression::{Access, Call, Expression, Part, Step};
+use super::expression::{Access, AccessStep, CallExpression, Expression, Part};
 use super::{functions, value};
 use crate::source::{Limit, character_at, placeholder};
 
-pub enum Error {
+pub enum ExpressionError {
     Syntax(Range<usize>, String),
     TooDeep(usize),
 }
@@ -26,13 +26,13 @@ const PRECEDENCE: [&[(&str, &str)]; 9] = [
     &[("^", "exp")],
 ];
 
-pub struct Parsed {
+pub struct ParsedString {
     pub parts: Vec<Part>,
     /// Each `${` that the engine takes for text, because it is empty or never closed.
     pub strays: Vec<Range<usize>>,
 }
 
-pub fn parse(text: &str) -> Result<Parsed, Error> {
+pub fn parse(text: &str) -> Result<ParsedString, ExpressionError> {
     let mut parser = Parser { text, offset: 0, depth: 0, strays: Vec::new() };
     let parts = parser.parts()?;
     if !parser.rest().is_empty() {
@@ -40,7 +40,7 @@ pub fn parse(text: &str) -> Result<Parsed, Error> {
             parser.error("a backtick ends the text; write it as \\` in a string that has `${`")
         );
     }
-    Ok(Parsed { parts, strays: parser.strays })
+    Ok(ParsedString { parts, strays: parser.strays })
 }
 
 struct Parser<'t> {
@@ -56,8 +56,8 @@ impl<'t> Parser<'t> {
         &self.text[self.offset..]
     }
 
-    fn error(&self, message: impl Into<String>) -> Error {
-        Error::Syntax(character_at(self.text, self.offset), message.into())
+    fn error(&self, message: impl Into<String>) -> ExpressionError {
+        ExpressionError::Syntax(character_at(self.text, self.offset), message.into())
     }
 
     fn skip_space(&mut self) {
@@ -73,11 +73,11 @@ impl<'t> Parser<'t> {
         is_there
     }
 
-    fn expect(&mut self, symbol: &str) -> Result<(), Error> {
+    fn expect(&mut self, symbol: &str) -> Result<(), ExpressionError> {
         if self.take(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Error {
+    fn unexpected(&self, wanted: &str) -> ExpressionError {
         self.error(match self.rest().chars().next() {
             None => format!("{wanted} is missing"),
             Some('=') => "`=` is no operator; compare with `==`".to_owned(),
@@ -86,7 +86,7 @@ impl<'t> Parser<'t> {
     }
 
     /// Reads text up to a backtick or the end.
-    fn parts(&mut self) -> Result<Vec<Part>, Error> {
+    fn parts(&mut self) -> Result<Vec<Part>, ExpressionError> {
         let mut parts = Vec::new();
         let mut literal = String::new();
         while let Some(character) = self.rest().chars().next().filter(|character| *character != '`')
@@ -119,7 +119,7 @@ impl<'t> Parser<'t> {
         Ok(parts)
     }
 
-    fn binding(&mut self, length: usize) -> Result<Part, Error> {
+    fn binding(&mut self, length: usize) -> Result<Part, ExpressionError> {
         let (whole, range) = (self.text, self.offset..self.offset + length);
         (self.text, self.offset) = (&whole[..range.end - 1], range.start + 2);
         let expression = self.conditional()?;
@@ -131,9 +131,12 @@ impl<'t> Parser<'t> {
         Ok(Part::Binding(expression, range))
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+    fn nested<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, ExpressionError>,
+    ) -> Result<T, ExpressionError> {
         if self.depth == Limit::ExpressionNesting.most() {
-            return Err(Error::TooDeep(self.offset));
+            return Err(ExpressionError::TooDeep(self.offset));
         }
         self.depth += 1;
         let inner = read(self);
@@ -141,7 +144,7 @@ impl<'t> Parser<'t> {
         inner
     }
 
-    fn conditional(&mut self) -> Result<Expression, Error> {
+    fn conditional(&mut self) -> Result<Expression, ExpressionError> {
         let condition = self.chain(0)?;
         if !self.take("?") {
             return Ok(condition);
@@ -153,10 +156,14 @@ impl<'t> Parser<'t> {
     }
 
     fn operation(&self, name: &str, arguments: Vec<Expression>) -> Expression {
-        Expression::Call(Call { name: name.to_owned(), arguments, range: self.offset..self.offset })
+        Expression::Call(CallExpression {
+            name: name.to_owned(),
+            arguments,
+            range: self.offset..self.offset,
+        })
     }
 
-    fn chain(&mut self, level: usize) -> Result<Expression, Error> {
+    fn chain(&mut self, level: usize) -> Result<Expression, ExpressionError> {
         let Some(operators) = PRECEDENCE.get(level) else { return self.unary() };
         let first = self.chain(level + 1)?;
         let mut rest = Vec::new();
@@ -172,7 +179,7 @@ impl<'t> Parser<'t> {
         Ok(if rest.is_empty() { first } else { Expression::Chain(Box::new(first), rest) })
     }
 
-    fn unary(&mut self) -> Result<Expression, Error> {
+    fn unary(&mut self) -> Result<Expression, ExpressionError> {
         let Some((_, function)) = [("!", "not"), ("-", "sub"), ("+", "add")]
             .into_iter()
             .find(|(symbol, _)| self.take(symbol))
@@ -184,7 +191,7 @@ impl<'t> Parser<'t> {
         Ok(self.operation(function, zero.into_iter().chain([operand]).collect()))
     }
 
-    fn access(&mut self) -> Result<Expression, Error> {
+    fn access(&mut self) -> Result<Expression, ExpressionError> {
         self.skip_space();
         let start = self.offset;
         let (base, mut steps) = match self.name() {
@@ -194,11 +201,11 @@ impl<'t> Parser<'t> {
         let mut end = self.text[..self.offset].trim_end().len();
         loop {
             if self.take(".") {
-                steps.push(Step::Member(
+                steps.push(AccessStep::Member(
                     self.name().ok_or_else(|| self.unexpected("a name"))?.to_owned(),
                 ));
             } else if self.take("[") {
-                steps.push(Step::Index(self.nested(Self::conditional)?));
+                steps.push(AccessStep::Index(self.nested(Self::conditional)?));
                 self.expect("]")?;
             } else {
                 break;
@@ -216,26 +223,26 @@ impl<'t> Parser<'t> {
         &mut self,
         name: &str,
         start: usize,
-    ) -> Result<(Option<Expression>, Vec<Step>), Error> {
+    ) -> Result<(Option<Expression>, Vec<AccessStep>), ExpressionError> {
         let base = match name {
             "true" | "false" => Expression::Literal(Some(Value::Bool(name == "true"))),
             "null" => Expression::Literal(Some(Value::Null)),
             "undefined" => Expression::Literal(None),
             _ if self.take("(") => {
-                let call = Call {
+                let call = CallExpression {
                     name: name.to_owned(),
                     arguments: self.arguments(")")?,
                     range: start..start + name.len(),
                 };
                 functions::check_arguments(&call)
-                    .map_err(|message| Error::Syntax(call.range.clone(), message))?;
+                    .map_err(|message| ExpressionError::Syntax(call.range.clone(), message))?;
                 Expression::Call(call)
             }
             _ if self.rest().starts_with('.') && is_method_call(self.rest()) => {
                 return Err(self
                     .error("there are no methods; write `toUpper(title)`, not `title.toUpper()`"));
             }
-            _ => return Ok((None, vec![Step::Member(name.to_owned())])),
+            _ => return Ok((None, vec![AccessStep::Member(name.to_owned())])),
         };
         Ok((Some(base), Vec::new()))
     }
@@ -251,7 +258,7 @@ impl<'t> Parser<'t> {
         Some(name)
     }
 
-    fn atom(&mut self) -> Result<Expression, Error> {
+    fn atom(&mut self) -> Result<Expression, ExpressionError> {
         if self.take("(") {
             let inner = self.nested(Self::conditional)?;
             self.expect(")").map(|()| inner)
@@ -269,8 +276,8 @@ impl<'t> Parser<'t> {
     fn sequence<T>(
         &mut self,
         close: &str,
-        read: fn(&mut Self) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+        read: fn(&mut Self) -> Result<T, ExpressionError>,
+    ) -> Result<Vec<T>, ExpressionError> {
         let mut elements = Vec::new();
         while !self.take(close) {
             if !elements.is_empty() && !self.take(",") {
@@ -282,7 +289,7 @@ impl<'t> Parser<'t> {
     }
 
     /// `x => body` is the two arguments `x, body`.
-    fn arguments(&mut self, close: &str) -> Result<Vec<Expression>, Error> {
+    fn arguments(&mut self, close: &str) -> Result<Vec<Expression>, ExpressionError> {
         let argument = |parser: &mut Self| {
             let first = parser.conditional()?;
             let body = (first.as_name().is_some() && parser.take("=>"))
@@ -293,7 +300,7 @@ impl<'t> Parser<'t> {
         Ok(self.sequence(close, argument)?.into_iter().flatten().flatten().collect())
     }
 
-    fn member(&mut self) -> Result<(String, Expression), Error> {
+    fn member(&mut self) -> Result<(String, Expression), ExpressionError> {
         let key = self
             .name()
             .map(str::to_owned)

@@ -4,21 +4,21 @@ use std::ops::Range;
 
 use super::expression::{Expression, Part};
 use super::outline::{Outline, is_card};
-use super::{Fault, FaultKind, functions, parser};
+use super::{CardFault, FaultKind, functions, parser};
 use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
 use crate::source::{Limit, Refusal, placeholder};
 
 pub struct Template<'a> {
     pub node: Node<'a>,
-    pub(super) root: Piece<'a>,
+    pub(super) root: TemplatePart<'a>,
     /// What is wrong whatever the data.
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<CardFault<'a>>,
     pub outline: Outline<'a>,
     has_syntax_fault: bool,
 }
 
-pub(super) enum Piece<'a> {
+pub(super) enum TemplatePart<'a> {
     Literal(Node<'a>),
     Text(Node<'a>, Vec<Part>),
     List(Vec<Self>),
@@ -26,16 +26,16 @@ pub(super) enum Piece<'a> {
 }
 
 pub(super) struct Object<'a> {
-    pub data: Option<Piece<'a>>,
-    pub condition: Option<Piece<'a>>,
-    pub members: Vec<(&'a str, Piece<'a>)>,
+    pub data: Option<TemplatePart<'a>>,
+    pub condition: Option<TemplatePart<'a>>,
+    pub members: Vec<(&'a str, TemplatePart<'a>)>,
 }
 
 impl<'a> Template<'a> {
     pub fn compile(node: Node<'a>) -> Result<Self, Refusal> {
         let mut template = Self {
             node,
-            root: Piece::Literal(node),
+            root: TemplatePart::Literal(node),
             faults: Vec::new(),
             outline: Outline::of(node),
             has_syntax_fault: false,
@@ -49,22 +49,22 @@ impl<'a> Template<'a> {
         is_card(self.node) && !self.has_syntax_fault
     }
 
-    fn piece(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
+    fn piece(&mut self, node: Node<'a>) -> Result<TemplatePart<'a>, Refusal> {
         if let Some(text) = node.as_str().filter(|text| text.contains("${")) {
             self.text(node, text)
         } else if node.value.is_array() {
             node.elements()
                 .map(|element| self.piece(element))
                 .collect::<Result<_, _>>()
-                .map(Piece::List)
+                .map(TemplatePart::List)
         } else if node.value.is_object() {
             self.object(node)
         } else {
-            Ok(Piece::Literal(node))
+            Ok(TemplatePart::Literal(node))
         }
     }
 
-    fn object(&mut self, node: Node<'a>) -> Result<Piece<'a>, Refusal> {
+    fn object(&mut self, node: Node<'a>) -> Result<TemplatePart<'a>, Refusal> {
         let mut object = Object { data: None, condition: None, members: Vec::new() };
         for (key, member) in node.members() {
             let faults_before = self.faults.len();
@@ -78,39 +78,43 @@ impl<'a> Template<'a> {
                         && self.faults.len() == faults_before
                     {
                         let whole = 0..member.as_str().map_or(0, str::len);
-                        self.faults.push(Fault::new(member, whole, FaultKind::ConstantCondition));
+                        self.faults.push(CardFault::new(
+                            member,
+                            whole,
+                            FaultKind::ConstantCondition,
+                        ));
                     }
                     object.condition = (!is_unknown).then_some(piece);
                 }
                 _ => object.members.push((key, piece)),
             }
         }
-        Ok(Piece::Object(Box::new(object)))
+        Ok(TemplatePart::Object(Box::new(object)))
     }
 
-    fn text(&mut self, node: Node<'a>, text: &str) -> Result<Piece<'a>, Refusal> {
+    fn text(&mut self, node: Node<'a>, text: &str) -> Result<TemplatePart<'a>, Refusal> {
         match parser::parse(text) {
             Ok(parsed) => {
                 // A placeholder inside `${…}` is filled in first, and what that leaves is unknown.
                 if let Some(range) = parsed.strays.first()
                     && !placeholder::is_in(text)
                 {
-                    self.faults.push(Fault::new(node, range.clone(), FaultKind::Stray));
+                    self.faults.push(CardFault::new(node, range.clone(), FaultKind::Stray));
                 }
                 for expression in parsed.parts.iter().filter_map(Part::expression) {
                     self.check_calls(node, expression);
                 }
-                Ok(Piece::Text(node, parsed.parts))
+                Ok(TemplatePart::Text(node, parsed.parts))
             }
-            Err(parser::Error::Syntax(range, message)) => {
+            Err(parser::ExpressionError::Syntax(range, message)) => {
                 // If a placeholder is its only `${`, the engine never takes it for a template.
                 if placeholder::fill(text, |_| "").contains("${") {
-                    self.faults.push(Fault::new(node, range, FaultKind::Syntax(message)));
+                    self.faults.push(CardFault::new(node, range, FaultKind::Syntax(message)));
                     self.has_syntax_fault = true;
                 }
-                Ok(Piece::Literal(node))
+                Ok(TemplatePart::Literal(node))
             }
-            Err(parser::Error::TooDeep(offset)) => {
+            Err(parser::ExpressionError::TooDeep(offset)) => {
                 Err(Limit::ExpressionNesting.passed_at(node.span_within(offset..offset)))
             }
         }
@@ -126,13 +130,13 @@ impl<'a> Template<'a> {
             } else {
                 FaultKind::UnknownFunction(nearest(&call.name, functions::all_names()))
             };
-            self.faults.push(Fault::new(node, call.range.clone(), kind));
+            self.faults.push(CardFault::new(node, call.range.clone(), kind));
         }
         expression.children().into_iter().for_each(|child| self.check_calls(node, child));
     }
 }
 
-impl<'a> Piece<'a> {
+impl<'a> TemplatePart<'a> {
     /// The string, expression and range, if this is one `${…}` and nothing else.
     pub fn sole_binding(&self) -> Option<(Node<'a>, &Expression, &Range<usize>)> {
         match self {

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::application::EvaluationError;
+use super::builtins::EvaluationError;
 use super::evaluate::{Absence, Evaluator, Scope};
 use super::expand::Expander;
 use super::expression::{Expression, Part};
 use super::value::{self, Datum};
-use super::{Fault, FaultKind, Throw, Trigger};
+use super::{CardFault, FaultKind, Throw, Trigger};
 use crate::json::Node;
 use crate::source::Limit;
 
@@ -83,7 +83,7 @@ impl<'a> Expander<'a, '_> {
         if let Some(throw) = swallowed {
             self.note(string, range, FaultKind::Swallowed(throw));
         }
-        self.expansion.faults.extend(faults.into_iter().map(|(name, kind)| Fault {
+        self.expansion.faults.extend(faults.into_iter().map(|(name, kind)| CardFault {
             string,
             range: name,
             binding: range.clone(),

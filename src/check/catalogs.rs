@@ -6,7 +6,7 @@ use super::Inputs;
 use crate::capture::Capture;
 use crate::json::{Document, ParseError, References, Text};
 use crate::manifest::{Description, Files, Plugin, Runtime};
-use crate::rules::Described;
+use crate::rules::ToolSchema;
 use crate::schema::Catalog;
 
 /// The OpenAPI texts that manifests hold in `api_description`.
@@ -102,28 +102,28 @@ impl<'a> Catalogs<'a> {
         &'d self,
         plugin: Option<&Plugin<'d>>,
         name: Option<&str>,
-    ) -> Described<'d, 'a> {
-        let Some(name) = name else { return Described::new(None) };
+    ) -> ToolSchema<'d, 'a> {
+        let Some(name) = name else { return ToolSchema::new(None) };
         let Some(plugin) = plugin else {
-            return Described::new(self.captured.as_ref().and_then(|tools| tools.get(name)));
+            return ToolSchema::new(self.captured.as_ref().and_then(|tools| tools.get(name)));
         };
         let runtimes = plugin.runtimes.of(name);
         let mut entries = runtimes.iter().flat_map(|it| self.of(it)).filter_map(|it| it.get(name));
-        let mut described = Described::new(entries.next());
+        let mut schema = ToolSchema::new(entries.next());
         let lacks_it = |catalog: &&Catalog| catalog.is_complete && catalog.get(name).is_none();
         let lacking: Option<Vec<_>> =
             runtimes.iter().map(|runtime| self.of(runtime).find(lacks_it)).collect();
-        described.missing_from = lacking.and_then(|lacking| lacking.first().copied());
+        schema.missing_from = lacking.and_then(|lacking| lacking.first().copied());
         for runtime in runtimes {
             let own = self.own(runtime).and_then(|catalog| catalog.get(name));
             if runtime.names(name) || own.is_some() {
-                described.claims.push(runtime.node);
+                schema.claims.push(runtime.node);
             }
             if self.listed_by(runtime).is_some_and(|tools| tools.get(name).is_some()) {
-                described.pinned = described.pinned.or(own);
+                schema.pinned = schema.pinned.or(own);
             }
         }
-        described
+        schema
     }
 
     /// Whether the server's own list is whole, and has no such tool.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::catalogs::Catalogs;
+use super::filter::FindingFilter;
 use super::policy::Coverage;
 use super::roster::Member;
-use super::sieve::Sieve;
 use super::{Diagnostic, Judgement, Policy};
 use crate::diagnostic::Finding;
 use crate::manifest::Plugin;
@@ -75,10 +75,10 @@ impl Findings {
         judgements: &[Judgement],
         catalogs: &Catalogs,
     ) -> Vec<Diagnostic> {
-        let mut sieve = Sieve::new(policy, judgements);
-        sieve.sift(&mut self.batches);
+        let mut filter = FindingFilter::new(policy, judgements);
+        filter.sift(&mut self.batches);
         for (member, Judgement { verdict, reason, .. }) in roster.iter().zip(judgements) {
-            if sieve.is_gated(member, *verdict)
+            if filter.is_gated(member, *verdict)
                 && let Some(span) = &member.span(catalogs)
             {
                 let unproved =
@@ -86,9 +86,9 @@ impl Findings {
                 self.add(Stage::Outcome(&unproved), &[Subject::tool(member)]);
             }
         }
-        sieve.sift(&mut self.batches);
+        filter.sift(&mut self.batches);
         let coverage = Coverage::of(roster);
-        for ignore in policy.ignores.iter().filter(|ignore| !sieve.ignoring.is_used(ignore)) {
+        for ignore in policy.ignores.iter().filter(|ignore| !filter.ignoring.is_used(ignore)) {
             if coverage.can_judge(ignore, policy) {
                 self.add(
                     Stage::Outcome(&Outcome::UnusedIgnore(&ignore.span)),
@@ -96,7 +96,7 @@ impl Findings {
                 );
             }
         }
-        sieve.sift(&mut self.batches);
-        sieve.into_diagnostics()
+        filter.sift(&mut self.batches);
+        filter.into_diagnostics()
     }
 }

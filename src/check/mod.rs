@@ -3,10 +3,11 @@
 
 mod catalogs;
 mod chooser;
+mod filter;
 mod findings;
 mod fit;
+mod function_data;
 mod inputs;
-mod material;
 mod pairing;
 mod policy;
 mod preview;
@@ -14,7 +15,6 @@ mod report;
 mod roster;
 mod run;
 mod samples;
-mod sieve;
 mod stale;
 mod templates;
 mod unchecked;
@@ -22,8 +22,8 @@ mod verdict;
 
 use std::collections::HashSet;
 
+pub use function_data::{FunctionData, FunctionPlace, with_function_data};
 pub use inputs::{Call, Inputs, Provenance, Response, Visit};
-pub use material::{Holder, Material, with_material};
 pub use policy::{Ignore, Policy};
 pub use preview::{Preview, Shown};
 pub use report::{Diagnostic, Report, Totals};
@@ -66,7 +66,7 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     let Paired { pairings, orphans, unchecked } =
         pairing::pair(&plugins, &catalogs, files, inputs)?;
     report.unchecked = unchecked;
-    report.unchecked.extend(files.passed_over.iter().cloned());
+    report.unchecked.extend(files.skipped.iter().cloned());
     let roster = roster::of(&plugins, &catalogs, &pairings);
     let templates = Templates::compile(&plugins, &mut report.refusals);
 

@@ -10,9 +10,9 @@ use crate::card::Cards;
 use crate::diagnostic::wording::count;
 use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
 use crate::resolve::link::Link;
-use crate::resolve::{Assumption, Assumptions, Citation, Outcome, Resolution, Status};
+use crate::resolve::{Assumption, Assumptions, Citation, FieldOutcome, Resolution, Status};
 use crate::rules::{Choice, Tool};
-use crate::source::secret::Known;
+use crate::source::secret::ItemSecrets;
 
 pub struct Preview<'r> {
     /// The index of the response, and that of the reply in it.
@@ -90,10 +90,9 @@ impl<'r> Preview<'r> {
     /// its item's secret members.
     pub fn shown(&self) -> impl Iterator<Item = Shown<'_, 'r>> {
         self.with_cards().map(|(citation, card)| {
-            let secrets = Known::within([citation.item.value]);
-            let texts =
-                PerField::from_fn(|field| citation.text(field).map(|it| secrets.strike(&it)));
-            Shown { citation, texts, card: card.map(|card| secrets.strike_in(card)) }
+            let secrets = ItemSecrets::within([citation.item.value]);
+            let texts = PerField::from_fn(|field| citation.text(field).map(|it| secrets.mask(&it)));
+            Shown { citation, texts, card: card.map(|card| secrets.mask_in(card)) }
         })
     }
 
@@ -113,17 +112,17 @@ impl<'r> Preview<'r> {
     pub fn account(&self, citation: &Citation, field: Field) -> String {
         let outcome = citation.fields[field];
         let source = match (outcome.alias(), &self.mapping.fields[field]) {
-            _ if matches!(outcome, Outcome::HostName) => return "the host name".to_owned(),
+            _ if matches!(outcome, FieldOutcome::HostName) => return "the host name".to_owned(),
             (Some(alias), _) => alias,
             (None, Path::Valid(path)) => path.as_str(),
             (None, Path::Broken) => return format!("{} is no JSONPath", field.key()),
             (None, Path::Unknown) => return format!("{} is a placeholder", field.key()),
-            (None, Path::Absent) if matches!(outcome, Outcome::Unmapped) => field.key(),
+            (None, Path::Absent) if matches!(outcome, FieldOutcome::Unmapped) => field.key(),
             (None, Path::Absent) => return format!("no {} alias", field.key()),
         };
         outcome
             .value()
-            .map_or_else(|| format!("{source} {}", outcome.complaint()), |_| source.to_owned())
+            .map_or_else(|| format!("{source} {}", outcome.problem()), |_| source.to_owned())
     }
 
     /// Why one of these citations is not clickable.
@@ -133,7 +132,7 @@ impl<'r> Preview<'r> {
             (Status::Clickable, _) => None,
             (Status::Skipped, _) => Some(format!("no citation: {}", account())),
             (Status::Unlinked, Some(Link::Dead(defect))) => {
-                Some(format!("not clickable: {} {}", account(), defect.complaint()))
+                Some(format!("not clickable: {} {}", account(), defect.problem()))
             }
             (Status::Unlinked, _) => Some(format!("not clickable: {}", account())),
         }

@@ -24,7 +24,7 @@ pub struct Report<'r> {
     /// How many cards came after the budget for all cards was spent.
     pub cards_past_budget: usize,
     /// What `--fix` has done.
-    pub mended: Vec<Diagnostic>,
+    pub fixed: Vec<Diagnostic>,
     pub manifests: usize,
     pub has_mcp_runtime: bool,
     /// Several plugins discover their tools, and nothing says whose the one list is.
@@ -51,7 +51,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// The fix, unless its file lies in a zip.
     pub fn applicable_fix(&self) -> Option<&Fix> {
-        self.finding.cures.fix.as_ref().filter(|fix| fix.can_be_written())
+        self.finding.fixes.fix.as_ref().filter(|fix| fix.can_be_written())
     }
 
     pub(super) fn identity(&self) -> (&str, usize, &str, &str) {
@@ -99,9 +99,9 @@ impl Report<'_> {
                 Level::Note | Level::Off => &mut totals.notes,
             } += 1;
             totals.fixable += usize::from(diagnostic.applicable_fix().is_some());
-            let cures = &diagnostic.finding.cures;
+            let fixes = &diagnostic.finding.fixes;
             totals.fixable_unsafely +=
-                usize::from(cures.fix.is_none() && cures.best().is_some_and(Fix::can_be_written));
+                usize::from(fixes.fix.is_none() && fixes.best().is_some_and(Fix::can_be_written));
         }
         totals
     }

@@ -13,8 +13,8 @@ use crate::capture::Body;
 use crate::card::{Budget, Cards};
 use crate::manifest::{Function, Mapping};
 use crate::resolve::Resolution;
-use crate::rules::{Attempt, NoSource, Outcome, Stage, Tool};
-use crate::source::secret::Known;
+use crate::rules::{NoSource, Outcome, ResolvedReply, Stage, Tool};
+use crate::source::secret::ItemSecrets;
 use crate::source::{Limit, Refusal};
 use crate::suggest::{self, Evidence, LOOKED_AT, Seen};
 
@@ -39,7 +39,7 @@ impl<'r> Run<'_, 'r> {
         let &Member { plugin, function, name, ref pairings, .. } = member;
         let inference = Mapping::default();
         let mapping = function.map_or(&inference, |function| &function.mapping);
-        let described = catalogs.describe(plugin, name);
+        let schema = catalogs.describe(plugin, name);
         let (mut resolutions, mut seen) = (Vec::new(), Vec::new());
         let mut tally = Tally::default();
         for Pairing { reply, payloads, choice, .. } in pairings {
@@ -55,9 +55,9 @@ impl<'r> Run<'_, 'r> {
             }
             resolutions.push(resolution);
         }
-        let evidence = Evidence::new(seen, described.confirms_data_path(mapping));
+        let evidence = Evidence::new(seen, schema.confirms_data_path(mapping));
         let has_a_list = |resolution: &Resolution| !resolution.selection.nodes.is_empty();
-        let listed_name = described.entry.map(|entry| entry.name_node);
+        let listed_name = schema.entry.map(|entry| entry.name_node);
         let mut tool = Tool {
             plugin,
             function,
@@ -76,16 +76,16 @@ impl<'r> Run<'_, 'r> {
         let was_a_source =
             recordings.any(|it| !matches!(it.capture.replies()[0].body, Body::NoSource));
         let held_no_link = !pairings.is_empty() && pairings.iter().all(is_a_note) && !was_a_source;
-        tool.no_source = NoSource::of(&tool, &described, held_no_link);
+        tool.no_source = NoSource::of(&tool, &schema, held_no_link);
 
         let subject = [Subject::tool(member)];
-        self.findings.add(Stage::Tool(&tool, &described), &subject);
-        self.report.unchecked.extend(unchecked::in_tool(&tool, &described));
+        self.findings.add(Stage::Tool(&tool, &schema), &subject);
+        self.report.unchecked.extend(unchecked::in_tool(&tool, &schema));
         for (pairing, resolution) in pairings.iter().zip(resolutions) {
             self.reply(&tool, pairing, resolution, &subject)?;
         }
         let broken = self.findings.broken_by(member);
-        let mut judgement = Judgement::of(&tool, &described, broken, tally);
+        let mut judgement = Judgement::of(&tool, &schema, broken, tally);
         if let Some(reason) =
             self.visit.zip(name).and_then(|(visit, name)| visit.left_out.get(name))
         {
@@ -113,10 +113,10 @@ impl<'r> Run<'_, 'r> {
         let cards =
             Cards::expand(&resolution.citations, tool.selector(), tool.template, &mut self.budget)?;
         let reply = (pairing.reply, &pairing.payloads[..]);
-        let mut attempt = Attempt::new(tool, &pairing.choice, reply, &resolution, &cards);
-        attempt.expectation = pairing.expectation;
-        if !attempt.is_void_as_expected() {
-            self.findings.add(Stage::Reply(&attempt), subject);
+        let mut resolved = ResolvedReply::new(tool, &pairing.choice, reply, &resolution, &cards);
+        resolved.expectation = pairing.expectation;
+        if !resolved.is_void_as_expected() {
+            self.findings.add(Stage::Reply(&resolved), subject);
         }
         for recording in pairing.recordings.iter().map(|response| &response.capture) {
             let replies = if pairing.reply.tool_result().is_some() {
@@ -132,14 +132,15 @@ impl<'r> Run<'_, 'r> {
                 self.findings.add(Stage::Outcome(&outcome), subject);
             }
         }
-        if attempt.has_citations_to_judge() && !attempt.is_void_as_expected() {
+        if resolved.has_citations_to_judge() && !resolved.is_void_as_expected() {
             // A finding about a card may quote the value that an expression failed on.
             let with_cards = resolution.citations.iter().zip(&cards.by_item);
             let faulty = with_cards.filter(|(_, card)| !card.expansion.faults.is_empty());
-            let secrets =
-                Known::within(faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value));
-            for finding in self.findings.add(Stage::Citations(&attempt), subject) {
-                finding.message = secrets.strike(&finding.message);
+            let secrets = ItemSecrets::within(
+                faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value),
+            );
+            for finding in self.findings.add(Stage::Citations(&resolved), subject) {
+                finding.message = secrets.mask(&finding.message);
             }
             let mut seen = HashSet::new();
             let distinct = cards.dynamic.iter().filter(|it| seen.insert(it.node.value.to_string()));

@@ -16,10 +16,10 @@ pub fn samples(files: &Files, inputs: &Inputs) -> Vec<(Rc<Source>, Provenance)> 
     let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
     let mut samples = Vec::new();
     for member in roster::of(&plugins, &catalogs, &[]) {
-        let described = catalogs.describe(member.plugin, member.name);
+        let schema = catalogs.describe(member.plugin, member.name);
         let example =
-            described.entry.and_then(Entry::example).filter(|it| it.children().next().is_some());
-        let (origin, body) = match (example, described.sample().pop()) {
+            schema.entry.and_then(Entry::example).filter(|it| it.children().next().is_some());
+        let (origin, body) = match (example, schema.sample().pop()) {
             (Some(example), _) => ("<sample from the example>", example),
             (None, Some(sample)) => ("<sample from the schema>", sample),
             (None, None) => continue,

@@ -8,7 +8,7 @@ use crate::diagnostic::Level;
 use crate::diagnostic::wording::list;
 use crate::manifest::Field;
 use crate::resolve::Resolution;
-use crate::rules::{self, Attempt, Choice, Stage, Tool};
+use crate::rules::{self, Choice, ResolvedReply, Stage, Tool};
 use crate::suggest::LOOKED_AT;
 
 /// What a reply means for a tool, apart from its data.
@@ -29,10 +29,11 @@ impl Meaning {
             return Self::default();
         };
         let cards = Cards::default();
-        let attempt = Attempt::new(tool, &Choice::Own, (reply, &payloads), &resolution, &cards);
-        let mut fired = Stage::Reply(&attempt).run();
-        if attempt.has_citations_to_judge() {
-            fired.extend(Stage::Citations(&attempt).run());
+        let resolved =
+            ResolvedReply::new(tool, &Choice::Own, (reply, &payloads), &resolution, &cards);
+        let mut fired = Stage::Reply(&resolved).run();
+        if resolved.has_citations_to_judge() {
+            fired.extend(Stage::Citations(&resolved).run());
         }
         fired.retain(|(rule, _)| rule.level == Level::Error || rules::DOUBTING.contains(rule));
         let mut fields = BTreeSet::new();

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::pairing::Pairing;
 use super::roster::Member;
-use crate::card::{Cards, Fault, FaultKind, Template};
+use crate::card::{CardFault, Cards, FaultKind, Template};
 use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::json::Node;
 use crate::manifest::structure::Version;
 use crate::manifest::{Description, Domains, Path, Plugin};
-use crate::rules::{Described, Tool};
+use crate::rules::{Tool, ToolSchema};
 use crate::source::{Limit, placeholder};
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
@@ -77,7 +77,7 @@ fn behind_placeholders(plugin: &Plugin) -> Vec<String> {
     notes
 }
 
-pub fn in_tool(tool: &Tool, described: &Described) -> Vec<String> {
+pub fn in_tool(tool: &Tool, schema: &ToolSchema) -> Vec<String> {
     let (Some(plugin), Some(function)) = (tool.plugin, tool.function) else { return Vec::new() };
     let Some(semantics) = function.semantics else { return Vec::new() };
     let name = quote(function.name);
@@ -85,7 +85,7 @@ pub fn in_tool(tool: &Tool, described: &Described) -> Vec<String> {
     for (key, _) in semantics.paths().filter(|(key, _)| *function.path(*key) == Path::Unknown) {
         notes.push(format!("`{key}` of {name}, which holds a placeholder"));
     }
-    if !described.response.is_present() {
+    if !schema.response.is_present() {
         notes.push(format!(
             "the paths of {name} against a schema, since none describes its response"
         ));
@@ -117,7 +117,7 @@ pub fn in_cards(cards: &Cards, pairing: &Pairing) -> Vec<String> {
     notes
 }
 
-fn is_not_evaluated(fault: &Fault) -> bool {
+fn is_not_evaluated(fault: &CardFault) -> bool {
     matches!(fault.kind, FaultKind::NotEvaluated)
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::Level;
 use crate::diagnostic::wording::count;
 use crate::manifest::{Function, Path};
-use crate::rules::{self, Described, Rule, Tool};
+use crate::rules::{self, Rule, Tool, ToolSchema};
 
 /// The order is that of reports, from the worst news to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,8 +58,8 @@ pub struct Tally {
 
 impl Judgement {
     /// `broken` has the rules that fired on the tool, before any level or ignore is applied.
-    pub fn of(tool: &Tool, described: &Described, broken: &[&Rule], tally: Tally) -> Self {
-        let (verdict, reason) = verdict(tool, described, broken, tally);
+    pub fn of(tool: &Tool, schema: &ToolSchema, broken: &[&Rule], tally: Tally) -> Self {
+        let (verdict, reason) = verdict(tool, schema, broken, tally);
         Self {
             manifest: tool.plugin.map(|plugin| plugin.name().to_owned()),
             name: tool.name.map(str::to_owned),
@@ -95,12 +95,7 @@ impl Judgement {
     }
 }
 
-fn verdict(
-    tool: &Tool,
-    described: &Described,
-    broken: &[&Rule],
-    tally: Tally,
-) -> (Verdict, String) {
+fn verdict(tool: &Tool, schema: &ToolSchema, broken: &[&Rule], tally: Tally) -> (Verdict, String) {
     let cite = |rule: &Rule| format!("see {}", rule.name);
     let error = broken.iter().find(|rule| rule.level == Level::Error);
     if let Some(no_source) = tool.no_source {
@@ -126,13 +121,13 @@ fn verdict(
         };
         return (Verdict::Unknown, reason.to_owned());
     }
-    let (verdict, reason) = if described.contradicts_the_link(tool.mapping) {
+    let (verdict, reason) = if schema.contradicts_the_link(tool.mapping) {
         (Verdict::Suspect, "see path-not-in-schema")
-    } else if described.promises_a_link(tool.mapping) {
+    } else if schema.promises_a_link(tool.mapping) {
         (Verdict::Likely, "no response, but its schema has the link")
     } else if tool.name.is_none() {
         (Verdict::Unknown, "its tools are not known")
-    } else if described.response.is_present() {
+    } else if schema.response.is_present() {
         (Verdict::Unknown, "no response, and its schema does not say")
     } else {
         (Verdict::Unknown, "no response and no schema")

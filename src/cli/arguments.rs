@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use super::calling::LiveArguments;
 use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
-use crate::workspace::Reach;
+use crate::workspace::FixMode;
 
 const EXAMPLES: &str = "\
 Exit status:
@@ -181,8 +181,8 @@ impl Arguments {
         format!("citecheck {} --server URL", shell_word(&self.path))
     }
 
-    pub fn reach(&self) -> Reach {
-        if self.unsafe_fixes { Reach::Suggestions } else { Reach::Safe }
+    pub fn fix_mode(&self) -> FixMode {
+        if self.unsafe_fixes { FixMode::Suggestions } else { FixMode::Safe }
     }
 
     /// `-A`, `-W` and `-D` in the order in which they were given, so that the last wins.

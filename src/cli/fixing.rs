@@ -12,12 +12,12 @@ use crate::diagnostic::wording::count;
 use crate::output::{diff, printable};
 use crate::project::{read, write};
 use crate::source::path;
-use crate::workspace::{Change, Mending, Workspace};
+use crate::workspace::{AppliedFixes, FileChange, Workspace};
 
-pub fn print_diff(Mending { changes, mended }: &Mending, streams: Streams) -> Result<()> {
+pub fn print_diff(AppliedFixes { changes, fixed }: &AppliedFixes, streams: Streams) -> Result<()> {
     let working = read::absolute(Path::new("."))?;
     let mut patch = String::new();
-    for Change { file, original, text } in changes {
+    for FileChange { file, original, text } in changes {
         let name = path::with_slashes(&path::relative(&working, file));
         let mark = match write::marked_encoding(file) {
             Some(encoding) if encoding == encoding_rs::UTF_8 => "\u{feff}",
@@ -37,27 +37,27 @@ pub fn print_diff(Mending { changes, mended }: &Mending, streams: Streams) -> Re
     } else {
         Streams::plain(|output| output.write_all(patch.as_bytes()))?;
     }
-    let (fixes, files) = (count(mended.len(), "change"), count(changes.len(), "file"));
+    let (fixes, files) = (count(fixed.len(), "change"), count(changes.len(), "file"));
     streams.aside(format_args!("--fix would make {fixes} in {files}"));
     Ok(())
 }
 
 /// Gives the findings that were mended. A file that cannot be written joins `failures`.
 pub fn write(
-    Mending { changes, mut mended }: Mending,
+    AppliedFixes { changes, mut fixed }: AppliedFixes,
     workspace: &mut Workspace,
     failures: &mut Vec<Failure>,
 ) -> Vec<Diagnostic> {
-    for Change { file, original, text } in changes {
-        match write::mend(&original, &text) {
+    for FileChange { file, original, text } in changes {
+        match write::edited_file(&original, &text) {
             Ok(()) => workspace.set_text(&file, &text),
             Err(failure) => {
                 failures.push(failure);
-                mended.retain(|mended| {
-                    mended.applicable_fix().is_some_and(|fix| fix.source.name != original.name)
+                fixed.retain(|fixed| {
+                    fixed.applicable_fix().is_some_and(|fix| fix.source.name != original.name)
                 });
             }
         }
     }
-    mended
+    fixed
 }

@@ -27,7 +27,7 @@ use arguments::Arguments;
 use streams::Streams;
 
 #[derive(Clone, Copy)]
-enum Status {
+enum ExitStatus {
     Passed = 0,
     Findings = 1,
     CouldNotCheck = 2,
@@ -39,12 +39,12 @@ pub fn run() -> ExitCode {
     let streams = Streams::new(arguments.color);
     let status = dispatch(&arguments, &matches, streams).unwrap_or_else(|error| {
         streams.error(format_args!("{error:#}"));
-        Status::CouldNotCheck
+        ExitStatus::CouldNotCheck
     });
     ExitCode::from(status as u8)
 }
 
-fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<Status> {
+fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<ExitStatus> {
     if let Some(rule) = arguments.explain {
         streams.styled(|output| manual::explain(output, rule))?;
     } else if arguments.list_rules {
@@ -61,9 +61,9 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
         Streams::plain(|output| output.write_all(&script))?;
     } else if arguments.lsp {
         return Ok(match lsp::serve()? {
-            Ending::AfterShutdown => Status::Passed,
+            Ending::AfterShutdown => ExitStatus::Passed,
             // The protocol asks for the status 1.
-            Ending::Abrupt => Status::Findings,
+            Ending::Abrupt => ExitStatus::Findings,
         });
     } else if arguments.watch {
         watching::run(arguments, matches, streams)?;
@@ -71,19 +71,19 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
         publish::ensure_nothing_is_overwritten(arguments)?;
         return lint(arguments, plan::workspace(arguments, arguments.levels(matches))?, streams);
     }
-    Ok(Status::Passed)
+    Ok(ExitStatus::Passed)
 }
 
-fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Result<Status> {
+fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Result<ExitStatus> {
     let mut failures = workspace.files().unreadable;
-    let mut mended = Vec::new();
+    let mut fixed = Vec::new();
     if arguments.diff {
-        fixing::print_diff(&workspace.fix(arguments.reach())?, streams)?;
+        fixing::print_diff(&workspace.fix(arguments.fix_mode())?, streams)?;
     } else if arguments.fix {
-        let mending = workspace.fix(arguments.reach())?;
-        mended = fixing::write(mending, &mut workspace, &mut failures);
+        let applied = workspace.fix(arguments.fix_mode())?;
+        fixed = fixing::write(applied, &mut workspace, &mut failures);
     }
-    let mut report = Report { mended, ..workspace.check()? };
+    let mut report = Report { fixed, ..workspace.check()? };
     report.next_command.get_or_insert_with(|| arguments.next_command());
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
@@ -103,8 +103,8 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         std::mem::forget(workspace);
     }
     Ok(match (failures.is_empty(), has_findings) {
-        (false, _) => Status::CouldNotCheck,
-        (true, true) => Status::Findings,
-        (true, false) => Status::Passed,
+        (false, _) => ExitStatus::CouldNotCheck,
+        (true, true) => ExitStatus::Findings,
+        (true, false) => ExitStatus::Passed,
     })
 }

@@ -119,7 +119,7 @@ fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bo
     if let Some(app) = files.uncompiled.first() {
         bail!("{}: {NOT_COMPILED}", app.source.name);
     }
-    let note = files.passed_over.first().map(|note| format!(" (not checked: {note})"));
+    let note = files.skipped.first().map(|note| format!(" (not checked: {note})"));
     let (path, note) = (arguments.path.display(), note.unwrap_or_default());
     ensure!(has_tools, "no plugin manifest found in {path}{note}");
     Ok(())

@@ -8,7 +8,7 @@ use crate::check::{Diagnostic, Report};
 pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     let is_fixing = arguments.fix || arguments.diff;
     let is_sealed =
-        |found: &Diagnostic| found.finding.cures.fix.is_some() && found.applicable_fix().is_none();
+        |found: &Diagnostic| found.finding.fixes.fix.is_some() && found.applicable_fix().is_none();
     let mut remarks = Vec::new();
     if is_fixing && report.diagnostics.iter().any(is_sealed) {
         remarks.push("a zip is never edited; run --fix on the folder that it was built from");

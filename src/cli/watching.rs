@@ -15,7 +15,7 @@ use super::{lint, pipe, plan, publish};
 use crate::diagnostic::Failure;
 use crate::project::config::Config;
 use crate::project::read::absolute_if_made;
-use crate::watch::{Place, Watcher};
+use crate::watch::{WatchedPlace, Watcher};
 
 /// An editor saves in several steps, and a build writes several files.
 const SETTLING_TIME: Duration = Duration::from_millis(50);
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
         let workspace = plan::workspace(arguments, arguments.levels(matches));
         let checked = workspace.and_then(|mut workspace| {
             workspace.files();
-            consulted = Place::of_consulted(workspace.project().consulted()).collect();
+            consulted = WatchedPlace::of_consulted(workspace.project().consulted()).collect();
             watcher.watch(&named_places(arguments) | &consulted);
             publish::ensure_nothing_is_overwritten(arguments)?;
             lint(arguments, workspace, streams)
@@ -62,17 +62,17 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
 }
 
 /// The places that the arguments and the config name.
-fn named_places(arguments: &Arguments) -> BTreeSet<Place> {
+fn named_places(arguments: &Arguments) -> BTreeSet<WatchedPlace> {
     let mut places = BTreeSet::new();
     for path in arguments.paths() {
-        places.extend(Place::around(&absolute_if_made(path)));
+        places.extend(WatchedPlace::around(&absolute_if_made(path)));
     }
     let files = arguments.tools.iter().chain(&arguments.config);
-    places.extend(files.map(|file| Place::File(absolute_if_made(file))));
+    places.extend(files.map(|file| WatchedPlace::File(absolute_if_made(file))));
     // The check reports a config that cannot be read.
     let config = Config::load(arguments.config.as_deref(), &arguments.path).unwrap_or_default();
     let responses = arguments.responses.as_ref().or(config.responses.as_ref());
-    places.extend(responses.map(|folder| Place::Recordings(absolute_if_made(folder))));
+    places.extend(responses.map(|folder| WatchedPlace::Recordings(absolute_if_made(folder))));
     places
 }
 

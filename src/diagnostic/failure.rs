@@ -10,11 +10,11 @@ use crate::source::{Refusal, Span};
 pub struct Failure {
     sentence: String,
     /// It is for an editor to underline.
-    pub location: Option<Location>,
+    pub location: Option<FailurePlace>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
+pub struct FailurePlace {
     pub source_name: String,
     pub range: Range<usize>,
     /// It is the sentence without its place.
@@ -30,7 +30,7 @@ impl Failure {
     pub fn in_source(span: Span, message: impl Display) -> Self {
         let (source_name, message) = (span.source.name.clone(), message.to_string());
         let failure = Self::at(&span, &message);
-        Self { location: Some(Location { source_name, range: span.range, message }), ..failure }
+        Self { location: Some(FailurePlace { source_name, range: span.range, message }), ..failure }
     }
 
     pub fn at(place: impl Display, message: impl Display) -> Self {

@@ -74,13 +74,13 @@ impl Suggestion {
 
 /// The edits that may mend a finding.
 #[derive(Clone, Default)]
-pub struct Cures {
+pub struct Fixes {
     /// This one is safe.
     pub fix: Option<Fix>,
     pub suggestions: Vec<Suggestion>,
 }
 
-impl Cures {
+impl Fixes {
     /// The fix, or else the suggestion that has no equal.
     pub fn best(&self) -> Option<&Fix> {
         let sole_best = self.suggestions.iter().find(|suggestion| suggestion.is_sole_best);

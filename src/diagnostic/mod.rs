@@ -6,7 +6,7 @@ pub mod spelling;
 pub mod wording;
 
 pub use failure::Failure;
-pub use fix::{Cures, Edit, Fix, Suggestion};
+pub use fix::{Edit, Fix, Fixes, Suggestion};
 
 use crate::source::Span;
 
@@ -42,7 +42,7 @@ pub struct Finding {
     pub secondary: Vec<Label>,
     /// What to write instead.
     pub help: String,
-    pub cures: Cures,
+    pub fixes: Fixes,
     /// False where the line may hold a token.
     pub shows_snippet: bool,
 }
@@ -54,7 +54,7 @@ impl Finding {
             primary: Label { span, text: String::new() },
             secondary: Vec::new(),
             help: help.into(),
-            cures: Cures::default(),
+            fixes: Fixes::default(),
             shows_snippet: true,
         }
     }
@@ -72,12 +72,12 @@ impl Finding {
 
     /// Adds a fix that needs no evidence, such as the spelling of a key.
     pub fn fixed_by(mut self, fix: impl Into<Option<Fix>>) -> Self {
-        self.cures.fix = fix.into();
+        self.fixes.fix = fix.into();
         self
     }
 
-    pub fn cured_by(mut self, cures: Cures) -> Self {
-        self.cures = cures;
+    pub fn with_fixes(mut self, fixes: Fixes) -> Self {
+        self.fixes = fixes;
         self
     }
 

@@ -16,7 +16,7 @@ use crate::json::{Document, Node, ParseError, Text};
 use crate::output::{self, text::Verbosity};
 use crate::project::Project;
 use crate::source::{Origin, Source};
-use crate::workspace::{Reach, Workspace};
+use crate::workspace::{FixMode, Workspace};
 
 const RESPONSE: &str = r#"{"hits": [
     {"name": "Bees", "link": "https://example.com/1", "tags": ["a"], "price": 1.5, "note": null},
@@ -178,16 +178,16 @@ pub fn expression(text: &str) {
 
 /// Fixes leave valid JSON, and settle in one run.
 pub fn fixes(manifest: &str) {
-    for reach in [Reach::Safe, Reach::Suggestions] {
+    for mode in [FixMode::Safe, FixMode::Suggestions] {
         let Ok(mut workspace) = workspace(manifest, &[RESPONSE.as_bytes()]) else { return };
-        let mending = match workspace.fix(reach) {
-            Ok(mending) => mending,
+        let applied = match workspace.fix(mode) {
+            Ok(applied) => applied,
             Err(failure) => return assert!(is_excused(&failure), "{failure}: {manifest}"),
         };
-        for change in mending.changes {
+        for change in applied.changes {
             workspace.set_text(&change.file, &change.text);
         }
         render(&workspace.check().unwrap());
-        assert_eq!(workspace.fix(reach).unwrap().mended.len(), 0, "{manifest}");
+        assert_eq!(workspace.fix(mode).unwrap().fixed.len(), 0, "{manifest}");
     }
 }

@@ -9,7 +9,7 @@ use crate::live;
 use crate::lsp;
 use crate::project::{Project, read};
 use crate::source::secret;
-use crate::workspace::{Reach, Workspace};
+use crate::workspace::{FixMode, Workspace};
 
 /// What is masked lies in order, and masking leaves a text without secrets as it is.
 pub fn secrets(text: &str) {
@@ -37,7 +37,7 @@ pub fn placeholders(text: &str) {
     }
     super::render(&report);
     drop(report);
-    workspace.fix(Reach::Suggestions).map_err(|failure| failure.to_string()).unwrap();
+    workspace.fix(FixMode::Suggestions).map_err(|failure| failure.to_string()).unwrap();
 }
 
 /// The string that is being typed holds the cursor, and any bytes can be read as messages.

@@ -69,7 +69,7 @@ impl SyntaxCause {
         .to_owned()
     }
 
-    pub fn cure(&self) -> &'static str {
+    pub fn advice(&self) -> &'static str {
         match self {
             Self::Empty => {
                 "write the JSON to it; if a command made it, check that the command succeeded"

@@ -174,7 +174,7 @@ fn word_at(text: &str, offset: usize) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use super::SyntaxCause;
-    use crate::json::parse::{self, Fault};
+    use crate::json::parse::{self, ParseFault};
 
     #[test]
     fn names_the_cause_and_marks_its_characters() {
@@ -215,7 +215,7 @@ mod tests {
             ("None of them match.", "None of them match.", SyntaxCause::Prose),
             ("[Bees](https://example.com)", "[Bees](https://example.com)", SyntaxCause::Prose),
         ] {
-            let Err(Fault::Syntax(range, found)) = parse::value(text) else {
+            let Err(ParseFault::Syntax(range, found)) = parse::value(text) else {
                 panic!("{text} parsed")
             };
             assert_eq!((&text[range], found), (marked, cause), "{text}");

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::layout::{Layout, Place};
-use super::parse::{self, Fault, ParseError};
+use super::layout::{Layout, TextPlace};
+use super::parse::{self, ParseError, ParseFault};
 use super::token::{Token, key_name, tokens};
 use super::{Node, Text, yaml};
 use crate::source::{Refusal, Source, Span};
@@ -52,8 +52,10 @@ impl<'a> Document<'a> {
         let text = Text::Quoted(string);
         match parse::value(text.as_str()) {
             Ok(root) => Ok(Some(Self::new(text, Syntax::Json, root))),
-            Err(Fault::Syntax(..)) => Ok(None),
-            Err(Fault::Limit(offset, limit)) => Err(limit.passed_at(text.span(offset..offset))),
+            Err(ParseFault::Syntax(..)) => Ok(None),
+            Err(ParseFault::Limit(offset, limit)) => {
+                Err(limit.passed_at(text.span(offset..offset)))
+            }
         }
     }
 
@@ -75,7 +77,7 @@ impl<'a> Document<'a> {
     fn parse(
         text: Text<'a>,
         syntax: Syntax,
-        read: fn(&str) -> Result<Value, Fault>,
+        read: fn(&str) -> Result<Value, ParseFault>,
     ) -> Result<Self, ParseError> {
         match parse::check_encoding(&text).and_then(|()| read(text.as_str())) {
             Ok(root) => Ok(Self::new(text, syntax, root)),
@@ -110,7 +112,7 @@ impl<'a> Document<'a> {
         self.text.source()
     }
 
-    pub(super) fn place(&self, value: &Value) -> Option<Place> {
+    pub(super) fn place(&self, value: &Value) -> Option<TextPlace> {
         const OUTLINED_ELEMENTS: usize = 100;
         let (text, root) = (self.text.as_str(), &*self.root);
         match self.syntax {

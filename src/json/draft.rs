@@ -8,7 +8,7 @@ use super::token::{Token, key_name, tokens};
 use crate::source::Limit;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum DraftStep {
     Key(String),
     Index(usize),
 }
@@ -16,7 +16,7 @@ pub enum Step {
 pub struct Draft {
     pub root: Value,
     /// The way from the root to the string that holds the cursor.
-    pub route: Vec<Step>,
+    pub route: Vec<DraftStep>,
     /// What stands between that string's quotes.
     pub content: Range<usize>,
 }
@@ -25,9 +25,9 @@ impl Draft {
     /// There is none unless the cursor is in a string that is a value.
     pub fn at(text: &str, cursor: usize) -> Option<Self> {
         let pieces = pieces(text, cursor);
-        let mut builder = Builder::default();
+        let mut builder = DraftBuilder::default();
         let mut place = None;
-        for (index, Piece { token, range }) in pieces.iter().enumerate() {
+        for (index, DraftToken { token, range }) in pieces.iter().enumerate() {
             let written = &text[range.clone()];
             let is_key = pieces.get(index + 1).is_some_and(|next| next.token == Token::Colon);
             match token {
@@ -57,13 +57,13 @@ impl Draft {
 }
 
 /// A token. The range of a string is without its quotes.
-struct Piece {
+struct DraftToken {
     token: Token,
     range: Range<usize>,
 }
 
 /// Each line is read by itself, so that a quote that is missing spoils no other.
-fn pieces(text: &str, cursor: usize) -> Vec<Piece> {
+fn pieces(text: &str, cursor: usize) -> Vec<DraftToken> {
     let mut pieces = Vec::new();
     let mut start = 0;
     for line in text.split(['\r', '\n']) {
@@ -82,7 +82,7 @@ fn pieces(text: &str, cursor: usize) -> Vec<Piece> {
 }
 
 /// Whether the line ends inside a string.
-fn read_line(text: &str, line: Range<usize>, pieces: &mut Vec<Piece>) -> bool {
+fn read_line(text: &str, line: Range<usize>, pieces: &mut Vec<DraftToken>) -> bool {
     let mut is_left_open = false;
     for (token, range) in tokens(&text[line.clone()]) {
         let mut range = line.start + range.start..line.start + range.end;
@@ -97,35 +97,36 @@ fn read_line(text: &str, line: Range<usize>, pieces: &mut Vec<Piece>) -> bool {
             range = range.start + 1..range.end - usize::from(is_closed);
             is_left_open = !is_closed;
         }
-        pieces.push(Piece { token, range });
+        pieces.push(DraftToken { token, range });
     }
     is_left_open
 }
 
-enum Container {
+enum OpenContainer {
     /// It holds the members so far, and the key that waits for its value.
     Object(Map<String, Value>, Option<String>),
     Array(Vec<Value>),
 }
 
 #[derive(Default)]
-struct Builder {
-    open: Vec<Container>,
+struct DraftBuilder {
+    open: Vec<OpenContainer>,
 }
 
-impl Builder {
+impl DraftBuilder {
     fn begin(&mut self, is_object: bool) {
         self.open.push(if is_object {
-            Container::Object(Map::new(), None)
+            OpenContainer::Object(Map::new(), None)
         } else {
-            Container::Array(Vec::new())
+            OpenContainer::Array(Vec::new())
         });
     }
 
     /// A bracket also closes whatever was left open inside it. The root stays open to the end, so
     /// that a bracket too many loses nothing.
     fn end(&mut self, is_object: bool) {
-        let is_its_own = |open: &Container| matches!(open, Container::Object(..)) == is_object;
+        let is_its_own =
+            |open: &OpenContainer| matches!(open, OpenContainer::Object(..)) == is_object;
         if let Some(depth) = self.open.iter().rposition(is_its_own) {
             self.close_down_to(depth.max(1));
         }
@@ -140,33 +141,33 @@ impl Builder {
 
     fn take_innermost(&mut self) -> Value {
         match self.open.pop() {
-            Some(Container::Object(members, _)) => members.into(),
-            Some(Container::Array(elements)) => elements.into(),
+            Some(OpenContainer::Object(members, _)) => members.into(),
+            Some(OpenContainer::Array(elements)) => elements.into(),
             None => Value::Null,
         }
     }
 
     fn name(&mut self, name: String) {
-        if let Some(Container::Object(_, key)) = self.open.last_mut() {
+        if let Some(OpenContainer::Object(_, key)) = self.open.last_mut() {
             *key = Some(name);
         }
     }
 
     fn add(&mut self, value: Value) {
         match self.open.last_mut() {
-            Some(Container::Object(members, key)) => {
+            Some(OpenContainer::Object(members, key)) => {
                 members.extend(key.take().map(|key| (key, value)));
             }
-            Some(Container::Array(elements)) => elements.push(value),
+            Some(OpenContainer::Array(elements)) => elements.push(value),
             None => {}
         }
     }
 
     /// The way to the next value, if a key waits for it.
-    fn route(&self) -> Option<Vec<Step>> {
-        let step = |open: &Container| match open {
-            Container::Object(_, key) => key.clone().map(Step::Key),
-            Container::Array(elements) => Some(Step::Index(elements.len())),
+    fn route(&self) -> Option<Vec<DraftStep>> {
+        let step = |open: &OpenContainer| match open {
+            OpenContainer::Object(_, key) => key.clone().map(DraftStep::Key),
+            OpenContainer::Array(elements) => Some(DraftStep::Index(elements.len())),
         };
         self.open.iter().map(step).collect()
     }
@@ -194,7 +195,10 @@ mod tests {
             let text = marked.replace('|', "");
             let draft = Draft::at(&text, marked.find('|').unwrap()).unwrap();
             assert_eq!(draft.root, json!({"a": [{"b": "$."}], "c": 1}), "{marked}");
-            assert_eq!(draft.route, [Step::Key("a".into()), Step::Index(0), Step::Key("b".into())]);
+            assert_eq!(
+                draft.route,
+                [DraftStep::Key("a".into()), DraftStep::Index(0), DraftStep::Key("b".into())]
+            );
             assert_eq!(&text[draft.content], "$.");
         }
     }

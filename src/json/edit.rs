@@ -37,7 +37,7 @@ pub fn rename(member: Node, key: &str) -> Edit {
 /// Puts a member inside a new object, which takes its place under `key`.
 pub fn wrap(member: Node, key: &str) -> Vec<Edit> {
     let (start, end) = (member.key_span().range.start, member.span().range.end);
-    let space = Style::of(member.document.root()).space;
+    let space = Formatting::of(member.document.root()).space;
     let opening =
         Edit { range: start..start, text: format!("{}:{space}{{{space}", Value::from(key)) };
     vec![opening, Edit { range: end..end, text: format!("{space}}}") }]
@@ -79,7 +79,7 @@ pub fn without_trailing_commas(source: &Rc<Source>) -> Option<Fix> {
 pub fn append(object: Node, members: Vec<(&str, Content)>) -> Edit {
     let text = &object.document.source().text;
     let span = object.span().range;
-    let mut style = Style::of(object.document.root());
+    let mut style = Formatting::of(object.document.root());
     let last = object.children().max_by_key(|member| member.span().range.end);
     let lead = last.map(|last| space_before(text, last.key_span().range.start));
     if lead.is_some_and(|lead| !lead.contains(['\n', '\r'])) {
@@ -98,7 +98,7 @@ pub fn append(object: Node, members: Vec<(&str, Content)>) -> Edit {
     }
 }
 
-struct Style<'t> {
+struct Formatting<'t> {
     /// Absent where members share a line.
     newline: Option<&'static str>,
     unit: &'t str,
@@ -106,7 +106,7 @@ struct Style<'t> {
     space: &'static str,
 }
 
-impl<'t> Style<'t> {
+impl<'t> Formatting<'t> {
     fn of(root: Node<'t>) -> Self {
         let text = &root.document.source().text;
         let first = root.children().next().unwrap_or(root);
@@ -193,13 +193,13 @@ mod tests {
 
     #[test]
     fn trailing_commas_go_only_if_that_is_the_cure() {
-        let mended = |text| {
+        let fixed = |text| {
             let fix = without_trailing_commas(&Source::named("test", text))?;
             Some(Edit::apply_all(text, &fix.edits))
         };
-        assert_eq!(mended(r#"{"a": [",]", 1,], }"#).unwrap(), r#"{"a": [",]", 1] }"#);
+        assert_eq!(fixed(r#"{"a": [",]", 1,], }"#).unwrap(), r#"{"a": [",]", 1] }"#);
         for text in ["[,]", "[1,,]", "[1,] // why"] {
-            assert_eq!(mended(text), None, "{text}");
+            assert_eq!(fixed(text), None, "{text}");
         }
     }
 

@@ -10,24 +10,24 @@ use serde_json::Value;
 use super::token::{Token, key_name, tokens};
 
 /// Offsets are 32 bits wide, which the limit on file size allows.
-struct Entry {
+struct LayoutEntry {
     address: usize,
     key: Range<u32>,
     value: Range<u32>,
 }
 
-pub struct Place {
+pub struct TextPlace {
     /// Absent for the root and for the elements of an array.
     pub key: Option<Range<usize>>,
     pub value: Range<usize>,
 }
 
-pub struct Layout(Vec<Entry>);
+pub struct Layout(Vec<LayoutEntry>);
 
 impl Layout {
     /// Places only the first `most_elements` of each array.
     pub fn of_json(text: &str, root: &Value, most_elements: usize) -> Self {
-        let mut builder = Builder::new(root);
+        let mut builder = LayoutBuilder::new(root);
         let mut tokens = tokens(text);
         while let Some((token, range)) = tokens.next() {
             match token {
@@ -44,12 +44,12 @@ impl Layout {
         builder.finish()
     }
 
-    pub fn place(&self, value: &Value) -> Option<Place> {
+    pub fn place(&self, value: &Value) -> Option<TextPlace> {
         let wanted = address(value);
         // Of two equal keys the later one holds the value.
         let entry = self.0[..self.0.partition_point(|entry| entry.address <= wanted)].last()?;
         let widen = |range: &Range<u32>| range.start as usize..range.end as usize;
-        (entry.address == wanted).then(|| Place {
+        (entry.address == wanted).then(|| TextPlace {
             key: (!entry.key.is_empty()).then(|| widen(&entry.key)),
             value: widen(&entry.value),
         })
@@ -75,28 +75,28 @@ pub fn address(value: &Value) -> usize {
 }
 
 /// A value that is about to be read. It is not in the tree when a later, equal key replaced it.
-struct Slot<'v> {
+struct ChildKey<'v> {
     value: Option<&'v Value>,
     key: Range<usize>,
 }
 
 struct Container<'v> {
-    slot: Slot<'v>,
+    slot: ChildKey<'v>,
     start: usize,
     is_object: bool,
     elements_read: usize,
 }
 
 /// Follows a parser's events through the tree that they describe.
-pub struct Builder<'v> {
-    entries: Vec<Entry>,
+pub struct LayoutBuilder<'v> {
+    entries: Vec<LayoutEntry>,
     containers: Vec<Container<'v>>,
-    announced: Option<Slot<'v>>,
+    announced: Option<ChildKey<'v>>,
 }
 
-impl<'v> Builder<'v> {
+impl<'v> LayoutBuilder<'v> {
     pub fn new(root: &'v Value) -> Self {
-        let announced = Some(Slot { value: Some(root), key: 0..0 });
+        let announced = Some(ChildKey { value: Some(root), key: 0..0 });
         Self { entries: Vec::new(), containers: Vec::new(), announced }
     }
 
@@ -106,7 +106,7 @@ impl<'v> Builder<'v> {
 
     pub fn key(&mut self, name: &str, key: Range<usize>) {
         let value = self.containers.last().and_then(|open| open.slot.value?.get(name));
-        self.announced = Some(Slot { value, key });
+        self.announced = Some(ChildKey { value, key });
     }
 
     pub fn scalar(&mut self, range: Range<usize>) {
@@ -135,20 +135,20 @@ impl<'v> Builder<'v> {
         self.containers.last().map_or(0, |open| open.elements_read)
     }
 
-    fn next_slot(&mut self) -> Slot<'v> {
+    fn next_slot(&mut self) -> ChildKey<'v> {
         self.announced.take().unwrap_or_else(|| {
             let value = self.containers.last_mut().and_then(|array| {
                 array.elements_read += 1;
                 array.slot.value?.get(array.elements_read - 1)
             });
-            Slot { value, key: 0..0 }
+            ChildKey { value, key: 0..0 }
         })
     }
 
-    fn record(&mut self, slot: Slot, range: Range<usize>) {
+    fn record(&mut self, slot: ChildKey, range: Range<usize>) {
         let narrow = |range: Range<usize>| range.start as u32..range.end as u32;
         if let Some(address) = slot.value.map(address) {
-            self.entries.push(Entry { address, key: narrow(slot.key), value: narrow(range) });
+            self.entries.push(LayoutEntry { address, key: narrow(slot.key), value: narrow(range) });
         }
     }
 }

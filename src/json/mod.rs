@@ -19,7 +19,7 @@ mod yaml;
 pub use cause::SyntaxCause;
 pub use diagnosis::starts_like_json;
 pub use document::Document;
-pub use draft::{Draft, Step};
+pub use draft::{Draft, DraftStep};
 pub use filled::Filled;
 pub use node::{Node, escaped, kind_of};
 pub use parse::{ParseError, SyntaxError};

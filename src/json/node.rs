@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::layout::{Place, address};
+use super::layout::{TextPlace, address};
 use super::{Document, Text, path, text};
 use crate::source::{Span, placeholder};
 
@@ -147,7 +147,7 @@ impl<'a> Node<'a> {
         trail
     }
 
-    pub(super) fn place(self) -> Place {
+    pub(super) fn place(self) -> TextPlace {
         if let Some(place) = self.document.place(self.value) {
             return place;
         }
@@ -155,7 +155,7 @@ impl<'a> Node<'a> {
         assert!(!lineage.is_empty(), "a node was paired with another document than its own");
         // What a YAML alias or merge brought in is not written here, but its nearest ancestor is.
         let inherited = lineage.iter().rev().find_map(|node| self.document.place(node.value));
-        inherited.unwrap_or(Place { key: None, value: 0..self.document.text.as_str().len() })
+        inherited.unwrap_or(TextPlace { key: None, value: 0..self.document.text.as_str().len() })
     }
 }
 

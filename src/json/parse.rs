@@ -26,12 +26,12 @@ pub enum ParseError {
 }
 
 /// A parse error whose place is not looked up yet, because most text blocks that fail are prose.
-pub enum Fault {
+pub enum ParseFault {
     Syntax(Range<usize>, SyntaxCause),
     Limit(usize, Limit),
 }
 
-impl Fault {
+impl ParseFault {
     pub fn locate(self, text: &Text) -> ParseError {
         match self {
             Self::Syntax(range, cause) => {
@@ -45,20 +45,20 @@ impl Fault {
 }
 
 /// Refuses text that held bytes of another encoding.
-pub fn check_encoding(text: &Text) -> Result<(), Fault> {
+pub fn check_encoding(text: &Text) -> Result<(), ParseFault> {
     let offset = text.source().is_malformed.then(|| text.as_str().find('\u{fffd}')).flatten();
     offset.map_or(Ok(()), |offset| {
-        Err(Fault::Syntax(character_at(text.as_str(), offset), SyntaxCause::Encoding))
+        Err(ParseFault::Syntax(character_at(text.as_str(), offset), SyntaxCause::Encoding))
     })
 }
 
-pub fn value(text: &str) -> Result<Value, Fault> {
+pub fn value(text: &str) -> Result<Value, ParseFault> {
     first_value_length(text)?;
     measured_value(text)
 }
 
 /// Parses text that `first_value_length` has found to be within the limits.
-pub fn measured_value(text: &str) -> Result<Value, Fault> {
+pub fn measured_value(text: &str) -> Result<Value, ParseFault> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     // Its own limit is 127.
     deserializer.disable_recursion_limit();
@@ -69,7 +69,7 @@ pub fn measured_value(text: &str) -> Result<Value, Fault> {
 }
 
 /// Like `value`, but a `${{NAME}}` that stands for a whole value is read as a string.
-pub fn value_with_placeholders(text: &str) -> Result<Value, Fault> {
+pub fn value_with_placeholders(text: &str) -> Result<Value, ParseFault> {
     let bare: Vec<_> = tokens(text).filter(|(token, _)| *token == Token::Placeholder).collect();
     let rewrite = |spelling: fn(&str) -> String| {
         let edit = |range: &Range<usize>| Edit {
@@ -87,7 +87,7 @@ pub fn value_with_placeholders(text: &str) -> Result<Value, Fault> {
 }
 
 /// Measures before a tree is built, which for a refused file could take gigabytes.
-pub fn first_value_length(text: &str) -> Result<usize, Fault> {
+pub fn first_value_length(text: &str) -> Result<usize, ParseFault> {
     let mut commas_by_level: Vec<usize> = Vec::new();
     for (token, range) in tokens(text) {
         match (token, commas_by_level.last_mut()) {
@@ -104,15 +104,15 @@ pub fn first_value_length(text: &str) -> Result<usize, Fault> {
         };
         return Err(match serde_json::from_str::<IgnoredAny>(&text[..range.end]) {
             Err(error) if !error.is_eof() => syntax_fault(text, &error),
-            _ => Fault::Limit(range.start, limit),
+            _ => ParseFault::Limit(range.start, limit),
         });
     }
     Ok(text.len())
 }
 
-fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
+fn syntax_fault(text: &str, error: &serde_json::Error) -> ParseFault {
     let line_start: usize =
         text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let (range, cause) = diagnose(text, (line_start + error.column()).saturating_sub(1), error);
-    Fault::Syntax(range, cause)
+    ParseFault::Syntax(range, cause)
 }

@@ -5,8 +5,8 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::{Event, Parser};
 
 use super::SyntaxCause;
-use super::layout::{Builder, Layout};
-use super::parse::Fault;
+use super::layout::{Layout, LayoutBuilder};
+use super::parse::ParseFault;
 use crate::source::{Limit, character_at, placeholder};
 
 /// These take the place of `{{` and `}}`, which would end a flow collection. They are as long, so
@@ -39,7 +39,7 @@ fn unmasked(value: Value) -> Value {
     }
 }
 
-pub fn value(text: &str) -> Result<Value, Fault> {
+pub fn value(text: &str) -> Result<Value, ParseFault> {
     // No document has more nodes than bytes, unless aliases multiply them.
     let most_nodes = text.len() + 250_000;
     let options = serde_saphyr::options! {
@@ -65,19 +65,21 @@ pub fn value(text: &str) -> Result<Value, Fault> {
         let range = character_at(text, offset as usize);
         let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let message = match error.budget_breach() {
-            Some(BudgetBreach::Depth { .. }) => return Fault::Limit(range.start, Limit::Nesting),
+            Some(BudgetBreach::Depth { .. }) => {
+                return ParseFault::Limit(range.start, Limit::Nesting);
+            }
             None if message.contains("recursion limit") => {
-                return Fault::Limit(range.start, Limit::Nesting);
+                return ParseFault::Limit(range.start, Limit::Nesting);
             }
             Some(_) => "its aliases multiply past the limit",
             None => message.split(" at line ").next().unwrap_or_default(),
         };
-        Fault::Syntax(range, SyntaxCause::Yaml(message.to_owned()))
+        ParseFault::Syntax(range, SyntaxCause::Yaml(message.to_owned()))
     })
 }
 
 pub fn layout(text: &str, root: &Value) -> Layout {
-    let mut builder = Builder::new(root);
+    let mut builder = LayoutBuilder::new(root);
     for (event, span) in Parser::new_from_str(&mask(text)).map_while(Result::ok) {
         let range = span.byte_range().unwrap_or_default();
         match event {

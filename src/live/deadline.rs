@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Failure;
+use super::CallError;
 
 /// A longer timeout could overflow the clock, and nobody waits for it.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -24,12 +24,12 @@ impl Deadline {
         Self::after(Duration::from_secs(1))
     }
 
-    pub fn remaining(self) -> Result<Duration, Failure> {
+    pub fn remaining(self) -> Result<Duration, CallError> {
         self.timeout.checked_sub(self.start.elapsed()).ok_or_else(|| self.missed())
     }
 
     /// Waits as long as a server asked, or fails at once if that would pass the deadline.
-    pub fn pause(self, length: Duration) -> Result<(), Failure> {
+    pub fn pause(self, length: Duration) -> Result<(), CallError> {
         if length >= self.remaining()? {
             return Err(self.missed());
         }
@@ -37,7 +37,7 @@ impl Deadline {
         Ok(())
     }
 
-    pub fn missed(self) -> Failure {
-        Failure::TimedOut(self.timeout)
+    pub fn missed(self) -> CallError {
+        CallError::TimedOut(self.timeout)
     }
 }

@@ -12,7 +12,7 @@ use url::{Host, Url};
 
 use super::deadline::Deadline;
 use super::secrets::excerpt;
-use super::{Answer, Failure, Header, MOST_REPLY_BYTES};
+use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
 
 const MOST_REDIRECTS: usize = 10;
 /// With a limit of its own, an unreachable server is not taken for a slow call.
@@ -21,9 +21,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// would be lost.
 const LONGEST_IDLE: Duration = Duration::from_secs(2);
 
-pub type Response = http::Response<Body>;
+pub type HttpResponse = http::Response<Body>;
 
-pub struct Request {
+pub struct HttpRequest {
     pub method: Method,
     pub url: Url,
     pub headers: HeaderMap,
@@ -61,10 +61,14 @@ impl HttpClient {
     }
 
     /// Returns once the head has come. The deadline also holds for reading the body.
-    pub fn send(&self, mut request: Request, deadline: Deadline) -> Result<Response, Failure> {
+    pub fn send(
+        &self,
+        mut request: HttpRequest,
+        deadline: Deadline,
+    ) -> Result<HttpResponse, CallError> {
         if !matches!(request.url.scheme(), "http" | "https") {
             let cause = "it must start with http:// or https://".into();
-            return Err(Failure::NoConnection { origin: "that address".into(), cause });
+            return Err(CallError::NoConnection { origin: "that address".into(), cause });
         }
         for _ in 0..=MOST_REDIRECTS {
             let response = match &request.body {
@@ -72,21 +76,25 @@ impl HttpClient {
                 None => self.send_once(&request, (), deadline),
             }?;
             if response.status() == StatusCode::UNAUTHORIZED {
-                return Err(Failure::Unauthorized);
+                return Err(CallError::Unauthorized);
             }
             let Some(target) = redirect_target(&request.url, &response) else {
                 return Ok(response);
             };
             if target.origin() != request.url.origin() {
                 let origin = target.origin().ascii_serialization();
-                return Err(Failure::ForeignRedirect { origin: self.quote(&origin) });
+                return Err(CallError::ForeignRedirect { origin: self.quote(&origin) });
             }
             request.redirect(target, response.status());
         }
-        Err(Failure::EndlessRedirects)
+        Err(CallError::EndlessRedirects)
     }
 
-    pub fn read_whole(&self, response: Response, deadline: Deadline) -> Result<Answer, Failure> {
+    pub fn read_whole(
+        &self,
+        response: HttpResponse,
+        deadline: Deadline,
+    ) -> Result<Answer, CallError> {
         let status = Some(response.status().as_u16());
         let mut body = Vec::new();
         let read = limited_body(response).read_to_end(&mut body);
@@ -94,12 +102,12 @@ impl HttpClient {
         Ok(Answer { status, body })
     }
 
-    pub fn explain(&self, error: Error, deadline: Deadline) -> Failure {
+    pub fn explain(&self, error: Error, deadline: Deadline) -> CallError {
         let origin = self.origin.clone();
         let cause = match (&error, tls_error(&error)) {
             (_, Some(rustls::Error::InvalidCertificate(reason))) => {
                 let cause = self.quote(&reason.to_string());
-                return Failure::UntrustedCertificate { origin, cause };
+                return CallError::UntrustedCertificate { origin, cause };
             }
             (_, Some(reason)) => format!("TLS failed: {reason}"),
             (Error::Io(reason), _) => reason.to_string(),
@@ -108,22 +116,22 @@ impl HttpClient {
         let cause = self.quote(&cause);
         match error {
             Error::Timeout(Timeout::Global) => deadline.missed(),
-            Error::BodyExceedsLimit(_) => Failure::TooLarge,
-            Error::Http(_) => Failure::CannotSend { cause },
-            Error::Io(reason) if is_disconnection(&reason) => Failure::Interrupted { cause },
+            Error::BodyExceedsLimit(_) => CallError::TooLarge,
+            Error::Http(_) => CallError::CannotSend { cause },
+            Error::Io(reason) if is_disconnection(&reason) => CallError::Interrupted { cause },
             Error::Protocol(_) | Error::LargeResponseHeader(..) | Error::BodyStalled => {
-                Failure::Interrupted { cause }
+                CallError::Interrupted { cause }
             }
-            _ => Failure::NoConnection { origin, cause },
+            _ => CallError::NoConnection { origin, cause },
         }
     }
 
     fn send_once(
         &self,
-        request: &Request,
+        request: &HttpRequest,
         body: impl AsSendBody,
         deadline: Deadline,
-    ) -> Result<Response, Failure> {
+    ) -> Result<HttpResponse, CallError> {
         let builder = http::Request::builder().method(&request.method).uri(request.url.as_str());
         let mut prepared =
             builder.body(body).map_err(|error| self.explain(error.into(), deadline))?;
@@ -142,7 +150,7 @@ impl HttpClient {
     }
 }
 
-impl Request {
+impl HttpRequest {
     /// Changes the method where the Fetch standard does, so that nothing is created twice.
     fn redirect(&mut self, target: Url, status: StatusCode) {
         self.url = target;
@@ -159,12 +167,12 @@ impl Request {
     }
 }
 
-pub fn limited_body(response: Response) -> impl Read {
+pub fn limited_body(response: HttpResponse) -> impl Read {
     // ureq refuses a body that reaches its limit, but ours allows one of just that size.
     response.into_body().into_with_config().limit(MOST_REPLY_BYTES as u64 + 1).reader()
 }
 
-fn redirect_target(from: &Url, response: &Response) -> Option<Url> {
+fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {
     if !matches!(response.status().as_u16(), 301..=303 | 307 | 308) {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Clients for MCP servers and REST APIs. They hand back bytes, and know nothing of rules.
 
 mod deadline;
-mod failure;
+mod error;
 mod header;
 mod http;
 mod mcp;
@@ -15,7 +15,7 @@ mod mock;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use failure::Failure;
+pub use error::CallError;
 pub use header::Header;
 pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]

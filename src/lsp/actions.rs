@@ -11,7 +11,7 @@ use gen_lsp_types::{
 use super::documents::file_of;
 use super::findings;
 use super::server::Server;
-use crate::diagnostic::{Cures, Fix};
+use crate::diagnostic::{Fix, Fixes};
 use crate::output::printable;
 
 impl Server {
@@ -24,7 +24,7 @@ impl Server {
         };
         let mut actions: Vec<CodeAction> = Vec::new();
         for found in self.units.all.iter().flat_map(|unit| &unit.diagnostics) {
-            let Cures { fix, suggestions } = &found.finding.cures;
+            let Fixes { fix, suggestions } = &found.finding.fixes;
             let shown =
                 findings::underlined(found).filter(|it| file_of(&it.span.source) == Some(&file));
             let shown: Vec<_> =

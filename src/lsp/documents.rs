@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::{Position, Range, TextDocumentContentChangeEvent as Change, Uri};
 
 use super::position::Encoding;
-use super::uri::{self, Folder};
+use super::uri::{self, OpenFolder};
 use crate::source::{Origin, Source, Span};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -42,7 +42,7 @@ impl Buffer {
 
 pub struct Documents {
     pub encoding: Encoding,
-    pub folders: Vec<Folder>,
+    pub folders: Vec<OpenFolder>,
     /// The keys are real paths.
     pub buffers: BTreeMap<PathBuf, Buffer>,
 }

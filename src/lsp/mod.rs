@@ -3,8 +3,8 @@
 
 mod actions;
 mod assist;
-mod client;
 mod documents;
+mod editor;
 mod failure;
 mod findings;
 mod focus;
@@ -24,7 +24,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use lsp_server::{ErrorCode, Message, Response};
 
 use server::Server;
-use transport::Incoming;
+use transport::ClientMessage;
 #[cfg(any(test, fuzzing))]
 pub use transport::read as read_message;
 
@@ -53,7 +53,7 @@ pub fn serve() -> io::Result<Ending> {
     Ok(if matches!(phase, Phase::ShutDown) { Ending::AfterShutdown } else { Ending::Abrupt })
 }
 
-fn converse(phase: &mut Phase, inbox: &Receiver<Incoming>) -> io::Result<()> {
+fn converse(phase: &mut Phase, inbox: &Receiver<ClientMessage>) -> io::Result<()> {
     loop {
         let received = match phase {
             Phase::Running(server) => inbox.recv_timeout(server.time_to_next_chore()),

@@ -12,7 +12,7 @@ use serde_json::{Value, from_value, json};
 use super::documents::Buffer;
 use super::server::Server;
 use super::transport;
-use super::uri::{self, Folder};
+use super::uri::{self, OpenFolder};
 
 impl Server {
     pub fn notice(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
@@ -86,7 +86,7 @@ impl Server {
             event.removed.iter().filter_map(|it| uri::real_path(&it.uri)).collect();
         let folders = &mut self.documents.folders;
         folders.retain(|folder| !removed.contains(&folder.path));
-        folders.extend(event.added.into_iter().filter_map(|added| Folder::new(added.uri)));
+        folders.extend(event.added.into_iter().filter_map(|added| OpenFolder::new(added.uri)));
         self.units.invalidate();
     }
 }

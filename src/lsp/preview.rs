@@ -8,13 +8,13 @@ use crate::check::Report;
 use crate::output::html;
 
 #[derive(Serialize)]
-pub struct Page {
+pub struct PreviewPage {
     html: String,
 }
 
 impl Server {
     /// A plugin manifest gets its own page, and any other file that of all the plugins around it.
-    pub fn preview(&mut self, uri: &Uri) -> Option<Page> {
+    pub fn preview(&mut self, uri: &Uri) -> Option<PreviewPage> {
         self.is_previewed = true;
         let file = self.documents.path_of(uri)?;
         let unit = self.units.of(&file).filter(|unit| unit.has_a_plugin)?;
@@ -26,7 +26,7 @@ impl Server {
         }
         let mut page = Vec::new();
         html::write(&mut page, &report).ok()?;
-        Some(Page { html: String::from_utf8(page).ok()? })
+        Some(PreviewPage { html: String::from_utf8(page).ok()? })
     }
 }
 

@@ -9,18 +9,18 @@ use std::time::{Duration, Instant};
 use gen_lsp_types::Uri;
 use serde_json::{Value, json};
 
-use super::client::Client;
 use super::documents::Documents;
+use super::editor::Editor;
 use super::findings::Published;
 use super::transport;
 use super::units::Units;
-use super::uri::{self, Folder};
+use super::uri::{self, OpenFolder};
 
 /// After this long without an edit, the plugins that were not edited are checked again too.
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
 
 pub struct Server {
-    pub client: Client,
+    pub client: Editor,
     pub documents: Documents,
     pub units: Units,
     /// These were opened or changed since findings were last sent.
@@ -37,8 +37,8 @@ pub struct Server {
 impl Server {
     /// Takes the parameters of `initialize`.
     pub fn new(parameters: &Value) -> Self {
-        let client = Client::new(&parameters["capabilities"]);
-        let folders = folders(parameters).into_iter().filter_map(Folder::new).collect();
+        let client = Editor::new(&parameters["capabilities"]);
+        let folders = folders(parameters).into_iter().filter_map(OpenFolder::new).collect();
         Self {
             documents: Documents { encoding: client.encoding, folders, buffers: BTreeMap::new() },
             client,

@@ -15,7 +15,7 @@ const LONGEST_HEADER: u64 = 8 << 10;
 /// A file at the limit may double when it is escaped.
 const LONGEST_BODY: u64 = 2 * Limit::FileBytes.most() as u64;
 
-pub type Incoming = Result<Message, Malformed>;
+pub type ClientMessage = Result<Message, Malformed>;
 
 pub struct Malformed {
     id: Value,
@@ -30,7 +30,7 @@ impl Malformed {
 }
 
 /// A thread reads, so that a client that writes without reading is never stuck.
-pub fn listen() -> io::Result<Receiver<Incoming>> {
+pub fn listen() -> io::Result<Receiver<ClientMessage>> {
     let (sender, inbox) = mpsc::channel();
     thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
@@ -59,7 +59,7 @@ pub fn refuse(Malformed { id, code, reason }: &Malformed) -> io::Result<()> {
 }
 
 /// There is none at the end of the input.
-pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
+pub fn read(input: &mut impl BufRead) -> Option<ClientMessage> {
     let length = read_head(input)?;
     if length > LONGEST_BODY {
         // The length may be a mistake, so the next head is looked for from here.
@@ -87,7 +87,7 @@ fn read_head(input: &mut impl BufRead) -> Option<u64> {
     }
 }
 
-fn parse(body: &str) -> Incoming {
+fn parse(body: &str) -> ClientMessage {
     let value: Value = serde_json::from_str(body)
         .or_else(|_| serde_json::from_str(&without_lone_surrogates(body)))
         .map_err(|_| Malformed::unreadable("the message is not JSON"))?;
@@ -107,10 +107,10 @@ fn parse(body: &str) -> Incoming {
 fn without_lone_surrogates(body: &str) -> String {
     const ESCAPE: usize = r"\u0000".len();
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::new();
+    let mut fixed = String::new();
     let mut rest = body;
     while let Some(backslash) = rest.find('\\') {
-        mended += &rest[..backslash];
+        fixed += &rest[..backslash];
         rest = &rest[backslash..];
         let (length, text) = match (unit(rest), rest.get(ESCAPE..).and_then(unit)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (2 * ESCAPE, &rest[..2 * ESCAPE]),
@@ -118,10 +118,10 @@ fn without_lone_surrogates(body: &str) -> String {
             _ if rest.starts_with(r"\\") => (2, r"\\"),
             _ => (1, r"\"),
         };
-        mended += text;
+        fixed += text;
         rest = &rest[length..];
     }
-    mended + rest
+    fixed + rest
 }
 
 #[cfg(test)]
@@ -130,9 +130,9 @@ mod tests {
 
     #[test]
     fn only_half_a_pair_is_replaced() {
-        let mended = without_lone_surrogates(r#""\ud83d \ud83d\udc1d \\ud83d \udc1d\n""#);
+        let fixed = without_lone_surrogates(r#""\ud83d \ud83d\udc1d \\ud83d \udc1d\n""#);
         assert_eq!(
-            serde_json::from_str::<String>(&mended).unwrap(),
+            serde_json::from_str::<String>(&fixed).unwrap(),
             "\u{fffd} 🐝 \\ud83d \u{fffd}\n"
         );
     }

@@ -12,7 +12,7 @@ use crate::diagnostic::Failure;
 use crate::project::config::{self, Config, FILE_NAME};
 use crate::project::{Project, read};
 use crate::source::{Origin, Source, path};
-use crate::watch::Place;
+use crate::watch::WatchedPlace;
 use crate::workspace::Workspace;
 
 pub struct Unit {
@@ -111,7 +111,7 @@ impl Unit {
     }
 
     fn is_a_recording(&self, file: &Path) -> bool {
-        let place = self.responses_folder.clone().map(Place::Recordings);
+        let place = self.responses_folder.clone().map(WatchedPlace::Recordings);
         place.is_some_and(|place| place.holds(file)) && !read::is_readme(file)
     }
 
@@ -126,7 +126,10 @@ impl Unit {
     pub fn update(&mut self, file: &Path, documents: &Documents) {
         let Some(buffer) = documents.buffers.get(file) else { return };
         let is_a_recording = self.is_a_recording(file);
-        if is_a_recording || Place::Tree(self.start.clone()).holds(file) || self.has_read(file) {
+        if is_a_recording
+            || WatchedPlace::Tree(self.start.clone()).holds(file)
+            || self.has_read(file)
+        {
             self.is_due = true;
             self.edited.insert(file.to_owned());
         }
@@ -190,9 +193,9 @@ impl Unit {
         self.failures.extend(failures.iter().filter_map(|it| PlacedFailure::among(&sources, it)));
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Place> {
-        let recordings = self.responses_folder.clone().map(Place::Recordings);
-        Place::of_consulted(self.workspace.project().consulted()).chain(recordings)
+    pub fn places(&self) -> impl Iterator<Item = WatchedPlace> {
+        let recordings = self.responses_folder.clone().map(WatchedPlace::Recordings);
+        WatchedPlace::of_consulted(self.workspace.project().consulted()).chain(recordings)
     }
 }
 

@@ -8,7 +8,7 @@ use super::unit::Unit;
 use crate::manifest::Kind;
 use crate::project::Project;
 use crate::project::config::FILE_NAME;
-use crate::watch::{Place, Watcher};
+use crate::watch::{WatchedPlace, Watcher};
 
 #[derive(Default)]
 pub struct Units {
@@ -16,7 +16,7 @@ pub struct Units {
     pub watcher: Watcher,
     /// False once anything has changed but the text of a buffer.
     is_loaded: bool,
-    places: BTreeSet<Place>,
+    places: BTreeSet<WatchedPlace>,
     /// An edit may have named a file that is not watched yet.
     may_lack_places: bool,
 }
@@ -79,7 +79,7 @@ impl Units {
         let loose = documents.buffers.keys().filter(|file| is_a_loose_manifest(file, documents));
         let starts: Vec<_> = outermost(&folders).into_iter().chain(loose.cloned()).collect();
         // The look comes before the reading, so that a change between the two is not lost.
-        self.places = starts.iter().flat_map(|start| Place::around(start)).collect();
+        self.places = starts.iter().flat_map(|start| WatchedPlace::around(start)).collect();
         self.watch_what_was_read();
         self.watcher.has_changed();
         self.all.clear();

@@ -20,12 +20,12 @@ pub fn of_path(path: &Path) -> Option<Uri> {
 }
 
 /// A folder that is open in the editor.
-pub struct Folder {
+pub struct OpenFolder {
     uri: Uri,
     pub path: PathBuf,
 }
 
-impl Folder {
+impl OpenFolder {
     pub fn new(uri: Uri) -> Option<Self> {
         Some(Self { path: real_path(&uri)?, uri })
     }
@@ -47,7 +47,7 @@ mod tests {
 
     #[test]
     fn a_file_is_named_as_the_editor_names_its_folder() {
-        let folder = Folder::new("file:///c%3A/no%20such/".into()).unwrap();
+        let folder = OpenFolder::new("file:///c%3A/no%20such/".into()).unwrap();
         let file = folder.path.join("é #1").join("100%.json");
         let uri = folder.uri_of(&file).unwrap();
         assert_eq!(uri.0, "file:///c%3A/no%20such/%C3%A9%20%231/100%25.json");

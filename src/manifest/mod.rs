@@ -50,7 +50,7 @@ pub struct Files {
     /// These files were found and could not be opened.
     pub unreadable: Vec<Failure>,
     /// What was not read on purpose, a sentence each.
-    pub passed_over: Vec<String>,
+    pub skipped: Vec<String>,
 }
 
 impl Files {

@@ -16,18 +16,18 @@ use crate::source::{Span, secret};
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Report<'r> {
+struct JsonReport<'r> {
     version: u32,
-    previews: Vec<Preview<'r>>,
-    diagnostics: Vec<Diagnostic<'r>>,
-    fixed: Vec<Diagnostic<'r>>,
-    functions: Vec<Function<'r>>,
+    previews: Vec<JsonPreview<'r>>,
+    diagnostics: Vec<JsonDiagnostic<'r>>,
+    fixed: Vec<JsonDiagnostic<'r>>,
+    functions: Vec<JsonFunction<'r>>,
     not_checked: Vec<String>,
     summary: Summary,
 }
 
 #[derive(Serialize)]
-struct Preview<'r> {
+struct JsonPreview<'r> {
     manifest: Option<&'r str>,
     response: &'r str,
     function: Option<&'r str>,
@@ -40,7 +40,7 @@ struct Preview<'r> {
 }
 
 #[derive(Serialize)]
-struct Citation<'r> {
+struct JsonCitation<'r> {
     status: &'static str,
     title: Option<Cow<'r, str>>,
     subtitle: Option<Cow<'r, str>>,
@@ -51,7 +51,7 @@ struct Citation<'r> {
 }
 
 #[derive(Serialize)]
-struct Function<'r> {
+struct JsonFunction<'r> {
     manifest: Option<&'r str>,
     name: Option<&'r str>,
     verdict: &'static str,
@@ -61,21 +61,21 @@ struct Function<'r> {
 }
 
 #[derive(Serialize)]
-struct Diagnostic<'r> {
+struct JsonDiagnostic<'r> {
     rule: &'static str,
     level: &'static str,
     message: String,
     help: String,
     function: Option<&'r str>,
     #[serde(flatten)]
-    place: Place<'r>,
+    place: JsonPlace<'r>,
     related: Vec<Related<'r>>,
-    fix: Option<Fix<'r>>,
-    suggestions: Vec<Suggestion<'r>>,
+    fix: Option<JsonFix<'r>>,
+    suggestions: Vec<JsonSuggestion<'r>>,
 }
 
 #[derive(Serialize)]
-struct Place<'r> {
+struct JsonPlace<'r> {
     file: &'r str,
     line: usize,
     column: usize,
@@ -87,26 +87,26 @@ struct Place<'r> {
 struct Related<'r> {
     message: String,
     #[serde(flatten)]
-    place: Place<'r>,
+    place: JsonPlace<'r>,
 }
 
 #[derive(Serialize)]
-struct Fix<'r> {
+struct JsonFix<'r> {
     description: String,
-    edits: Vec<Edit<'r>>,
+    edits: Vec<JsonEdit<'r>>,
 }
 
 #[derive(Serialize)]
-struct Suggestion<'r> {
+struct JsonSuggestion<'r> {
     description: String,
     reason: String,
-    edits: Vec<Edit<'r>>,
+    edits: Vec<JsonEdit<'r>>,
 }
 
 #[derive(Serialize)]
-struct Edit<'r> {
+struct JsonEdit<'r> {
     #[serde(flatten)]
-    place: Place<'r>,
+    place: JsonPlace<'r>,
     text: &'r str,
 }
 
@@ -130,12 +130,12 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
     let check::Totals { clickable, unlinked, skipped, errors, warnings, notes, fixable, .. } =
         report.totals();
     let &check::Report { manifests, functions_proved, functions_linted, .. } = report;
-    let fixed = report.mended.len();
-    let report = Report {
+    let fixed = report.fixed.len();
+    let report = JsonReport {
         version: VERSION,
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),
-        fixed: report.mended.iter().map(diagnostic).collect(),
+        fixed: report.fixed.iter().map(diagnostic).collect(),
         functions: report.judgements.iter().map(function).collect(),
         not_checked: report
             .refusals
@@ -166,8 +166,8 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
     write_json(output, &report)
 }
 
-fn function(judgement: &check::Judgement) -> Function<'_> {
-    Function {
+fn function(judgement: &check::Judgement) -> JsonFunction<'_> {
+    JsonFunction {
         manifest: judgement.manifest.as_deref(),
         name: judgement.name.as_deref(),
         verdict: judgement.verdict.name(),
@@ -177,8 +177,8 @@ fn function(judgement: &check::Judgement) -> Function<'_> {
     }
 }
 
-fn preview<'r>(preview: &'r check::Preview) -> Preview<'r> {
-    Preview {
+fn preview<'r>(preview: &'r check::Preview) -> JsonPreview<'r> {
+    JsonPreview {
         manifest: preview.manifest.as_deref(),
         response: &preview.response,
         function: preview.function.as_deref(),
@@ -194,7 +194,7 @@ fn preview<'r>(preview: &'r check::Preview) -> Preview<'r> {
 }
 
 fn one_by_one<S: Serializer>(preview: &&check::Preview, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(preview.with_cards().map(|(citation, card)| Citation {
+    serializer.collect_seq(preview.with_cards().map(|(citation, card)| JsonCitation {
         status: match citation.status {
             Status::Clickable => "clickable",
             Status::Unlinked => "unlinked",
@@ -209,13 +209,13 @@ fn one_by_one<S: Serializer>(preview: &&check::Preview, serializer: S) -> Result
     }))
 }
 
-fn diagnostic(diagnostic: &check::Diagnostic) -> Diagnostic<'_> {
+fn diagnostic(diagnostic: &check::Diagnostic) -> JsonDiagnostic<'_> {
     let finding = &diagnostic.finding;
     let related = finding.secondary.iter().map(|label| Related {
         message: masked(&label.text),
         place: place(&label.span.source.name, &label.span),
     });
-    Diagnostic {
+    JsonDiagnostic {
         rule: diagnostic.rule.name,
         level: diagnostic.level.name(),
         message: masked(&finding.message),
@@ -223,31 +223,31 @@ fn diagnostic(diagnostic: &check::Diagnostic) -> Diagnostic<'_> {
         function: diagnostic.function.as_deref(),
         place: place(&finding.primary.span.source.name, &finding.primary.span),
         related: related.collect(),
-        fix: finding.cures.fix.as_ref().map(fix),
-        suggestions: finding.cures.suggestions.iter().map(suggestion).collect(),
+        fix: finding.fixes.fix.as_ref().map(fix),
+        suggestions: finding.fixes.suggestions.iter().map(suggestion).collect(),
     }
 }
 
-fn fix(fix: &diagnostic::Fix) -> Fix<'_> {
-    let edits = fix.edits.iter().map(|edit| Edit {
+fn fix(fix: &diagnostic::Fix) -> JsonFix<'_> {
+    let edits = fix.edits.iter().map(|edit| JsonEdit {
         place: place(&fix.source.name, &fix.source.span(edit.range.clone())),
         text: &edit.text,
     });
-    Fix { description: masked(&fix.title), edits: edits.collect() }
+    JsonFix { description: masked(&fix.title), edits: edits.collect() }
 }
 
-fn suggestion(suggestion: &diagnostic::Suggestion) -> Suggestion<'_> {
-    let Fix { description, edits } = fix(&suggestion.fix);
-    Suggestion { description, reason: masked(&suggestion.reason), edits }
+fn suggestion(suggestion: &diagnostic::Suggestion) -> JsonSuggestion<'_> {
+    let JsonFix { description, edits } = fix(&suggestion.fix);
+    JsonSuggestion { description, reason: masked(&suggestion.reason), edits }
 }
 
 fn masked(text: &str) -> String {
     secret::mask(text).into_owned()
 }
 
-fn place<'r>(file: &'r str, span: &Span) -> Place<'r> {
+fn place<'r>(file: &'r str, span: &Span) -> JsonPlace<'r> {
     let (start, end) = (span.start(), span.end());
-    Place {
+    JsonPlace {
         file,
         line: start.line,
         column: start.column,

@@ -45,10 +45,10 @@ pub fn render(diagnostic: &Diagnostic) -> String {
             group.element(snippet.path(format!("{place}{END_OF_PLACE}")).annotations(annotations));
     }
     group = group.element(Heading::HELP.message(printable(&finding.help)));
-    if let Some(fix) = &finding.cures.fix {
+    if let Some(fix) = &finding.fixes.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
     }
-    for suggestion in &finding.cures.suggestions {
+    for suggestion in &finding.fixes.suggestions {
         let words = printable(&suggestion.in_words());
         group = group.element(Heading::HELP.with_name("suggestion").message(words));
     }

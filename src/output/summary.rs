@@ -19,8 +19,8 @@ pub fn line(report: &Report) -> String {
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
     }
     parts.extend(verdicts(report));
-    if !report.mended.is_empty() {
-        parts.push(format!("{} fixed", report.mended.len()));
+    if !report.fixed.is_empty() {
+        parts.push(format!("{} fixed", report.fixed.len()));
     }
     let levels = [(totals.errors, "error"), (totals.warnings, "warning"), (totals.notes, "note")];
     let levels: Vec<_> = levels

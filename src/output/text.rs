@@ -35,7 +35,7 @@ pub fn write(output: &mut dyn Write, report: &Report, verbosity: Verbosity) -> i
             write_preview(output, preview, report.manifests > 1, verbosity)?;
         }
     }
-    write_mended(output, &report.mended)?;
+    write_fixed(output, &report.fixed)?;
     write_findings(output, &report.diagnostics, verbosity)?;
     if verbosity == Verbosity::Verbose && !report.unchecked.is_empty() {
         report.unchecked.iter().try_for_each(|note| {
@@ -155,9 +155,9 @@ fn prose(text: &str, verbosity: Verbosity) -> String {
     flowing(&shorten(text, verbosity.at_most(160)))
 }
 
-fn write_mended(output: &mut dyn Write, mended: &[Diagnostic]) -> io::Result<()> {
-    for Diagnostic { rule, finding, .. } in mended {
-        let Some(fix) = &finding.cures.fix else { continue };
+fn write_fixed(output: &mut dyn Write, fixed: &[Diagnostic]) -> io::Result<()> {
+    for Diagnostic { rule, finding, .. } in fixed {
+        let Some(fix) = &finding.fixes.fix else { continue };
         let place = match fix.edits.first() {
             Some(edit) if fix.source.name != finding.primary.span.source.name => {
                 fix.source.span(edit.range.clone())
@@ -172,7 +172,7 @@ fn write_mended(output: &mut dyn Write, mended: &[Diagnostic]) -> io::Result<()>
             printable(&format!("{place}: {}", fix.title))
         )?;
     }
-    if mended.is_empty() { Ok(()) } else { writeln!(output) }
+    if fixed.is_empty() { Ok(()) } else { writeln!(output) }
 }
 
 /// Errors come last, where a terminal leaves them in view. A rule that fires often is shown in

@@ -28,14 +28,14 @@ impl Loader<'_> {
     /// Apps come first, so that a plugin is reached through its app if it has one.
     pub fn load_found(&mut self) {
         let listing = self.store.listing();
-        self.loaded.files.passed_over.extend(listing.passed_over.iter().cloned());
+        self.loaded.files.skipped.extend(listing.skipped.iter().cloned());
         let mut manifests = Vec::new();
         for file in &listing.files {
             if !self.is_excluded(file)
                 && let Some(kind) = self.recognise(file)
             {
                 match package::build_folder_of(self.store, file) {
-                    Some(build) => self.loaded.files.passed_over.push(format!(
+                    Some(build) => self.loaded.files.skipped.push(format!(
                         "{}: the copies that a build has left; check its zip instead",
                         self.store.name(build)
                     )),
@@ -58,9 +58,7 @@ impl Loader<'_> {
             Err(Parsed::Refused(refusal)) if self.store.is_in_a_zip(file) => {
                 self.loaded.files.refusals.push(refusal);
             }
-            Err(Parsed::Refused(refusal)) => {
-                self.loaded.files.passed_over.push(refusal.to_string())
-            }
+            Err(Parsed::Refused(refusal)) => self.loaded.files.skipped.push(refusal.to_string()),
             Err(Parsed::Unreadable(cause)) => {
                 let failure = Failure::unreadable(self.store.name(file), cause);
                 self.loaded.files.unreadable.push(failure);

@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 
 use super::config::FILE_NAME;
 use super::store::Store;
-use super::system::{Disk, FileSystem, Steady};
+use super::system::{CachedDisk, Disk, FileSystem};
 use super::{Project, Root};
 
 /// What the reading of a project has depended on, apart from its search.
@@ -21,7 +21,7 @@ pub struct Consulted {
 impl Project {
     /// The plugins under a real path, but for those under `left_out`. Files are named from there.
     pub fn of_edited_folder(folder: &Path, exclude: Gitignore, left_out: Vec<PathBuf>) -> Self {
-        let store = Store::new(Path::new(""), folder, Rc::new(Steady::without(left_out)));
+        let store = Store::new(Path::new(""), folder, Rc::new(CachedDisk::without(left_out)));
         let mut project = Self::default();
         project.roots.push(Root { store, manifest: None, exclude: Rc::new(exclude) });
         project

@@ -117,7 +117,7 @@ impl<'p> Loader<'p> {
         let &Reference { node, ref written, kind, is_unfillable } = reference;
         if is_unfillable || placeholder::is_in(written) {
             let holder = &node.document.source().name;
-            self.loaded.files.passed_over.push(format!(
+            self.loaded.files.skipped.push(format!(
                 "{holder}: the {} {}, whose path holds a placeholder",
                 kind.name(),
                 quote(node.span().text().trim_matches('"'))
@@ -151,7 +151,7 @@ impl<'p> Loader<'p> {
                 "{}: a plugin that is inlined in `actions`; give it a file of its own",
                 action.span()
             );
-            self.loaded.files.passed_over.push(note);
+            self.loaded.files.skipped.push(note);
         }
         for node in manifest::files_among_capabilities(agent) {
             let written = node.as_str().unwrap_or_default();

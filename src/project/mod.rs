@@ -27,7 +27,7 @@ use crate::manifest::Files;
 use environment::EnvironmentName;
 use loader::{Loaded, Loader};
 use store::Store;
-use system::{Archive, Steady};
+use system::{Archive, CachedDisk};
 
 /// The places to look for plugins in. It has none when no manifest is checked.
 #[derive(Clone, Default)]
@@ -46,7 +46,7 @@ struct Root {
 
 impl Project {
     pub fn add_folder(&mut self, path: &Path, exclude: Gitignore) -> Result<(), Failure> {
-        let store = Store::new(path, &read::absolute(path)?, Rc::new(Steady::default()));
+        let store = Store::new(path, &read::absolute(path)?, Rc::new(CachedDisk::default()));
         self.roots.push(Root { store, manifest: None, exclude: Rc::new(exclude) });
         Ok(())
     }
@@ -62,7 +62,7 @@ impl Project {
             let store = Store::new(path, &absolute, Rc::new(archive));
             self.roots.push(Root { store, manifest: None, exclude });
         } else {
-            let mut store = Store::new(path, &absolute, Rc::new(Steady::default()));
+            let mut store = Store::new(path, &absolute, Rc::new(CachedDisk::default()));
             store.set(&absolute, &content);
             self.roots.push(Root { store, manifest: Some(absolute), exclude });
         }

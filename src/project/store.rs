@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::environment::{Environment, EnvironmentName};
 use super::filling::Filler;
 use super::folder::Folder;
-use super::system::{FileSystem, Listing, Unsaved};
+use super::system::{FileList, FileSystem, Unsaved};
 use crate::json::{Document, ParseError, SyntaxError, Text};
 use crate::manifest::{Kind, Unfilled};
 use crate::source::{Limit, Origin, Refusal, Source, path};
@@ -37,7 +37,7 @@ pub struct Store {
     texts: HashMap<PathBuf, Result<Rc<Source>, String>>,
     environments: HashMap<PathBuf, Rc<Environment>>,
     folders: HashMap<PathBuf, Rc<Folder>>,
-    listing: Option<Rc<Listing>>,
+    listing: Option<Rc<FileList>>,
 }
 
 impl Store {
@@ -75,7 +75,7 @@ impl Store {
     }
 
     /// The JSON files under PATH.
-    pub fn listing(&mut self) -> Rc<Listing> {
+    pub fn listing(&mut self) -> Rc<FileList> {
         let walk = || Rc::new(self.system.json_files(&self.given_absolute));
         self.listing.get_or_insert_with(walk).clone()
     }

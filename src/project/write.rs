@@ -15,15 +15,15 @@ const TEMPORARY_PREFIX: &str = ".citecheck-";
 const RANDOM_LETTERS: usize = 8;
 const TEMPORARY_SUFFIX: &str = ".tmp";
 
-/// Gives the file of `original` the text `mended`, whole or not at all.
-pub fn mend(original: &Source, mended: &str) -> Result<(), Failure> {
+/// Gives the file of `original` the text `fixed`, whole or not at all.
+pub fn edited_file(original: &Source, fixed: &str) -> Result<(), Failure> {
     let Origin::File(path) = &original.origin else { return Ok(()) };
-    replace(path, &original.text, mended).map_err(|error| {
+    replace(path, &original.text, fixed).map_err(|error| {
         Failure::at(format_args!("cannot write {}, which is left as it was", original.name), error)
     })
 }
 
-fn replace(path: &Path, original: &str, mended: &str) -> io::Result<()> {
+fn replace(path: &Path, original: &str, fixed: &str) -> io::Result<()> {
     // Renaming onto the real path keeps a link a link.
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
@@ -41,7 +41,7 @@ fn replace(path: &Path, original: &str, mended: &str) -> io::Result<()> {
     let mut temporary = builder.tempfile_in(folder)?;
     // The lock ends with the process, and so tells a write in progress from a leftover.
     temporary.as_file().try_lock().ok();
-    temporary.write_all(&encode_like(&present, mended))?;
+    temporary.write_all(&encode_like(&present, fixed))?;
     // Only root may give a file away, and only root's runs change its owner.
     #[cfg(unix)]
     {

@@ -20,7 +20,7 @@ pub enum Status {
 
 /// How a field was found, or why it was not. An alias is given where inference chose the member.
 #[derive(Clone, Copy)]
-pub enum Outcome<'a> {
+pub enum FieldOutcome<'a> {
     Found(&'a Value, Option<&'static str>),
     /// The title, when no alias gave one.
     HostName,
@@ -34,7 +34,7 @@ pub struct Citation<'a> {
     pub payload: Node<'a>,
     pub item: Node<'a>,
     pub status: Status,
-    pub fields: PerField<Outcome<'a>>,
+    pub fields: PerField<FieldOutcome<'a>>,
     /// Absent when there is no usable URL.
     pub link: Option<Link>,
 }
@@ -49,16 +49,16 @@ impl<'a> Citation<'a> {
     ) -> Self {
         let mut fields = PerField::from_fn(|field| match &mapping.fields[field] {
             Path::Valid(path) => {
-                path.first(item.value).map_or(Outcome::NoMatch, |(value, has_more)| {
+                path.first(item.value).map_or(FieldOutcome::NoMatch, |(value, has_more)| {
                     assumptions.add_if(has_more, Assumption::FirstMatch);
-                    Outcome::of(field, value, None)
+                    FieldOutcome::of(field, value, None)
                 })
             }
             Path::Absent if mode == Mode::Inferred && field != Field::Label => {
                 infer(field, item, assumptions)
             }
-            Path::Absent => Outcome::Unmapped,
-            Path::Broken | Path::Unknown => Outcome::NoMatch,
+            Path::Absent => FieldOutcome::Unmapped,
+            Path::Broken | Path::Unknown => FieldOutcome::NoMatch,
         });
         let link = fields[Field::Url].value().and_then(Value::as_str).map(Link::judge);
         let status = match (link, mode) {
@@ -70,7 +70,7 @@ impl<'a> Citation<'a> {
             && status == Status::Clickable
             && fields[Field::Title].value().is_none()
         {
-            fields[Field::Title] = Outcome::HostName;
+            fields[Field::Title] = FieldOutcome::HostName;
         }
         for field in Field::ALL {
             assumptions.add_if(
@@ -78,7 +78,7 @@ impl<'a> Citation<'a> {
                 Assumption::ScalarIsText,
             );
             assumptions.add_if(
-                matches!(fields[field], Outcome::Unusable(..)),
+                matches!(fields[field], FieldOutcome::Unusable(..)),
                 Assumption::UnusableIsMissing,
             );
         }
@@ -101,13 +101,13 @@ impl<'a> Citation<'a> {
     /// The field as it was sent.
     pub fn text(&self, field: Field) -> Option<Cow<'a, str>> {
         match self.fields[field] {
-            Outcome::Found(Value::String(text), _) => Some(Cow::Borrowed(text)),
+            FieldOutcome::Found(Value::String(text), _) => Some(Cow::Borrowed(text)),
             // Parsing has lost the spelling of `12.50`.
-            Outcome::Found(value, _) if value.is_f64() => {
+            FieldOutcome::Found(value, _) if value.is_f64() => {
                 Some(Cow::Borrowed(self.item.at(value).written()))
             }
-            Outcome::Found(value, _) => Some(Cow::Owned(value.to_string())),
-            Outcome::HostName => link::host(self.url()?).map(Cow::Owned),
+            FieldOutcome::Found(value, _) => Some(Cow::Owned(value.to_string())),
+            FieldOutcome::HostName => link::host(self.url()?).map(Cow::Owned),
             _ => None,
         }
     }
@@ -117,7 +117,7 @@ impl<'a> Citation<'a> {
     }
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> FieldOutcome<'a> {
     fn of(field: Field, value: &'a Value, alias: Option<&'static str>) -> Self {
         let is_usable = match value {
             Value::String(text) => !text.trim().is_empty(),
@@ -142,7 +142,7 @@ impl<'a> Outcome<'a> {
     }
 
     /// "is null": why there is no value, to follow the path or alias.
-    pub fn complaint(self) -> &'static str {
+    pub fn problem(self) -> &'static str {
         match self {
             Self::Unusable(Value::Null, _) => "is null",
             Self::Unusable(Value::String(_), _) => "is blank",
@@ -156,13 +156,13 @@ impl<'a> Outcome<'a> {
 }
 
 /// The first alias with a usable value, or else the first that is there.
-fn infer<'a>(field: Field, item: Node<'a>, assumptions: &mut Assumptions) -> Outcome<'a> {
+fn infer<'a>(field: Field, item: Node<'a>, assumptions: &mut Assumptions) -> FieldOutcome<'a> {
     let aliases = field.aliases();
-    let mut best: Option<((bool, usize), Outcome)> = None;
+    let mut best: Option<((bool, usize), FieldOutcome)> = None;
     // An item has fewer members than there are aliases, and comparing is cheaper than hashing.
     for (key, member) in item.members() {
         let Some(priority) = aliases.iter().position(|alias| *alias == key) else { continue };
-        let outcome = Outcome::of(field, member.value, Some(aliases[priority]));
+        let outcome = FieldOutcome::of(field, member.value, Some(aliases[priority]));
         let rank = (outcome.value().is_none(), priority);
         assumptions.add_if(outcome.value().is_none(), Assumption::UnusableIsMissing);
         if best.is_none_or(|(best, _)| rank < best) {
@@ -173,5 +173,5 @@ fn infer<'a>(field: Field, item: Node<'a>, assumptions: &mut Assumptions) -> Out
         let is_miscased = |key: &str| aliases.iter().any(|alias| alias.eq_ignore_ascii_case(key));
         assumptions.add_if(item.keys().any(is_miscased), Assumption::LetterCaseCounts);
     }
-    best.map_or(Outcome::NoMatch, |(_, outcome)| outcome)
+    best.map_or(FieldOutcome::NoMatch, |(_, outcome)| outcome)
 }

@@ -35,7 +35,7 @@ pub enum Defect {
 
 impl Defect {
     /// "is relative", to follow the URL's name.
-    pub fn complaint(self) -> &'static str {
+    pub fn problem(self) -> &'static str {
         match self {
             Self::Relative => "is relative",
             Self::NoScheme => "has no scheme",

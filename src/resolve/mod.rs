@@ -6,7 +6,7 @@ mod items;
 pub mod link;
 
 pub use assumption::{Assumption, Assumptions};
-pub use citation::{Citation, Outcome, Status};
+pub use citation::{Citation, FieldOutcome, Status};
 pub use items::{RESULTS_ALIASES, Selection};
 
 use crate::json::Node;

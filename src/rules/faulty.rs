@@ -7,13 +7,13 @@ use crate::json::path::without_root;
 use crate::resolve::Citation;
 
 /// It is never empty.
-pub struct Faulty<'a> {
+pub struct FaultyCitations<'a> {
     citations: Vec<&'a Citation<'a>>,
     /// How many the reply has in all.
     whole: usize,
 }
 
-impl<'a> Faulty<'a> {
+impl<'a> FaultyCitations<'a> {
     pub fn new(citations: Vec<&'a Citation<'a>>, whole: usize) -> Option<Self> {
         (!citations.is_empty()).then_some(Self { citations, whole })
     }

@@ -1,28 +1,28 @@
 //! The rules: one list, and a folder for each subject.
 
-mod attempt;
+mod advice;
 mod card;
 mod cause;
 mod choice;
 mod citation;
-mod cures;
-mod described;
 mod faulty;
 mod files;
+mod fixes;
 mod manifest;
-mod remedy;
+mod resolved;
 mod response;
 mod schema;
 mod stage;
 mod tool;
+mod tool_schema;
 mod verdict;
 
-pub use attempt::Attempt;
 pub use choice::Choice;
-pub use described::Described;
+pub use resolved::ResolvedReply;
 pub use response::call::{Expectation, Expected};
 pub use stage::{Check, Outcome, Sink, Stage};
 pub use tool::Tool;
+pub use tool_schema::ToolSchema;
 pub use verdict::gate::UNPROVED;
 pub use verdict::source::NoSource;
 
@@ -88,7 +88,7 @@ pub static ALL: &[&Rule] = &[
     &citation::fields::PROPERTY_NO_MATCH,
     &citation::links::URL_IS_IMAGE,
     &citation::links::URL_IS_API,
-    &citation::holes::UNFILLED_URL,
+    &citation::unfilled::UNFILLED_URL,
     &citation::links::NON_PUBLIC_URL,
     &citation::links::DUPLICATE_URL,
     &response::size::TOO_MANY_RESULTS,
@@ -125,7 +125,7 @@ pub static DOUBTING: [&Rule; 6] = [
     &response::records::RECORDS_NOT_CITED,
     &citation::links::URL_IS_API,
     &citation::links::URL_IS_IMAGE,
-    &citation::holes::UNFILLED_URL,
+    &citation::unfilled::UNFILLED_URL,
     &citation::links::DUPLICATE_URL,
     &citation::links::NON_PUBLIC_URL,
 ];

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ALL, Attempt, Described, Rule, Tool};
+use super::{ALL, ResolvedReply, Rule, Tool, ToolSchema};
 use crate::card::Template;
 use crate::diagnostic::Finding;
 use crate::manifest::{Domains, Files, Plugin};
@@ -13,12 +13,12 @@ pub enum Check {
     Files(fn(&Files, &mut Sink)),
     Plugin(fn(&Plugin, &mut Sink)),
     /// It runs for each function, and for each tool that is discovered at run time.
-    Tool(fn(&Tool, &Described, &mut Sink)),
+    Tool(fn(&Tool, &ToolSchema, &mut Sink)),
     Template(fn(&Template, Option<&Domains>, &mut Sink)),
     /// It runs for each reply, whatever became of it.
-    Reply(fn(&Attempt, &mut Sink)),
+    Reply(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each reply, unless a cause has left nothing clickable.
-    Citations(fn(&Attempt, &mut Sink)),
+    Citations(fn(&ResolvedReply, &mut Sink)),
     /// It runs on what the other rules have found.
     Outcome(fn(&Outcome, &mut Sink)),
 }
@@ -27,10 +27,10 @@ pub enum Check {
 pub enum Stage<'s, 'a> {
     Files(&'s Files),
     Plugin(&'s Plugin<'s>),
-    Tool(&'s Tool<'s>, &'s Described<'s, 'a>),
+    Tool(&'s Tool<'s>, &'s ToolSchema<'s, 'a>),
     Template(&'s Template<'s>, Option<&'s Domains<'s>>),
-    Reply(&'s Attempt<'s>),
-    Citations(&'s Attempt<'s>),
+    Reply(&'s ResolvedReply<'s>),
+    Citations(&'s ResolvedReply<'s>),
     Outcome(&'s Outcome<'s>),
 }
 
@@ -81,12 +81,12 @@ impl Stage<'_, '_> {
         match (check, self) {
             (Check::Files(check), Self::Files(files)) => check(files, sink),
             (Check::Plugin(check), Self::Plugin(plugin)) => check(plugin, sink),
-            (Check::Tool(check), Self::Tool(tool, described)) => check(tool, described, sink),
+            (Check::Tool(check), Self::Tool(tool, schema)) => check(tool, schema, sink),
             (Check::Template(check), Self::Template(template, domains)) => {
                 check(template, domains, sink);
             }
-            (Check::Reply(check), Self::Reply(attempt))
-            | (Check::Citations(check), Self::Citations(attempt)) => check(attempt, sink),
+            (Check::Reply(check), Self::Reply(resolved))
+            | (Check::Citations(check), Self::Citations(resolved)) => check(resolved, sink),
             (Check::Outcome(check), Self::Outcome(outcome)) => check(outcome, sink),
             _ => {}
         }

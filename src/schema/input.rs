@@ -7,13 +7,13 @@ use crate::json::Node;
 
 pub struct Input<'a> {
     pub name: &'a str,
-    pub place: Place<'a>,
+    pub place: InputPlace<'a>,
     pub is_required: bool,
     pub shape: Shape<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Place<'a> {
+pub enum InputPlace<'a> {
     /// It is an operation's parameter, which this object describes.
     Parameter(Node<'a>),
     /// It is a member of a JSON body, or of a tool's arguments.
@@ -25,10 +25,10 @@ impl<'a> Input<'a> {
     /// A value that the description itself names.
     pub fn example(&self) -> Option<&'a Value> {
         let own = match self.place {
-            Place::Parameter(parameter) => parameter
+            InputPlace::Parameter(parameter) => parameter
                 .filled(&["example", "x-example"])
                 .or_else(|| parameter.get("examples")?.children().find_map(|it| it.get("value"))),
-            Place::Member | Place::WholeBody => None,
+            InputPlace::Member | InputPlace::WholeBody => None,
         };
         self.shape.example().or(own.map(|example| example.value))
     }
@@ -56,7 +56,7 @@ impl<'a> Entry<'a> {
             if location == "body" {
                 inputs.extend(body(name, shape, is_required));
             } else if inputs.iter().all(|earlier| earlier.name != name) {
-                inputs.push(Input { name, place: Place::Parameter(node), is_required, shape });
+                inputs.push(Input { name, place: InputPlace::Parameter(node), is_required, shape });
             }
         }
         if let Some(request) = self.schema.get("requestBody").and_then(Schema::dereferenced)
@@ -76,7 +76,7 @@ impl<'a> Entry<'a> {
 
 fn body<'a>(name: &'a str, shape: Shape<'a>, is_required: bool) -> Vec<Input<'a>> {
     if shape.names().is_empty() {
-        return vec![Input { name, place: Place::WholeBody, is_required, shape }];
+        return vec![Input { name, place: InputPlace::WholeBody, is_required, shape }];
     }
     members(&shape, is_required)
 }
@@ -86,7 +86,7 @@ fn members<'a>(object: &Shape<'a>, is_required: bool) -> Vec<Input<'a>> {
     let unlisted = required.iter().filter(|name| !object.names().contains(name));
     let input = |&name: &&'a str| Input {
         name,
-        place: Place::Member,
+        place: InputPlace::Member,
         is_required: required.contains(&name),
         shape: object.member(name),
     };

@@ -11,7 +11,7 @@ mod tool;
 
 pub use catalog::Catalog;
 pub use entry::{Effect, Entry};
-pub use input::{Input, Place};
+pub use input::{Input, InputPlace};
 pub use shape::{DeadEnd, Shape};
 
 use crate::json::{Node, References};

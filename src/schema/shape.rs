@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Schema;
 use super::memo::{Memo, Union};
-use super::step::{Rest, Step, Walker};
+use super::step::{Rest, Step, StepWalker};
 use crate::json::path::{JsonPath, Selector};
 use crate::source::Span;
 
@@ -52,7 +52,7 @@ impl<'a> Shape<'a> {
 
     fn step(&self, step: Step) -> Self {
         let union = self.memo.step(&self.union, step, |step| {
-            let mut walker = Walker::new(step);
+            let mut walker = StepWalker::new(step);
             let mut is_open = self.union.is_open;
             for schema in &self.union.schemas {
                 is_open |= walker.visit(*schema, 0) != Rest::Closed;

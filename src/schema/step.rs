@@ -39,14 +39,14 @@ pub enum Rest {
     Open,
 }
 
-pub struct Walker<'a, 'n> {
+pub struct StepWalker<'a, 'n> {
     step: &'n Step,
     pub found: Vec<Schema<'a>>,
     /// Keeps loops and diamonds of references linear.
     visited: HashMap<usize, Rest>,
 }
 
-impl<'a, 'n> Walker<'a, 'n> {
+impl<'a, 'n> StepWalker<'a, 'n> {
     pub fn new(step: &'n Step) -> Self {
         Self { step, found: Vec::new(), visited: HashMap::new() }
     }

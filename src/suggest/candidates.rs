@@ -11,13 +11,13 @@ const MOST_VISITS: usize = 400;
 const MOST_PATHS: usize = 48;
 
 /// The nodes that one path selects.
-struct Group<'a> {
+struct NodeGroup<'a> {
     route: String,
     name: &'a str,
     nodes: Vec<Node<'a>>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> NodeGroup<'a> {
     fn root(nodes: impl Iterator<Item = Node<'a>>) -> Self {
         Self { route: "$".to_owned(), name: "", nodes: nodes.take(MOST_NODES).collect() }
     }
@@ -59,7 +59,7 @@ impl<'a> Group<'a> {
 
 /// Paths to lists of records and to single records, nearest first.
 pub fn to_items(payloads: &[Node]) -> Vec<JsonPath> {
-    let mut waiting = VecDeque::from([Group::root(payloads.iter().copied())]);
+    let mut waiting = VecDeque::from([NodeGroup::root(payloads.iter().copied())]);
     let (mut lists, mut records) = (Vec::new(), Vec::new());
     for _ in 0..MOST_VISITS {
         let Some(group) = waiting.pop_front() else { break };
@@ -121,7 +121,7 @@ pub fn to_values<'a>(
     items: impl Iterator<Item = Node<'a>>,
     is_wanted: impl Fn(&str, &str) -> bool,
 ) -> Vec<JsonPath> {
-    let mut waiting = VecDeque::from([Group::root(items)]);
+    let mut waiting = VecDeque::from([NodeGroup::root(items)]);
     let mut routes = Vec::new();
     for _ in 0..MOST_VISITS {
         let Some(group) = waiting.pop_front() else { break };

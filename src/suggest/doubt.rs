@@ -117,7 +117,7 @@ impl<'a> Evidence<'a> {
                 return Err(Doubt::WorsensAResponse);
             }
             has_gain |= new_score.improves(&old_score);
-            let change = Change { new, old, after, before };
+            let change = MappingChange { new, old, after, before };
             if first_doubt.is_ok() {
                 first_doubt = change.judge();
             }
@@ -133,14 +133,14 @@ impl<'a> Evidence<'a> {
 }
 
 /// One response, before and after a change of its mapping.
-struct Change<'a> {
+struct MappingChange<'a> {
     new: &'a Mapping,
     old: &'a Mapping,
     after: Resolution<'a>,
     before: Resolution<'a>,
 }
 
-impl Change<'_> {
+impl MappingChange<'_> {
     fn judge(&self) -> Result<(), Doubt> {
         self.judge_records()?;
         self.judge_links()?;

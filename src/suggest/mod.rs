@@ -7,18 +7,17 @@ pub mod addresses;
 mod candidates;
 mod doubt;
 mod errors;
-mod holes;
-mod merit;
 pub mod names;
+mod proposals;
 mod records;
 mod sample;
 mod score;
 mod search;
+mod unfilled;
 
 pub use doubt::{Doubt, Evidence, Seen};
 pub use errors::error_body;
-pub use holes::{Hole, hole};
-pub use merit::{Proposal, Proposals};
+pub use proposals::{Proposal, Proposals};
 pub use records::{Gap, Uncited, uncited};
 pub use sample::sample;
 pub use score::Score;
@@ -26,6 +25,7 @@ pub use search::{
     data_paths, link_in, link_in_a_text, links, page_links, property, relative_to_items, titles,
     whole_block,
 };
+pub use unfilled::{UnfilledPart, unfilled_part};
 
 /// Candidates are ranked on this many items, and only the finalists are tried on all.
 pub const LOOKED_AT: usize = 100;

@@ -1,6 +1,6 @@
 //! The search for other values of `data_path`, `url` and `title`.
 
-use super::merit::{LinkMerit, ListMerit, TitleMerit};
+use super::proposals::{LinkRank, ListRank, TitleRank};
 use super::{LOOKED_AT, Proposal, Proposals, addresses, candidates, names};
 use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
@@ -21,12 +21,12 @@ pub fn data_paths(mapping: &Mapping, payloads: &[Node]) -> Proposals {
         .map(|path| with_filter(&path).unwrap_or(path))
         .filter(|path| mapping.data_path.valid() != Some(path))
         .map(|path| adapted(mapping.clone().with_data_path(path), payloads));
-    Proposals::rank(mappings, payloads, |proposal| ListMerit::of(proposal, mapping))
+    Proposals::rank(mappings, payloads, |proposal| ListRank::of(proposal, mapping))
 }
 
 /// Other values for `url`.
 pub fn links(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
-    Proposals::rank(with_each_link(mapping, resolution), payloads, LinkMerit::of)
+    Proposals::rank(with_each_link(mapping, resolution), payloads, LinkRank::of)
 }
 
 /// Other values for `url` whose links may be the items' pages.
@@ -87,7 +87,7 @@ pub fn titles(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> 
         .filter(|path| mapping.fields[Field::Title].valid() != Some(path))
         .filter(|path| names::leads_through_a_title(path) || tells_items_apart(path))
         .map(|path| explicit.clone().with_field(Field::Title, path));
-    Proposals::rank(mappings, payloads, TitleMerit::of)
+    Proposals::rank(mappings, payloads, TitleRank::of)
 }
 
 /// What a property that finds nothing may have been meant to be.

@@ -11,7 +11,7 @@ use crate::source::secret;
 use crate::suggest::names;
 
 /// What can be filled in: the text to search for, and the fields of the items seen so far.
-pub struct Supply<'s> {
+pub struct ArgumentPool<'s> {
     query: Option<&'s str>,
     /// The keys are names without letter case and separators.
     fields: HashMap<String, Value>,
@@ -35,7 +35,7 @@ pub struct Basis {
     pub has_a_guess: bool,
 }
 
-impl<'s> Supply<'s> {
+impl<'s> ArgumentPool<'s> {
     pub fn new(query: Option<&'s str>) -> Self {
         Self { query, fields: HashMap::new() }
     }

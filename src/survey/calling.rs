@@ -5,7 +5,7 @@ use std::thread;
 
 use serde_json::{Map, Value};
 
-use super::arguments::{self, Basis, Filled, Supply};
+use super::arguments::{self, ArgumentPool, Basis, Filled};
 use super::client::{Client, Request};
 use super::reply::{self, Yield};
 use super::{Replied, Settings, Survey};
@@ -32,12 +32,12 @@ enum Reason {
     Unasked(Basis),
 }
 
-type Answered = Result<Answer, live::Failure>;
+type Answered = Result<Answer, live::CallError>;
 
 pub struct Calling<'s> {
     client: &'s Client,
     settings: &'s Settings<'s>,
-    supply: Supply<'s>,
+    pool: ArgumentPool<'s>,
     survey: Survey,
     sent: usize,
     unauthorized: usize,
@@ -49,7 +49,7 @@ impl<'s> Calling<'s> {
         Self {
             client,
             settings,
-            supply: Supply::new(settings.query),
+            pool: ArgumentPool::new(settings.query),
             survey,
             sent: 0,
             unauthorized: 0,
@@ -65,7 +65,7 @@ impl<'s> Calling<'s> {
         if arguments.is_none() && !configured.is_empty() && earlier == 0 {
             return self.configured(&configured);
         }
-        let filled = || self.supply.fill(callable.name, callable.entry).arguments.into();
+        let filled = || self.pool.fill(callable.name, callable.entry).arguments.into();
         let arguments = arguments.cloned().unwrap_or_else(filled);
         let label = (earlier > 0).then(|| (earlier + 1).to_string());
         self.call_alone(
@@ -97,7 +97,7 @@ impl<'s> Calling<'s> {
             self.leave_out(callable, reason, &Map::new());
         }
         loop {
-            let filled = waiting.drain(..).map(|it| (it, self.supply.fill(it.name, it.entry)));
+            let filled = waiting.drain(..).map(|it| (it, self.pool.fill(it.name, it.entry)));
             let (ready, unfilled): (Vec<_>, Vec<_>) =
                 filled.partition(|(_, filled)| filled.missing.is_empty());
             if ready.is_empty() {
@@ -131,7 +131,7 @@ impl<'s> Calling<'s> {
     pub fn finish(self) -> Result<Survey, Failure> {
         // An API has no handshake at which to refuse a client.
         if self.sent > 0 && self.unauthorized == self.sent {
-            return Err(Failure::new(live::Failure::Unauthorized.to_string()));
+            return Err(Failure::new(live::CallError::Unauthorized.to_string()));
         }
         Ok(self.survey)
     }
@@ -191,7 +191,7 @@ impl<'s> Calling<'s> {
         reason: Reason,
     ) -> Result<(), Failure> {
         self.sent += 1;
-        self.unauthorized += usize::from(answered == Err(live::Failure::Unauthorized));
+        self.unauthorized += usize::from(answered == Err(live::CallError::Unauthorized));
         let mut source = match answered {
             Ok(answer) => reply::capture(&call, &answer, &self.settings.headers),
             Err(failure) if failure.is_fatal() => return Err(Failure::new(failure.to_string())),
@@ -222,7 +222,7 @@ impl<'s> Calling<'s> {
             return Ok(());
         }
         if let Some(item) = reply::first_item(&first.payloads(), &callable.mapping) {
-            self.supply.learn(item);
+            self.pool.learn(item);
         }
         if let (Reason::Unasked(basis), false) = (reason, callable.maps_a_url) {
             match Yield::of(first, &callable.mapping, basis) {

@@ -11,7 +11,7 @@ use crate::live::{
     self, Answer, Endpoint, Location, McpClient, Operation, Parameter, RequestBody, RestClient,
     Style,
 };
-use crate::schema::{Entry, Place};
+use crate::schema::{Entry, InputPlace};
 use crate::source::{Origin, Source};
 
 pub enum Client {
@@ -40,7 +40,7 @@ impl Client {
         if let (Endpoint::Http { url, headers }, false) = (&settings.endpoint, is_mcp) {
             return Ok((Self::Rest(RestClient::new(url, headers, settings.timeout)), None));
         }
-        let fail = |failure: live::Failure| Failure::new(failure.to_string());
+        let fail = |failure: live::CallError| Failure::new(failure.to_string());
         let client = McpClient::connect(&settings.endpoint, settings.timeout).map_err(fail)?;
         let list = format!("{:#}\n", json!({"tools": client.list_tools().map_err(fail)?}));
         let list = live::strike_secrets(list.as_bytes(), &settings.headers);
@@ -53,7 +53,7 @@ impl Client {
     pub fn send(
         &self,
         Request { callee, arguments, .. }: &Request,
-    ) -> Result<Answer, live::Failure> {
+    ) -> Result<Answer, live::CallError> {
         match (self, callee) {
             (Self::Mcp(client), Callee::Tool(tool)) => client.call(tool, arguments),
             (Self::Rest(client), Callee::Operation(operation)) => client.call(operation, arguments),
@@ -75,9 +75,9 @@ fn operation(entry: &Entry) -> Option<Operation> {
     let (mut parameters, mut members, mut body) = (Vec::new(), Vec::new(), None);
     for input in entry.inputs() {
         match input.place {
-            Place::Parameter(node) => parameters.extend(parameter(input.name, node)),
-            Place::Member => members.push(input.name.to_owned()),
-            Place::WholeBody => body = Some(RequestBody::Whole(input.name.to_owned())),
+            InputPlace::Parameter(node) => parameters.extend(parameter(input.name, node)),
+            InputPlace::Member => members.push(input.name.to_owned()),
+            InputPlace::WholeBody => body = Some(RequestBody::Whole(input.name.to_owned())),
         }
     }
     if !members.is_empty() {

@@ -37,7 +37,7 @@ pub fn rejection(reply: &Reply, basis: Basis) -> Option<String> {
     const INVALID_PARAMETERS: i64 = -32602;
     const SIGNS: [&str; 5] =
         ["-32602", "validation", "invalid argument", "invalid input", "invalid param"];
-    let words = reply.body.complaint().unwrap_or_default();
+    let words = reply.body.error_message().unwrap_or_default();
     let is_rejection = match &reply.body {
         Body::RpcError(error) => error.value["code"] == INVALID_PARAMETERS,
         Body::HttpError(status, ..) => {
@@ -70,7 +70,7 @@ impl Yield {
         let Some(resolution) = Resolution::new(mapping, &payloads) else { return Self::Something };
         let is_an_answer = match &reply.body {
             Body::Mcp(result) => {
-                let words = reply.body.complaint().unwrap_or_default().to_lowercase();
+                let words = reply.body.error_message().unwrap_or_default().to_lowercase();
                 !result.is_error() && !result.blocks.is_empty() && !words.starts_with("error")
             }
             Body::Plain(_) => true,

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-pub use place::Place;
+pub use place::WatchedPlace;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 /// In a large tree, looking takes no more than one part in this many of the time.
@@ -22,7 +22,7 @@ struct Stamp {
 
 #[derive(Default)]
 pub struct Watcher {
-    places: BTreeSet<Place>,
+    places: BTreeSet<WatchedPlace>,
     /// The watcher's owner writes these files and folders itself.
     outputs: Vec<PathBuf>,
     stamps: BTreeMap<PathBuf, Stamp>,
@@ -36,13 +36,14 @@ impl Watcher {
     }
 
     /// A change since the last look is still noticed, if it is in a place that stays.
-    pub fn watch(&mut self, places: BTreeSet<Place>) {
+    pub fn watch(&mut self, places: BTreeSet<WatchedPlace>) {
         if places == self.places {
             return;
         }
         let fresh = self.look(places.difference(&self.places));
         self.stamps.retain(|file, _| {
-            places.contains(&Place::File(file.clone())) || places.iter().any(|it| it.holds(file))
+            places.contains(&WatchedPlace::File(file.clone()))
+                || places.iter().any(|it| it.holds(file))
         });
         for (file, stamp) in fresh {
             self.stamps.entry(file).or_insert(stamp);
@@ -71,8 +72,8 @@ impl Watcher {
         SHORTEST_PAUSE.max(self.last_look * PAUSE_PER_LOOK)
     }
 
-    fn look<'p>(&self, places: impl Iterator<Item = &'p Place>) -> BTreeMap<PathBuf, Stamp> {
-        let files: BTreeSet<_> = places.flat_map(Place::files).collect();
+    fn look<'p>(&self, places: impl Iterator<Item = &'p WatchedPlace>) -> BTreeMap<PathBuf, Stamp> {
+        let files: BTreeSet<_> = places.flat_map(WatchedPlace::files).collect();
         let mut stamps = BTreeMap::new();
         let is_an_output = |file: &PathBuf| self.outputs.iter().any(|it| file.starts_with(it));
         for file in files.into_iter().filter(|file| !is_an_output(file)) {
@@ -97,7 +98,9 @@ mod tests {
         let path = |name: &str| folder.path().join(name);
         fs::create_dir(path("node_modules")).unwrap();
         let mut watcher = Watcher::blind_to(vec![path("log.json")]);
-        watcher.watch([Place::Tree(path("")), Place::Recordings(path("responses"))].into());
+        watcher.watch(
+            [WatchedPlace::Tree(path("")), WatchedPlace::Recordings(path("responses"))].into(),
+        );
         for name in ["log.json", "page.html", "node_modules/a.json"] {
             fs::write(path(name), "{}").unwrap();
             assert!(!watcher.has_changed(), "{name}");
@@ -114,12 +117,13 @@ mod tests {
     #[test]
     fn a_change_during_a_check_is_not_lost_when_places_are_added() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, tree) = (folder.path().join("a.json"), Place::Tree(folder.path().to_owned()));
+        let (file, tree) =
+            (folder.path().join("a.json"), WatchedPlace::Tree(folder.path().to_owned()));
         fs::write(&file, "1").unwrap();
         let mut watcher = Watcher::default();
         watcher.watch([tree.clone()].into());
         fs::write(&file, "12").unwrap();
-        watcher.watch([tree, Place::File(file)].into());
+        watcher.watch([tree, WatchedPlace::File(file)].into());
         assert!(watcher.has_changed());
     }
 }

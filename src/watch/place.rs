@@ -9,7 +9,7 @@ use crate::project::{Consulted, is_never_entered};
 
 /// Each holds a real path, where nothing need exist yet.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum WatchedPlace {
     File(PathBuf),
     /// The project files in a folder, where a missing one may turn up.
     Folder(PathBuf),
@@ -19,7 +19,7 @@ pub enum Place {
     Recordings(PathBuf),
 }
 
-impl Place {
+impl WatchedPlace {
     /// A manifest or a folder of them, and each config that could apply to it.
     pub fn around(start: &Path) -> impl Iterator<Item = Self> {
         let own = if start.is_dir() { Self::Tree } else { Self::File };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Workspace;
 use crate::capture::{Capture, recording};
-use crate::check::{self, Holder, Material, Provenance, Report, Response};
+use crate::check::{self, FunctionData, FunctionPlace, Provenance, Report, Response};
 use crate::diagnostic::Failure;
 use crate::project::Project;
 use crate::source::{Origin, Source};
@@ -57,19 +57,19 @@ impl Workspace {
     }
 
     /// Looks at the data of the function that `holder` stands for, as if `file` held `text`.
-    pub fn with_material<T>(
+    pub fn with_function_data<T>(
         &mut self,
         file: &Path,
         text: &str,
-        holder: Holder,
-        look: impl Fn(&Material) -> Option<T>,
+        holder: FunctionPlace,
+        look: impl Fn(&FunctionData) -> Option<T>,
     ) -> Option<T> {
         let mut draft = self.project.clone();
         draft.set_text(file, text);
         // The draft may have lost a function, whose recording must not stand in the way.
         let was_partial = std::mem::replace(&mut self.inputs.policy.is_partial, true);
         let origin = Origin::File(file.to_owned());
-        let seen = check::with_material(&draft.files(), &self.inputs, &origin, holder, look);
+        let seen = check::with_function_data(&draft.files(), &self.inputs, &origin, holder, look);
         self.set_partial(was_partial);
         seen
     }

@@ -33,7 +33,7 @@ fn key_of_preview(preview: &Preview) -> Option<FunctionKey> {
 }
 
 fn key_of_fix(diagnostic: &Diagnostic) -> Option<FunctionKey> {
-    let fix = diagnostic.finding.cures.fix.as_ref()?;
+    let fix = diagnostic.finding.fixes.fix.as_ref()?;
     let function = diagnostic.function.as_ref().or(fix.function.as_ref())?;
     Some((fix.source.name.clone(), function.clone()))
 }
@@ -79,7 +79,7 @@ impl Harms {
     pub fn put_in_doubt(&self, report: &mut Report) {
         for diagnostic in &mut report.diagnostics {
             if let Some(reason) = self.reason_against(diagnostic) {
-                diagnostic.finding.cures.doubt(reason);
+                diagnostic.finding.fixes.doubt(reason);
             }
         }
     }

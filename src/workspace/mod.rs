@@ -1,17 +1,17 @@
 //! A project with its responses, which can be changed and checked any number of times.
 
 mod editing;
+mod fix_loop;
 mod harm;
 mod round;
-mod settling;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 use std::rc::Rc;
 
-pub use round::Reach;
-pub use settling::{Change, Mending};
+pub use fix_loop::{AppliedFixes, FileChange};
+pub use round::FixMode;
 
 use crate::capture::{self, Capture};
 use crate::check::{self, Inputs, Policy, Provenance, Report, Response, Visit};
@@ -19,8 +19,8 @@ use crate::diagnostic::Failure;
 use crate::manifest::Files;
 use crate::project::Project;
 use crate::source::Source;
+use fix_loop::FixLoop;
 use harm::Harms;
-use settling::Settling;
 
 pub struct Workspace {
     project: Project,
@@ -78,23 +78,22 @@ impl Workspace {
     pub fn check(&mut self) -> Result<Report<'_>, Failure> {
         let mut report = check::check(&self.project.files(), &self.inputs)?;
         if harm::is_possible(&report) {
-            let settling =
-                Settling { project: &self.project, inputs: &self.inputs, first: &report };
-            let harms = settling.settle(Reach::Safe, &Harms::default())?.harms;
+            let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &report };
+            let harms = fix_loop.settle(FixMode::Safe, &Harms::default())?.harms;
             harms.put_in_doubt(&mut report);
         }
         Ok(report)
     }
 
     /// What the fixes would make of the files. It changes neither them nor the workspace.
-    pub fn fix(&mut self, reach: Reach) -> Result<Mending, Failure> {
+    pub fn fix(&mut self, mode: FixMode) -> Result<AppliedFixes, Failure> {
         let first = check::check(&self.project.files(), &self.inputs)?;
-        let settling = Settling { project: &self.project, inputs: &self.inputs, first: &first };
+        let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &first };
         let mut held_back = Harms::default();
         loop {
-            let settled = settling.settle(reach, &held_back)?;
-            if reach == Reach::Suggestions || !held_back.absorb(settled.harms) {
-                return Ok(settled.mending);
+            let settled = fix_loop.settle(mode, &held_back)?;
+            if mode == FixMode::Suggestions || !held_back.absorb(settled.harms) {
+                return Ok(settled.applied);
             }
         }
     }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::harm::Harms;
 use crate::check::{Diagnostic, Report};
-use crate::diagnostic::{Cures, Edit};
+use crate::diagnostic::{Edit, Fixes};
 use crate::source::Source;
 
 /// Which cures are applied.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum FixMode {
     Safe,
     /// Where there is no safe fix, a suggestion is applied if it has no equal.
     Suggestions,
@@ -19,19 +19,19 @@ pub enum Reach {
 /// One round of fixes. What they uncover, and what had to wait, is found by checking again.
 pub struct Round {
     /// Each has the cure that was applied as its fix.
-    pub mended: Vec<Diagnostic>,
+    pub fixed: Vec<Diagnostic>,
     /// Each pair is a file that changes, and its new text.
     pub texts: Vec<(Rc<Source>, String)>,
 }
 
 impl Round {
-    pub fn of(report: &Report, reach: Reach, held_back: &Harms) -> Self {
+    pub fn of(report: &Report, mode: FixMode, held_back: &Harms) -> Self {
         let mut by_file: BTreeMap<&str, (&Rc<Source>, BTreeMap<usize, &Edit>)> = BTreeMap::new();
         let mut touched = HashSet::new();
-        let mut mended = Vec::new();
+        let mut fixed = Vec::new();
         for diagnostic in &report.diagnostics {
-            let cures = &diagnostic.finding.cures;
-            let fix = if reach == Reach::Safe { cures.fix.as_ref() } else { cures.best() };
+            let fixes = &diagnostic.finding.fixes;
+            let fix = if mode == FixMode::Safe { fixes.fix.as_ref() } else { fixes.best() };
             let Some(fix) = fix.filter(|fix| fix.can_be_written()) else { continue };
             if held_back.reason_against(diagnostic).is_some() {
                 continue;
@@ -47,13 +47,13 @@ impl Round {
             if !fix.edits.iter().any(collides) && touched.insert(subject) {
                 edits.extend(fix.edits.iter().map(|edit| (edit.range.start, edit)));
                 let mut applied = diagnostic.clone();
-                applied.finding.cures = Cures { fix: Some(fix.clone()), suggestions: Vec::new() };
-                mended.push(applied);
+                applied.finding.fixes = Fixes { fix: Some(fix.clone()), suggestions: Vec::new() };
+                fixed.push(applied);
             }
         }
         let edited = |(source, edits): (&Rc<Source>, BTreeMap<_, _>)| {
             (source.clone(), Edit::apply_all(&source.text, edits.into_values()))
         };
-        Self { mended, texts: by_file.into_values().map(edited).collect() }
+        Self { fixed, texts: by_file.into_values().map(edited).collect() }
     }
 }

@@ -20,9 +20,9 @@ use super::Node;
 use crate::source::placeholder;
 
 #[derive(Clone)]
-pub struct JsonPath(Rc<Parsed>);
+pub struct JsonPath(Rc<ParsedPath>);
 
-struct Parsed {
+struct ParsedPath {
     text: String,
     query: serde_json_path::JsonPath,
     segments: Vec<Segment>,
@@ -65,7 +65,7 @@ impl JsonPath {
     fn with_query(text: &str, query: serde_json_path::JsonPath) -> Self {
         let segments = segment::split(text);
         let is_only_names = segments.iter().all(|segment| segment.name().is_some());
-        Self(Rc::new(Parsed { text: text.to_owned(), query, segments, is_only_names }))
+        Self(Rc::new(ParsedPath { text: text.to_owned(), query, segments, is_only_names }))
     }
 
     pub fn as_str(&self) -> &str {

@@ -9,7 +9,7 @@ use ureq::http::HeaderMap;
 use super::connection::Connection;
 use super::{message, mirror};
 use crate::live::deadline::Deadline;
-use crate::live::{Answer, Failure};
+use crate::live::{Answer, CallError};
 
 /// After so many requests for input, the last one is the answer.
 const MOST_RETRIES: usize = 8;
@@ -35,7 +35,7 @@ pub fn call(
     tool: &Value,
     arguments: &Value,
     deadline: Deadline,
-) -> Result<Answer, Failure> {
+) -> Result<Answer, CallError> {
     let parameters = json!({"name": tool["name"], "arguments": arguments});
     if connection.agreement.is_stateless() {
         call_stateless(connection, tool, &parameters, deadline)
@@ -51,7 +51,7 @@ fn call_as_task(
     connection: &Connection,
     mut parameters: Value,
     deadline: Deadline,
-) -> Result<Answer, Failure> {
+) -> Result<Answer, CallError> {
     parameters["task"] = json!({});
     let answer = connection.request("tools/call", &parameters, deadline)?;
     let Some(id) = Progress::of(&answer).task.and_then(|task| task.task_id) else {
@@ -67,7 +67,7 @@ fn call_stateless(
     tool: &Value,
     parameters: &Value,
     deadline: Deadline,
-) -> Result<Answer, Failure> {
+) -> Result<Answer, CallError> {
     let headers = if connection.channel.is_http {
         mirror::of_arguments(&tool["inputSchema"], &parameters["arguments"])?
     } else {
@@ -90,7 +90,7 @@ fn call_stateless(
     poll(connection, &task, deadline).inspect_err(|_| cancel(connection, &task))
 }
 
-fn poll(connection: &Connection, task: &Value, deadline: Deadline) -> Result<Answer, Failure> {
+fn poll(connection: &Connection, task: &Value, deadline: Deadline) -> Result<Answer, CallError> {
     loop {
         let answer = connection.request("tasks/get", task, deadline)?;
         let progress = Progress::of(&answer);

@@ -12,7 +12,7 @@ use super::transport::{Outgoing, Transport};
 use super::{Endpoint, mirror};
 use crate::live::deadline::Deadline;
 use crate::live::secrets::excerpt;
-use crate::live::{Answer, Failure, Header};
+use crate::live::{Answer, CallError, Header};
 
 pub struct Channel {
     transport: Box<dyn Transport>,
@@ -22,7 +22,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn open(endpoint: &Endpoint) -> Result<Self, Failure> {
+    pub fn open(endpoint: &Endpoint) -> Result<Self, CallError> {
         let (transport, headers): (Box<dyn Transport>, _) = match endpoint {
             Endpoint::Http { url, headers } => {
                 (Box::new(Streamable::new(url, headers)), headers.clone())
@@ -34,12 +34,12 @@ impl Channel {
     }
 
     /// Tells the server to stop working on a request that passes its deadline.
-    pub fn request(&self, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure> {
+    pub fn request(&self, message: &Outgoing, deadline: Deadline) -> Result<Answer, CallError> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let outcome = self.transport.request(id, message, deadline);
         // To a stateless HTTP server, the closed connection has said so already.
         let has_hung_up = self.is_http && message.revision == Some(STATELESS);
-        if let (Err(Failure::TimedOut(_)), Some(revision)) = (&outcome, message.revision)
+        if let (Err(CallError::TimedOut(_)), Some(revision)) = (&outcome, message.revision)
             && !has_hung_up
         {
             let parameters = json!({"requestId": id, "reason": "timeout"});
@@ -55,7 +55,7 @@ impl Channel {
         parameters: Value,
         revision: &'static str,
         deadline: Deadline,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CallError> {
         let revision = Some(revision);
         let message = Outgoing { method, parameters, revision, mirrored: HeaderMap::new() };
         self.transport.notify(&message, deadline)

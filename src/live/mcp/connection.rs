@@ -9,7 +9,7 @@ use super::Endpoint;
 use super::channel::{Channel, compose};
 use super::handshake::{self, Agreement};
 use crate::live::deadline::Deadline;
-use crate::live::{Answer, Failure, lock};
+use crate::live::{Answer, CallError, lock};
 
 pub struct Connection {
     pub channel: Channel,
@@ -19,7 +19,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(endpoint: &Endpoint, deadline: Deadline) -> Result<Self, Failure> {
+    pub fn open(endpoint: &Endpoint, deadline: Deadline) -> Result<Self, CallError> {
         let channel = Channel::open(endpoint)?;
         let agreement = handshake::negotiate(&channel, deadline)?;
         Ok(Self { channel, agreement, renewals: Mutex::new(0) })
@@ -30,7 +30,7 @@ impl Connection {
         method: &str,
         parameters: &Value,
         deadline: Deadline,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CallError> {
         self.request_with_headers(method, parameters, HeaderMap::new(), deadline)
     }
 
@@ -40,13 +40,13 @@ impl Connection {
         parameters: &Value,
         headers: HeaderMap,
         deadline: Deadline,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CallError> {
         let mut message = compose(method, parameters, self.agreement.revision);
         message.mirrored.extend(headers);
         let renewals_before = *lock(&self.renewals);
         match self.channel.request(&message, deadline) {
             // The server has not run the request, so it is safe to send it again.
-            Err(Failure::SessionEnded) => {
+            Err(CallError::SessionEnded) => {
                 self.renew_session(renewals_before, deadline)?;
                 self.channel.request(&message, deadline)
             }
@@ -54,7 +54,7 @@ impl Connection {
         }
     }
 
-    fn renew_session(&self, renewals_before: usize, deadline: Deadline) -> Result<(), Failure> {
+    fn renew_session(&self, renewals_before: usize, deadline: Deadline) -> Result<(), CallError> {
         let mut renewals = lock(&self.renewals);
         if *renewals == renewals_before {
             handshake::initialize(&self.channel, deadline)?;

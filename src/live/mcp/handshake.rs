@@ -7,7 +7,7 @@ use super::channel::{Channel, client_info, compose};
 use super::message;
 use super::transport::Outgoing;
 use crate::live::deadline::Deadline;
-use crate::live::{Answer, Failure};
+use crate::live::{Answer, CallError};
 
 /// The revision that has no `initialize` and no sessions.
 pub const STATELESS: &str = "2026-07-28";
@@ -30,7 +30,7 @@ impl Agreement {
 
 /// Tries both kinds of handshake. If both fail, what `initialize` got says the most, because a
 /// stateless server names its revisions there too.
-pub fn negotiate(channel: &Channel, deadline: Deadline) -> Result<Agreement, Failure> {
+pub fn negotiate(channel: &Channel, deadline: Deadline) -> Result<Agreement, CallError> {
     if channel.is_http {
         return match discover(channel, deadline)? {
             Some(agreement) => Ok(agreement),
@@ -40,20 +40,20 @@ pub fn negotiate(channel: &Channel, deadline: Deadline) -> Result<Agreement, Fai
     // A stateful server may ignore or die of any other first message, and its silence looks like
     // a slow start. A stateless one must refuse `initialize`, so this order needs no guessing.
     match initialize(channel, deadline) {
-        Err(refusal @ (Failure::RefusedHandshake { .. } | Failure::NoCommonRevision { .. })) => {
-            discover(channel, deadline).ok().flatten().ok_or(refusal)
-        }
+        Err(
+            refusal @ (CallError::RefusedHandshake { .. } | CallError::NoCommonRevision { .. }),
+        ) => discover(channel, deadline).ok().flatten().ok_or(refusal),
         outcome => outcome,
     }
 }
 
-pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, Failure> {
+pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, CallError> {
     let parameters =
         json!({"protocolVersion": STATEFUL[0], "capabilities": {}, "clientInfo": client_info()});
     let request =
         Outgoing { method: "initialize", parameters, revision: None, mirrored: HeaderMap::new() };
     let answer = match channel.request(&request, deadline) {
-        Err(Failure::Interrupted { cause }) => Err(Failure::RefusedHandshake { reply: cause }),
+        Err(CallError::Interrupted { cause }) => Err(CallError::RefusedHandshake { reply: cause }),
         outcome => outcome,
     }?;
     let result: Value = message::result(&answer).unwrap_or_default();
@@ -61,10 +61,10 @@ pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, Fa
     let Some(revision) = STATEFUL.into_iter().find(|revision| offered == revision) else {
         let offered = if offered.is_null() { supported_instead(&answer) } else { offered.clone() };
         return Err(match offered {
-            Value::Null => Failure::RefusedHandshake { reply: channel.describe(&answer) },
-            _ => {
-                Failure::NoCommonRevision { offered: channel.quote(offered.to_string().as_bytes()) }
-            }
+            Value::Null => CallError::RefusedHandshake { reply: channel.describe(&answer) },
+            _ => CallError::NoCommonRevision {
+                offered: channel.quote(offered.to_string().as_bytes()),
+            },
         });
     };
     channel.notify("notifications/initialized", json!({}), revision, deadline)?;
@@ -73,11 +73,11 @@ pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, Fa
 }
 
 /// There is no agreement if the server does not speak the stateless revision.
-fn discover(channel: &Channel, deadline: Deadline) -> Result<Option<Agreement>, Failure> {
+fn discover(channel: &Channel, deadline: Deadline) -> Result<Option<Agreement>, CallError> {
     let request = compose("server/discover", &json!({}), STATELESS);
     let mut answer = match channel.request(&request, deadline) {
         // A stateful server may hang up on a method that it does not know.
-        Err(Failure::Interrupted { .. }) => return Ok(None),
+        Err(CallError::Interrupted { .. }) => return Ok(None),
         outcome => outcome?,
     };
     // A refusal that lists a revision of ours asks for another try, as during a rollout.

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
-use crate::live::Failure;
+use crate::live::CallError;
 
 const ANNOTATION: &str = "x-mcp-header";
 /// These keywords hold data, in which a member of the annotation's name means nothing.
@@ -20,9 +20,9 @@ pub fn of_request(method: &str, parameters: &Value) -> HeaderMap {
 }
 
 /// The arguments that the tool's schema marks. MCP forbids calling a tool with an invalid mark.
-pub fn of_arguments(schema: &Value, arguments: &Value) -> Result<HeaderMap, Failure> {
+pub fn of_arguments(schema: &Value, arguments: &Value) -> Result<HeaderMap, CallError> {
     let mut marked = Vec::new();
-    collect(schema, arguments, &mut marked).map_err(|reason| Failure::CannotSend {
+    collect(schema, arguments, &mut marked).map_err(|reason| CallError::CannotSend {
         cause: format!("an `{ANNOTATION}` in the tool's `inputSchema` {reason}"),
     })?;
     let mut headers = HeaderMap::new();

@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::deadline::Deadline;
-use super::{Answer, Failure, Header, MOST_REPLY_BYTES};
+use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
 use connection::Connection;
 
 const MOST_PAGES: usize = 1000;
@@ -40,19 +40,19 @@ pub struct McpClient {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Page {
+struct ToolPage {
     tools: Vec<Value>,
     next_cursor: Option<String>,
 }
 
 impl McpClient {
     /// The timeout holds for the handshake, for the whole tool list, and for each call.
-    pub fn connect(endpoint: &Endpoint, timeout: Duration) -> Result<Self, Failure> {
+    pub fn connect(endpoint: &Endpoint, timeout: Duration) -> Result<Self, CallError> {
         Ok(Self { connection: Connection::open(endpoint, Deadline::after(timeout))?, timeout })
     }
 
     /// The entries of every page, in the server's order.
-    pub fn list_tools(&self) -> Result<Vec<Value>, Failure> {
+    pub fn list_tools(&self) -> Result<Vec<Value>, CallError> {
         let deadline = Deadline::after(self.timeout);
         let mut tools = Vec::new();
         let mut cursors = HashSet::new();
@@ -62,9 +62,9 @@ impl McpClient {
             let answer = self.connection.request("tools/list", &parameters, deadline)?;
             bytes += answer.body.len();
             if bytes > MOST_REPLY_BYTES {
-                return Err(Failure::TooLarge);
+                return Err(CallError::TooLarge);
             }
-            let page: Page = message::result(&answer).ok_or_else(|| Failure::NoToolList {
+            let page: ToolPage = message::result(&answer).ok_or_else(|| CallError::NoToolList {
                 reply: self.connection.channel.describe(&answer),
             })?;
             tools.extend(page.tools);
@@ -78,12 +78,12 @@ impl McpClient {
                 break;
             }
         }
-        Err(Failure::EndlessToolList)
+        Err(CallError::EndlessToolList)
     }
 
     /// Calls a tool, given as its entry in the list or as `{"name": …}`. The answer is the
     /// message with the final result or error, also when the call became a task.
-    pub fn call(&self, tool: &Value, arguments: &Value) -> Result<Answer, Failure> {
+    pub fn call(&self, tool: &Value, arguments: &Value) -> Result<Answer, CallError> {
         call::call(&self.connection, tool, arguments, Deadline::after(self.timeout))
     }
 }

@@ -17,7 +17,7 @@ use super::transport::{Outgoing, Transport};
 use crate::live::deadline::Deadline;
 use crate::live::process::Process;
 use crate::live::secrets::excerpt;
-use crate::live::{Answer, Failure, MOST_REPLY_BYTES, lock};
+use crate::live::{Answer, CallError, MOST_REPLY_BYTES, lock};
 
 /// Past this, a server is not reading its input, and more messages would only fill memory.
 const MOST_QUEUED: usize = 1024;
@@ -34,11 +34,11 @@ struct Switchboard {
     input: Option<SyncSender<Value>>,
     waiting: HashMap<u64, Sender<Vec<u8>>>,
     /// Why no more replies will come, unless the output has merely closed.
-    breakdown: Option<Failure>,
+    breakdown: Option<CallError>,
 }
 
 impl Stdio {
-    pub fn start(command_line: &str) -> Result<Self, Failure> {
+    pub fn start(command_line: &str) -> Result<Self, CallError> {
         let (process, input, output) = Process::start(command_line)?;
         let (queue, queued) = mpsc::sync_channel(MOST_QUEUED);
         let switchboard =
@@ -53,7 +53,7 @@ impl Stdio {
         Ok(Self { switchboard, process })
     }
 
-    fn wait(&self, replies: &Receiver<Vec<u8>>, deadline: Deadline) -> Result<Vec<u8>, Failure> {
+    fn wait(&self, replies: &Receiver<Vec<u8>>, deadline: Deadline) -> Result<Vec<u8>, CallError> {
         loop {
             match replies.recv_timeout(deadline.remaining()?.min(EXIT_POLL_INTERVAL)) {
                 Ok(reply) => return Ok(reply),
@@ -68,14 +68,19 @@ impl Stdio {
 }
 
 impl Transport for Stdio {
-    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure> {
+    fn request(
+        &self,
+        id: u64,
+        message: &Outgoing,
+        deadline: Deadline,
+    ) -> Result<Answer, CallError> {
         let replies = lock(&self.switchboard).ask(id, message.to_json(Some(id)));
         let reply = self.wait(&replies, deadline);
         lock(&self.switchboard).waiting.remove(&id);
         Ok(Answer { status: None, body: reply? })
     }
 
-    fn notify(&self, message: &Outgoing, _: Deadline) -> Result<(), Failure> {
+    fn notify(&self, message: &Outgoing, _: Deadline) -> Result<(), CallError> {
         lock(&self.switchboard).send(message.to_json(None));
         Ok(())
     }
@@ -106,7 +111,7 @@ impl Switchboard {
         }
     }
 
-    fn route(&mut self, bytes: &[u8], incoming: Incoming) -> Result<(), Failure> {
+    fn route(&mut self, bytes: &[u8], incoming: Incoming) -> Result<(), CallError> {
         match incoming {
             Incoming::Reply { id: Some(id) } => {
                 if let Some(call) = self.waiting.remove(&id) {
@@ -115,12 +120,12 @@ impl Switchboard {
             }
             Incoming::Request { response } => self.send(response),
             Incoming::Reply { id: None } | Incoming::Notification => {}
-            Incoming::Stray => return Err(Failure::StrayOutput { line: excerpt(bytes, &[]) }),
+            Incoming::Stray => return Err(CallError::StrayOutput { line: excerpt(bytes, &[]) }),
         }
         Ok(())
     }
 
-    fn close(&mut self, breakdown: Option<Failure>) {
+    fn close(&mut self, breakdown: Option<CallError>) {
         self.breakdown = breakdown;
         self.input = None;
         self.waiting.clear();
@@ -135,7 +140,7 @@ fn write_messages(queued: &Receiver<Value>, mut input: ChildStdin) -> io::Result
 }
 
 /// Returns when the output closes, and fails when it holds something that is no message.
-fn read_messages(output: ChildStdout, switchboard: &Mutex<Switchboard>) -> Result<(), Failure> {
+fn read_messages(output: ChildStdout, switchboard: &Mutex<Switchboard>) -> Result<(), CallError> {
     let mut output = BufReader::new(output);
     loop {
         let mut line = Vec::new();
@@ -146,7 +151,7 @@ fn read_messages(output: ChildStdout, switchboard: &Mutex<Switchboard>) -> Resul
         let text = line.strip_suffix(b"\n").unwrap_or(&line);
         let text = text.strip_suffix(b"\r").unwrap_or(text);
         if text.len() > MOST_REPLY_BYTES {
-            return Err(Failure::EndlessLine);
+            return Err(CallError::EndlessLine);
         }
         if text.trim_ascii().is_empty() {
             continue;

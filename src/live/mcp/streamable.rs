@@ -14,8 +14,8 @@ use super::handshake::STATELESS;
 use super::message::{self, Incoming};
 use super::transport::{Outgoing, Transport};
 use crate::live::deadline::Deadline;
-use crate::live::http::{HttpClient, Request, Response, limited_body};
-use crate::live::{Answer, Failure, Header, lock};
+use crate::live::http::{HttpClient, HttpRequest, HttpResponse, limited_body};
+use crate::live::{Answer, CallError, Header, lock};
 
 const SESSION: &str = "mcp-session-id";
 const REVISION: &str = "mcp-protocol-version";
@@ -31,12 +31,17 @@ pub struct Streamable {
 }
 
 impl Transport for Streamable {
-    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure> {
+    fn request(
+        &self,
+        id: u64,
+        message: &Outgoing,
+        deadline: Deadline,
+    ) -> Result<Answer, CallError> {
         let headers = self.headers_for(message);
         let has_session = headers.contains_key(SESSION);
         let response = self.post(&message.to_json(Some(id)), headers, deadline)?;
         if has_session && response.status() == StatusCode::NOT_FOUND {
-            return Err(Failure::SessionEnded);
+            return Err(CallError::SessionEnded);
         }
         if message.method == "initialize" {
             let mut standing = lock(&self.standing_headers);
@@ -53,7 +58,7 @@ impl Transport for Streamable {
     }
 
     /// The status is ignored, because a server that refuses this may still serve its tools.
-    fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), Failure> {
+    fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), CallError> {
         self.post(&message.to_json(None), self.headers_for(message), deadline).map(drop)
     }
 }
@@ -77,13 +82,13 @@ impl Streamable {
     fn follow_events(
         &self,
         id: u64,
-        mut response: Response,
+        mut response: HttpResponse,
         deadline: Deadline,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CallError> {
         let mut bookmark = Bookmark::default();
         loop {
             let interruption = match self.read_events(id, response, &mut bookmark, deadline) {
-                Err(interruption @ Failure::Interrupted { .. }) => interruption,
+                Err(interruption @ CallError::Interrupted { .. }) => interruption,
                 outcome => return outcome,
             };
             response = self.resume(&bookmark, deadline)?.ok_or(interruption)?;
@@ -93,10 +98,10 @@ impl Streamable {
     fn read_events(
         &self,
         id: u64,
-        response: Response,
+        response: HttpResponse,
         bookmark: &mut Bookmark,
         deadline: Deadline,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CallError> {
         let status = Some(response.status().as_u16());
         let mut events = Events::new(BufReader::new(limited_body(response)));
         let explain = |error: std::io::Error| self.http.explain(error.into(), deadline);
@@ -119,12 +124,16 @@ impl Streamable {
         match stray {
             // Nothing else will come, so this is what the server takes for a reply.
             Some(body) if bookmark.last_id.is_empty() => Ok(Answer { status, body }),
-            _ => Err(Failure::Interrupted { cause: "its events ended without a result".into() }),
+            _ => Err(CallError::Interrupted { cause: "its events ended without a result".into() }),
         }
     }
 
     /// Asks for the events after the bookmark. There are none if the server cannot replay them.
-    fn resume(&self, bookmark: &Bookmark, deadline: Deadline) -> Result<Option<Response>, Failure> {
+    fn resume(
+        &self,
+        bookmark: &Bookmark,
+        deadline: Deadline,
+    ) -> Result<Option<HttpResponse>, CallError> {
         let mut headers = lock(&self.standing_headers).clone();
         let is_stateless = headers.get(REVISION).is_some_and(|revision| revision == STATELESS);
         if is_stateless || bookmark.last_id.is_empty() {
@@ -134,7 +143,8 @@ impl Streamable {
         headers.insert("last-event-id", last_id);
         headers.insert(ACCEPT, HeaderValue::from_static(EVENT_STREAM));
         deadline.pause(bookmark.retry.unwrap_or(USUAL_RETRY).max(SHORTEST_RETRY))?;
-        let request = Request { method: Method::GET, url: self.url.clone(), headers, body: None };
+        let request =
+            HttpRequest { method: Method::GET, url: self.url.clone(), headers, body: None };
         Ok(Some(self.http.send(request, deadline)?).filter(is_event_stream))
     }
 
@@ -143,11 +153,11 @@ impl Streamable {
         message: &Value,
         mut headers: HeaderMap,
         deadline: Deadline,
-    ) -> Result<Response, Failure> {
+    ) -> Result<HttpResponse, CallError> {
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         let body = Some(message.to_string().into_bytes());
-        let request = Request { method: Method::POST, url: self.url.clone(), headers, body };
+        let request = HttpRequest { method: Method::POST, url: self.url.clone(), headers, body };
         self.http.send(request, deadline)
     }
 }
@@ -157,13 +167,13 @@ impl Drop for Streamable {
         let headers = lock(&self.standing_headers).clone();
         if headers.contains_key(SESSION) {
             let url = self.url.clone();
-            let request = Request { method: Method::DELETE, url, headers, body: None };
+            let request = HttpRequest { method: Method::DELETE, url, headers, body: None };
             self.http.send(request, Deadline::for_courtesy()).ok();
         }
     }
 }
 
-fn is_event_stream(response: &Response) -> bool {
+fn is_event_stream(response: &HttpResponse) -> bool {
     let media_type = response.body().mime_type().unwrap_or_default();
     response.status().is_success() && media_type.trim().eq_ignore_ascii_case(EVENT_STREAM)
 }

@@ -4,13 +4,14 @@ use serde_json::{Value, json};
 use ureq::http::HeaderMap;
 
 use crate::live::deadline::Deadline;
-use crate::live::{Answer, Failure};
+use crate::live::{Answer, CallError};
 
 pub trait Transport: Send + Sync {
     /// Sends a request, and serves the server's own requests until the reply comes.
-    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline) -> Result<Answer, Failure>;
+    fn request(&self, id: u64, message: &Outgoing, deadline: Deadline)
+    -> Result<Answer, CallError>;
 
-    fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), Failure>;
+    fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), CallError>;
 }
 
 pub struct Outgoing<'a> {

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use crate::live::Failure;
+use crate::live::CallError;
 
-pub fn parse(line: &str) -> Result<Command, Failure> {
+pub fn parse(line: &str) -> Result<Command, CallError> {
     let refuse =
-        |cause: &str| Failure::CannotStart { program: line.to_owned(), cause: cause.to_owned() };
+        |cause: &str| CallError::CannotStart { program: line.to_owned(), cause: cause.to_owned() };
     let words = split(line).ok_or_else(|| refuse("a quote is not closed"))?;
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("the command is empty"))?;
     // Windows itself looks only for `.exe`, and `npx` is `npx.cmd`.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::{Failure, lock};
+use super::{CallError, lock};
 use error_log::ErrorLog;
 
 /// How long a server gets to exit by itself, and again after it is told to.
@@ -21,15 +21,15 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 const INTERRUPTED: i32 = 130;
 
 /// A group of its own does not get the terminal's Ctrl-C, so the signal handler must find it.
-static GROUPS: Mutex<Vec<Weak<Group>>> = Mutex::new(Vec::new());
+static GROUPS: Mutex<Vec<Weak<ServerGroup>>> = Mutex::new(Vec::new());
 
 pub struct Process {
-    group: Arc<Group>,
+    group: Arc<ServerGroup>,
     errors: ErrorLog,
 }
 
 /// A process group on Unix, and a job on Windows.
-struct Group(Mutex<State>);
+struct ServerGroup(Mutex<State>);
 
 enum State {
     Running(Box<dyn ChildWrapper>),
@@ -38,7 +38,7 @@ enum State {
 }
 
 impl Process {
-    pub fn start(command_line: &str) -> Result<(Self, ChildStdin, ChildStdout), Failure> {
+    pub fn start(command_line: &str) -> Result<(Self, ChildStdin, ChildStdout), CallError> {
         let mut command = command::parse(command_line)?;
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -48,11 +48,11 @@ impl Process {
         // While the list is locked, no signal is handled between the start and the entry.
         let mut groups = watched_groups();
         let mut child = spawn_group(command.into())
-            .map_err(|error| Failure::CannotStart { program, cause: error.to_string() })?;
+            .map_err(|error| CallError::CannotStart { program, cause: error.to_string() })?;
         let input = child.stdin().take().expect("standard input is piped");
         let output = child.stdout().take().expect("standard output is piped");
         let errors = ErrorLog::follow(child.stderr().take().expect("standard error is piped"));
-        let group = Arc::new(Group(Mutex::new(State::Running(child))));
+        let group = Arc::new(ServerGroup(Mutex::new(State::Running(child))));
         groups.retain(|group| group.strong_count() > 0);
         groups.push(Arc::downgrade(&group));
         Ok((Self { group, errors }, input, output))
@@ -64,9 +64,9 @@ impl Process {
     }
 
     /// Ends a server whose output has closed, and says how it went.
-    pub fn explain_exit(&self) -> Failure {
+    pub fn explain_exit(&self) -> CallError {
         let status = self.group.stop();
-        Failure::Exited { status, last_errors: self.errors.last_lines() }
+        CallError::Exited { status, last_errors: self.errors.last_lines() }
     }
 }
 
@@ -78,7 +78,7 @@ impl Drop for Process {
     }
 }
 
-impl Group {
+impl ServerGroup {
     fn stop(&self) -> Option<ExitStatus> {
         self.wait_briefly();
         self.terminate()
@@ -151,7 +151,7 @@ fn spawn_group(mut command: CommandWrap) -> io::Result<Box<dyn ChildWrapper>> {
 }
 
 /// The first call takes over Ctrl-C and the signals that ask a program to end.
-fn watched_groups() -> MutexGuard<'static, Vec<Weak<Group>>> {
+fn watched_groups() -> MutexGuard<'static, Vec<Weak<ServerGroup>>> {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         let handler = || {

@@ -15,7 +15,7 @@ pub use style::{Location, Parameter, Style};
 
 use super::deadline::Deadline;
 use super::http::HttpClient;
-use super::{Answer, Failure, Header};
+use super::{Answer, CallError, Header};
 
 pub struct RestClient {
     http: HttpClient,
@@ -30,7 +30,7 @@ impl RestClient {
     }
 
     /// The arguments are one flat object, with parameters and body properties side by side.
-    pub fn call(&self, operation: &Operation, arguments: &Value) -> Result<Answer, Failure> {
+    pub fn call(&self, operation: &Operation, arguments: &Value) -> Result<Answer, CallError> {
         let deadline = Deadline::after(self.timeout);
         let response = self.http.send(operation.request(&self.base, arguments)?, deadline)?;
         self.http.read_whole(response, deadline)

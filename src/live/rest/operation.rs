@@ -6,10 +6,10 @@ use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method};
 use url::Url;
 
 use super::{Location, Parameter};
-use crate::live::Failure;
-use crate::live::http::Request;
+use crate::live::CallError;
+use crate::live::http::HttpRequest;
 
-type Arguments = Map<String, Value>;
+type ArgumentMap = Map<String, Value>;
 
 /// OpenAPI has a client ignore header parameters of these names.
 const RESERVED_HEADERS: [&str; 3] = ["accept", "authorization", "content-type"];
@@ -34,7 +34,7 @@ pub enum RequestBody {
 }
 
 impl Operation {
-    pub(super) fn request(&self, base: &Url, arguments: &Value) -> Result<Request, Failure> {
+    pub(super) fn request(&self, base: &Url, arguments: &Value) -> Result<HttpRequest, CallError> {
         let Value::Object(arguments) = arguments else {
             return Err(cannot_send("the arguments must be a JSON object"));
         };
@@ -49,10 +49,10 @@ impl Operation {
             // Some servers refuse these methods without a `Content-Length`.
             body = Some(Vec::new());
         }
-        Ok(Request { method, url: self.url(base, arguments)?, headers, body })
+        Ok(HttpRequest { method, url: self.url(base, arguments)?, headers, body })
     }
 
-    fn refuse_unknown(&self, arguments: &Arguments) -> Result<(), Failure> {
+    fn refuse_unknown(&self, arguments: &ArgumentMap) -> Result<(), CallError> {
         let mut known: Vec<_> =
             self.parameters.iter().map(|parameter| parameter.name.clone()).collect();
         match &self.body {
@@ -61,13 +61,13 @@ impl Operation {
             None => {}
         }
         match arguments.keys().find(|name| !known.contains(name)) {
-            Some(name) => Err(Failure::UnknownArgument { name: name.clone(), known }),
+            Some(name) => Err(CallError::UnknownArgument { name: name.clone(), known }),
             None => Ok(()),
         }
     }
 
     /// Only the path and the query of the base change, so no template can lead to another host.
-    fn url(&self, base: &Url, arguments: &Arguments) -> Result<Url, Failure> {
+    fn url(&self, base: &Url, arguments: &ArgumentMap) -> Result<Url, CallError> {
         let filled = self.fill_path(arguments)?;
         let (path, fixed_query) = filled.split_once('?').unwrap_or((&filled, ""));
         // A URL drops such a segment, and the call would reach another operation.
@@ -87,7 +87,7 @@ impl Operation {
         Ok(url)
     }
 
-    fn fill_path(&self, arguments: &Arguments) -> Result<String, Failure> {
+    fn fill_path(&self, arguments: &ArgumentMap) -> Result<String, CallError> {
         let mut path = self.path.clone();
         for (name, text) in self.encode(Location::Path, arguments) {
             if !text.is_empty() {
@@ -96,12 +96,12 @@ impl Operation {
         }
         // Braces in a value are percent-encoded, so those that remain are the template's.
         match path.split_once('{').and_then(|(_, rest)| rest.split_once('}')) {
-            Some((name, _)) => Err(Failure::MissingArgument { name: name.to_owned() }),
+            Some((name, _)) => Err(CallError::MissingArgument { name: name.to_owned() }),
             None => Ok(path),
         }
     }
 
-    fn headers(&self, arguments: &Arguments) -> Result<HeaderMap, Failure> {
+    fn headers(&self, arguments: &ArgumentMap) -> Result<HeaderMap, CallError> {
         let mut headers = HeaderMap::new();
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, */*;q=0.8"));
         for (name, text) in self.encode(Location::Header, arguments) {
@@ -115,7 +115,7 @@ impl Operation {
         Ok(headers)
     }
 
-    fn json_body(&self, arguments: &Arguments) -> Option<Value> {
+    fn json_body(&self, arguments: &ArgumentMap) -> Option<Value> {
         match self.body.as_ref()? {
             RequestBody::Whole(name) => arguments.get(name).cloned(),
             RequestBody::Properties(names) => {
@@ -130,7 +130,7 @@ impl Operation {
     fn encode(
         &self,
         location: Location,
-        arguments: &Arguments,
+        arguments: &ArgumentMap,
     ) -> impl Iterator<Item = (&str, String)> {
         let here = self.parameters.iter().filter(move |parameter| parameter.location == location);
         here.filter_map(|parameter| {
@@ -140,6 +140,6 @@ impl Operation {
     }
 }
 
-fn cannot_send(cause: impl Into<String>) -> Failure {
-    Failure::CannotSend { cause: cause.into() }
+fn cannot_send(cause: impl Into<String>) -> CallError {
+    CallError::CannotSend { cause: cause.into() }
 }

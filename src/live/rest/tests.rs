@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Location, Operation, Parameter, RequestBody, RestClient};
 use crate::live::mock::{Ending, Mock, Response};
-use crate::live::{Answer, Failure};
+use crate::live::{Answer, CallError};
 
 const PATIENT: Duration = Duration::from_secs(60);
 
@@ -26,7 +26,7 @@ fn operation(method: &str, path: &str, parameters: &[(&str, Location)]) -> Opera
     Operation { method: method.into(), path: path.into(), parameters, body: None }
 }
 
-fn send(method: &str, mock: &Mock) -> Result<Answer, Failure> {
+fn send(method: &str, mock: &Mock) -> Result<Answer, CallError> {
     client(&mock.url(""), PATIENT).call(&operation(method, "/old", &[]), &json!({}))
 }
 
@@ -112,20 +112,20 @@ fn follows_no_redirect_to_another_origin() {
     let other = Mock::start(|_| Response::json("{}"));
     let location = other.url("/?token=open-sesame");
     let mock = Mock::start(move |_| Response::new(307, "").header("Location", &location));
-    assert_eq!(send("get", &mock), Err(Failure::ForeignRedirect { origin: other.url("") }));
+    assert_eq!(send("get", &mock), Err(CallError::ForeignRedirect { origin: other.url("") }));
     assert!(other.requests().is_empty());
 }
 
 #[test]
 fn gives_up_on_a_circle_of_redirects() {
     let mock = Mock::start(|_| Response::new(302, "").header("Location", "/old"));
-    assert_eq!(send("get", &mock), Err(Failure::EndlessRedirects));
+    assert_eq!(send("get", &mock), Err(CallError::EndlessRedirects));
 }
 
 #[test]
 fn an_endless_body_ends_at_the_size_limit() {
     let mock = Mock::start(|_| Response::json("[").then(Ending::Repeat("0,".repeat(1 << 16))));
-    assert_eq!(send("get", &mock), Err(Failure::TooLarge));
+    assert_eq!(send("get", &mock), Err(CallError::TooLarge));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_stalled_body_ends_at_the_timeout() {
     let mock = Mock::start(|_| Response::json("[").then(Ending::Hang));
     let timeout = Duration::from_millis(100);
     let outcome = client(&mock.url(""), timeout).call(&operation("get", "/", &[]), &json!({}));
-    assert_eq!(outcome, Err(Failure::TimedOut(timeout)));
+    assert_eq!(outcome, Err(CallError::TimedOut(timeout)));
 }
 
 #[test]

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::site::MOST_ITEMS;
+use super::MOST_ITEMS;
 use crate::json::path::JsonPath;
-use crate::json::{Node, Step};
+use crate::json::{DraftStep, Node};
 
 const ROOT: &str = "$root";
 const DATA: &str = "$data";
@@ -26,18 +26,18 @@ pub fn path_at(content: &str, cursor: usize) -> Option<Range<usize>> {
 }
 
 /// The `$data` of each element around a place. An element's own does not apply to itself.
-pub fn contexts(root: &Value, route: &[Step]) -> Vec<String> {
+pub fn contexts(root: &Value, route: &[DraftStep]) -> Vec<String> {
     let mut contexts = Vec::new();
     let mut value = root;
     for step in route {
         if let Some(context) = value.get(DATA)
-            && !matches!(step, Step::Key(key) if key == DATA)
+            && !matches!(step, DraftStep::Key(key) if key == DATA)
         {
             contexts.push(context.as_str().unwrap_or_default().to_owned());
         }
         value = match step {
-            Step::Key(key) => &value[key],
-            Step::Index(index) => &value[index],
+            DraftStep::Key(key) => &value[key],
+            DraftStep::Index(index) => &value[index],
         };
     }
     contexts

@@ -1,10 +1,11 @@
 //! The paths that could stand at the cursor, the likeliest first.
 
+use super::MOST_ITEMS;
 use super::binding;
-use super::paths::{Element, Way, ways_from};
-use super::site::{MOST_ITEMS, Site, Subject};
+use super::paths::{ElementStep, Way, ways_from};
+use super::site::{CursorTarget, Site};
 use super::values::Values;
-use crate::check::Material;
+use crate::check::FunctionData;
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Path};
@@ -18,28 +19,31 @@ pub struct Offer {
     pub value: String,
 }
 
-pub fn offers(site: &Site, material: &Material) -> Option<Vec<Offer>> {
-    let is_binding = matches!(site.subject, Subject::Binding(_));
+pub fn offers(site: &Site, data: &FunctionData) -> Option<Vec<Offer>> {
+    let is_binding = matches!(site.subject, CursorTarget::Binding(_));
     let read = if is_binding { binding::query } else { JsonPath::new };
     let (parent, separator) = split(&site.typed, if is_binding { "" } else { "$" });
-    let (query, bases) = (read(parent)?, site.bases(material));
+    let (query, bases) = (read(parent)?, site.bases(data));
     let starts = bases.iter().flat_map(|base| query.select(*base)).take(MOST_ITEMS).collect();
-    let element =
-        if matches!(site.subject, Subject::DataPath) { Element::Each } else { Element::First };
+    let element = if matches!(site.subject, CursorTarget::DataPath) {
+        ElementStep::Each
+    } else {
+        ElementStep::First
+    };
     let mut ways = ways_from(starts, element);
-    if let (Subject::DataPath, "$", "", Some(&value)) =
+    if let (CursorTarget::DataPath, "$", "", Some(&value)) =
         (&site.subject, parent, separator, bases.first())
     {
         ways.insert(0, Way { segments: String::new(), value });
     }
-    let proposed = proposed(&site.subject, material);
+    let proposed = proposed(&site.subject, data);
     ways.sort_by_cached_key(|way| {
         let path = format!("{parent}{}", way.segments);
         let rank = proposed.iter().position(|proposal| *proposal == path);
         (rank.unwrap_or(proposed.len()), !is_of_the_right_kind(&site.subject, way.value))
     });
 
-    let values = Values::of(material);
+    let values = Values::of(data);
     let mut offers = Vec::new();
     for Way { segments, value } in ways {
         let text = if is_binding {
@@ -54,10 +58,12 @@ pub fn offers(site: &Site, material: &Material) -> Option<Vec<Offer>> {
         };
         offers.push(Offer { value: values.show(&text, value), text, as_typed });
     }
-    if parent.is_empty() && matches!(&site.subject, Subject::Binding(around) if around.is_empty()) {
-        add_mapped_fields(&mut offers, material, &values);
+    if parent.is_empty()
+        && matches!(&site.subject, CursorTarget::Binding(around) if around.is_empty())
+    {
+        add_mapped_fields(&mut offers, data, &values);
     }
-    if material.is_sample {
+    if data.is_sample {
         offers.iter_mut().for_each(|offer| offer.value += " (from the schema)");
     }
     (!offers.is_empty()).then_some(offers)
@@ -77,16 +83,16 @@ fn split<'t>(typed: &'t str, root: &'t str) -> (&'t str, &'t str) {
 }
 
 /// What the search behind the fixes would put there, so that the two agree.
-fn proposed(subject: &Subject, material: &Material) -> Vec<String> {
-    let Material { payloads, .. } = *material;
-    let mut mapping = material.mapping.clone();
+fn proposed(subject: &CursorTarget, data: &FunctionData) -> Vec<String> {
+    let FunctionData { payloads, .. } = *data;
+    let mut mapping = data.mapping.clone();
     let paths: Vec<_> = match *subject {
-        Subject::DataPath => {
+        CursorTarget::DataPath => {
             mapping.data_path = Path::Broken;
             let proposals = suggest::data_paths(&mapping, payloads);
             proposals.ranked.into_iter().map(|it| it.mapping.data_path).collect()
         }
-        Subject::Property(Key::Field(field @ (Field::Url | Field::Title))) => {
+        CursorTarget::Property(Key::Field(field @ (Field::Url | Field::Title))) => {
             mapping.fields[field] = Path::Broken;
             let search = if field == Field::Url { suggest::page_links } else { suggest::titles };
             let resolution = Resolution::of_first(MOST_ITEMS, &mapping, payloads);
@@ -98,19 +104,19 @@ fn proposed(subject: &Subject, material: &Material) -> Vec<String> {
     paths.iter().filter_map(Path::valid).map(JsonPath::to_string).collect()
 }
 
-fn is_of_the_right_kind(subject: &Subject, node: Node) -> bool {
+fn is_of_the_right_kind(subject: &CursorTarget, node: Node) -> bool {
     match subject {
-        Subject::DataPath => node.elements().any(|element| element.value.is_object()),
+        CursorTarget::DataPath => node.elements().any(|element| element.value.is_object()),
         _ => node.value.is_string() || node.value.is_number(),
     }
 }
 
 /// A card also sees the citation's fields, under names that the item lacks.
-fn add_mapped_fields(offers: &mut Vec<Offer>, material: &Material, values: &Values) {
-    let resolution = Resolution::of_first(1, material.mapping, material.payloads);
+fn add_mapped_fields(offers: &mut Vec<Offer>, data: &FunctionData, values: &Values) {
+    let resolution = Resolution::of_first(1, data.mapping, data.payloads);
     let Some(citation) = resolution.citations.first() else { return };
     for field in Field::ALL {
-        if let Some(path) = material.mapping.fields[field].valid()
+        if let Some(path) = data.mapping.fields[field].valid()
             && let Some(value) = citation.fields[field].value()
             && !offers.iter().any(|offer| offer.text == field.key())
         {

@@ -1,9 +1,9 @@
 //! What a path selects, and what is known of a function. The text reads well as Markdown and as it is.
 
 use super::binding;
-use super::site::{Site, Subject};
+use super::site::{CursorTarget, Site};
 use super::values::Values;
-use crate::check::{Material, Shown};
+use crate::check::{FunctionData, Shown};
 use crate::diagnostic::wording::{count, shorten};
 use crate::json::Node;
 use crate::json::path::JsonPath;
@@ -15,18 +15,18 @@ use crate::workspace::Workspace;
 const MOST_SHOWN: usize = 3;
 const LONGEST_FIELD: usize = 200;
 
-pub fn of_path(site: &Site, material: &Material) -> Option<String> {
-    let (written, values) = (site.written(), Values::of(material));
+pub fn of_path(site: &Site, data: &FunctionData) -> Option<String> {
+    let (written, values) = (site.written(), Values::of(data));
     let (summary, selected) = match site.subject {
-        Subject::DataPath => items(material)?,
-        Subject::Binding(_) if written.is_empty() => return None,
-        Subject::Binding(_) => fields(&binding_path(site, material)?, &site.bases(material))?,
-        _ => fields(&JsonPath::new(&written)?, &site.bases(material))?,
+        CursorTarget::DataPath => items(data)?,
+        CursorTarget::Binding(_) if written.is_empty() => return None,
+        CursorTarget::Binding(_) => fields(&binding_path(site, data)?, &site.bases(data))?,
+        _ => fields(&JsonPath::new(&written)?, &site.bases(data))?,
     };
-    let origin = if material.is_sample {
+    let origin = if data.is_sample {
         " in a sample made from the schema".to_owned()
-    } else if is_from_one_file(material) {
-        format!(" in {}", code(&material.payloads.first()?.document.source().name))
+    } else if is_from_one_file(data) {
+        format!(" in {}", code(&data.payloads.first()?.document.source().name))
     } else {
         " in the recordings".to_owned()
     };
@@ -38,24 +38,24 @@ pub fn of_path(site: &Site, material: &Material) -> Option<String> {
     Some(text)
 }
 
-fn is_from_one_file(material: &Material) -> bool {
-    let mut names = material.payloads.iter().map(|payload| &payload.document.source().name);
+fn is_from_one_file(data: &FunctionData) -> bool {
+    let mut names = data.payloads.iter().map(|payload| &payload.document.source().name);
     names.next().is_some_and(|first| names.all(|name| name == first))
 }
 
 /// A name that no item has may be that of a mapped field.
-fn binding_path(site: &Site, material: &Material) -> Option<JsonPath> {
+fn binding_path(site: &Site, data: &FunctionData) -> Option<JsonPath> {
     let written = site.written();
-    let is_own = site.bases(material).iter().any(|base| base.has(&written));
+    let is_own = site.bases(data).iter().any(|base| base.has(&written));
     let field = Field::ALL.into_iter().find(|field| field.key() == written && !is_own);
-    let mapped = field.and_then(|field| material.mapping.fields[field].valid());
+    let mapped = field.and_then(|field| data.mapping.fields[field].valid());
     mapped.cloned().or_else(|| binding::query(&written))
 }
 
-fn items<'a>(material: &Material<'a>) -> Option<(String, Vec<Node<'a>>)> {
-    let data_path = &material.mapping.data_path;
+fn items<'a>(data: &FunctionData<'a>) -> Option<(String, Vec<Node<'a>>)> {
+    let data_path = &data.mapping.data_path;
     data_path.valid()?;
-    let selection = Selection::new(data_path, material.payloads, &mut Assumptions::default());
+    let selection = Selection::new(data_path, data.payloads, &mut Assumptions::default());
     let first = selection.items().take(MOST_SHOWN).map(|(_, item)| item).collect();
     Some((format!("selects {}", count(selection.items().count(), "item")), first))
 }

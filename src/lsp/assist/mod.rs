@@ -17,14 +17,16 @@ use super::server::Server;
 use crate::json::escaped;
 use crate::output::printable;
 use completion::Offer;
-use site::{Site, Subject};
+use site::{CursorTarget, Site};
+
+/// Help is drawn from this many items, so that it is as quick on a large recording.
+const MOST_ITEMS: usize = 100;
 
 impl Server {
     pub fn complete(&mut self, place: &TextDocumentPositionParams) -> Option<CompletionList> {
         let site = Site::at(place, &self.documents)?;
         let workspace = &mut self.units.of(&site.file)?.workspace;
-        let offers =
-            site.with_material(workspace, |material| completion::offers(&site, material))?;
+        let offers = site.with_function_data(workspace, |data| completion::offers(&site, data))?;
         let range = self.documents.range(&site.span);
         let items = offers.into_iter().enumerate().map(|(rank, offer)| item(offer, rank, range));
         // What is offered depends on what has been typed, so the client must ask again.
@@ -35,8 +37,8 @@ impl Server {
         let site = Site::at(place, &self.documents)?;
         let workspace = &mut self.units.of(&site.file)?.workspace;
         let value = match site.subject {
-            Subject::Name => hover::of_function(&site, workspace)?,
-            _ => site.with_material(workspace, |material| hover::of_path(&site, material))?,
+            CursorTarget::Name => hover::of_function(&site, workspace)?,
+            _ => site.with_function_data(workspace, |data| hover::of_path(&site, data))?,
         };
         let kind =
             if self.client.shows_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };

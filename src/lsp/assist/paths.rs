@@ -17,7 +17,7 @@ pub struct Way<'a> {
 }
 
 /// Every path from `starts`, the shortest first.
-pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: Element) -> Vec<Way<'a>> {
+pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: ElementStep) -> Vec<Way<'a>> {
     let mut ways: Vec<Way> = Vec::new();
     let mut indexes: HashMap<String, usize> = HashMap::new();
     let mut level: Vec<_> = starts.into_iter().map(|node| (String::new(), node)).collect();
@@ -45,15 +45,15 @@ pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: Element) -> Vec<Way<'a>> {
 
 /// How a path enters a list.
 #[derive(Clone, Copy)]
-pub enum Element {
+pub enum ElementStep {
     First,
     Each,
 }
 
-fn steps(parent: Node<'_>, element: Element) -> impl Iterator<Item = (String, Node<'_>)> {
+fn steps(parent: Node<'_>, element: ElementStep) -> impl Iterator<Item = (String, Node<'_>)> {
     let (segment, most) = match element {
-        Element::First => ("[0]", 1),
-        Element::Each => ("[*]", ELEMENTS_LOOKED_AT),
+        ElementStep::First => ("[0]", 1),
+        ElementStep::Each => ("[*]", ELEMENTS_LOOKED_AT),
     };
     let elements = parent.elements().take(most).map(move |value| (segment.to_owned(), value));
     parent.members().map(|(name, value)| (path::member(name), value)).chain(elements)

@@ -5,19 +5,17 @@ use std::path::PathBuf;
 use gen_lsp_types::TextDocumentPositionParams;
 use serde_json::Value;
 
+use super::MOST_ITEMS;
 use super::binding;
-use crate::check::{Holder, Material};
-use crate::json::{Draft, Node, Step};
+use crate::check::{FunctionData, FunctionPlace};
+use crate::json::{Draft, DraftStep, Node};
 use crate::lsp::documents::Documents;
 use crate::manifest::{Key, Semantics};
 use crate::resolve::Resolution;
 use crate::source::{Origin, Source, Span};
 use crate::workspace::Workspace;
 
-/// Help is drawn from this many items, so that it is as quick on a large recording.
-pub const MOST_ITEMS: usize = 100;
-
-pub enum Subject {
+pub enum CursorTarget {
     /// It is the name of a function.
     Name,
     DataPath,
@@ -28,12 +26,12 @@ pub enum Subject {
 
 pub struct Site {
     pub file: PathBuf,
-    pub subject: Subject,
+    pub subject: CursorTarget,
     /// The path or name, which a completion replaces.
     pub span: Span,
     /// The part of it that stands before the cursor, without escapes.
     pub typed: String,
-    holder: Holder,
+    holder: FunctionPlace,
     /// The buffer as far as it can be read.
     root: Value,
 }
@@ -45,12 +43,12 @@ impl Site {
         let (text, cursor) = (buffer.body(), buffer.offset(place.position, documents.encoding));
         let Draft { root, route, mut content } = Draft::at(text, cursor)?;
         let (holder, subject) = match &route[..] {
-            [Step::Key(key), Step::Index(index), inside @ ..] if key == "functions" => {
-                (Holder::Manifest(*index), in_function(inside, &root, &route)?)
+            [DraftStep::Key(key), DraftStep::Index(index), inside @ ..] if key == "functions" => {
+                (FunctionPlace::Manifest(*index), in_function(inside, &root, &route)?)
             }
-            _ => (Holder::Card, Subject::Binding(binding::contexts(&root, &route))),
+            _ => (FunctionPlace::Card, CursorTarget::Binding(binding::contexts(&root, &route))),
         };
-        if matches!(subject, Subject::Binding(_)) {
+        if matches!(subject, CursorTarget::Binding(_)) {
             let path = binding::path_at(&text[content.clone()], cursor - content.start)?;
             content = content.start + path.start..content.start + path.end;
         }
@@ -64,46 +62,46 @@ impl Site {
         Draft::unescape(self.span.text())
     }
 
-    pub fn with_material<T>(
+    pub fn with_function_data<T>(
         &self,
         workspace: &mut Workspace,
-        look: impl Fn(&Material) -> Option<T>,
+        look: impl Fn(&FunctionData) -> Option<T>,
     ) -> Option<T> {
-        workspace.with_material(&self.file, &self.root.to_string(), self.holder, look)
+        workspace.with_function_data(&self.file, &self.root.to_string(), self.holder, look)
     }
 
     /// The values that the path starts from.
-    pub fn bases<'a>(&self, material: &Material<'a>) -> Vec<Node<'a>> {
+    pub fn bases<'a>(&self, data: &FunctionData<'a>) -> Vec<Node<'a>> {
         let items = || {
-            let resolution = Resolution::of_first(MOST_ITEMS, material.mapping, material.payloads);
+            let resolution = Resolution::of_first(MOST_ITEMS, data.mapping, data.payloads);
             resolution.citations.iter().map(|citation| citation.item).collect()
         };
         match &self.subject {
-            Subject::Name => Vec::new(),
-            Subject::DataPath => material.payloads.to_vec(),
-            Subject::Property(_) => items(),
-            Subject::Binding(contexts) => binding::bases(items(), contexts, &self.written()),
+            CursorTarget::Name => Vec::new(),
+            CursorTarget::DataPath => data.payloads.to_vec(),
+            CursorTarget::Property(_) => items(),
+            CursorTarget::Binding(contexts) => binding::bases(items(), contexts, &self.written()),
         }
     }
 }
 
 /// `inside` is the part of the `route` that lies in the function.
-fn in_function(inside: &[Step], root: &Value, route: &[Step]) -> Option<Subject> {
+fn in_function(inside: &[DraftStep], root: &Value, route: &[DraftStep]) -> Option<CursorTarget> {
     let keys: Vec<_> = inside
         .iter()
         .map_while(|step| match step {
-            Step::Key(key) => Some(key.as_str()),
-            Step::Index(_) => None,
+            DraftStep::Key(key) => Some(key.as_str()),
+            DraftStep::Index(_) => None,
         })
         .collect();
     match keys[..] {
-        ["name"] => Some(Subject::Name),
-        ["capabilities", Semantics::NAME, "data_path"] => Some(Subject::DataPath),
+        ["name"] => Some(CursorTarget::Name),
+        ["capabilities", Semantics::NAME, "data_path"] => Some(CursorTarget::DataPath),
         ["capabilities", Semantics::NAME, "properties", name] => {
-            Key::INNER.iter().find(|key| key.name() == name).copied().map(Subject::Property)
+            Key::INNER.iter().find(|key| key.name() == name).copied().map(CursorTarget::Property)
         }
         ["capabilities", Semantics::NAME, "static_template" | "staticTemplate", ..] => {
-            Some(Subject::Binding(binding::contexts(root, route)))
+            Some(CursorTarget::Binding(binding::contexts(root, route)))
         }
         _ => None,
     }

@@ -2,22 +2,22 @@
 
 use serde_json::Value;
 
-use crate::check::Material;
+use crate::check::FunctionData;
 use crate::diagnostic::wording::{count, shorten};
 use crate::json::Node;
 use crate::output::printable;
-use crate::source::secret::{self, Known, MASK};
+use crate::source::secret::{self, ItemSecrets, MASK};
 
 const LONGEST: usize = 100;
 const MOST_NAMES: usize = 12;
 
 pub struct Values<'a> {
-    secrets: Known<'a>,
+    secrets: ItemSecrets<'a>,
 }
 
 impl<'a> Values<'a> {
-    pub fn of(material: &Material<'a>) -> Self {
-        Self { secrets: Known::within(material.payloads.iter().map(|payload| payload.value)) }
+    pub fn of(data: &FunctionData<'a>) -> Self {
+        Self { secrets: ItemSecrets::within(data.payloads.iter().map(|payload| payload.value)) }
     }
 
     /// A text or a number itself, the length of a list, or the names in an object. `path` leads to
@@ -32,7 +32,7 @@ impl<'a> Values<'a> {
             }
             _ if leads_to_a_secret(path) => MASK.to_owned(),
             Value::String(text) if text.trim().is_empty() => node.value.to_string(),
-            Value::String(text) => self.secrets.strike(text),
+            Value::String(text) => self.secrets.mask(text),
             other => other.to_string(),
         };
         printable(&shorten(&shown, LONGEST))
@@ -43,7 +43,7 @@ impl<'a> Values<'a> {
         if leads_to_a_secret(path) || !node.value.is_object() {
             return self.show(path, node);
         }
-        printable(&shorten(&self.secrets.strike_in(node.value).to_string(), 2 * LONGEST))
+        printable(&shorten(&self.secrets.mask_in(node.value).to_string(), 2 * LONGEST))
     }
 }
 

@@ -3,7 +3,7 @@
 use askama::Template;
 use serde_json::Value;
 
-use super::markdown::{self, Line, Run};
+use super::markdown::{self, Line, TextRun};
 use crate::diagnostic::wording::shorten;
 use crate::output::card::{children, text};
 use crate::output::escape::{flowing, printable};
@@ -96,7 +96,7 @@ impl Element {
 
     /// A TextRun knows no Markdown.
     fn run(run: &Value) -> Self {
-        let plain = Run {
+        let plain = TextRun {
             text: printable(&text(run.get("text").unwrap_or(run)).replace(['\r', '\n', '\t'], " ")),
             is_bold: false,
             is_italic: run["italic"] == true,

@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 use crate::output::escape::printable;
 
 #[derive(Clone, Default)]
-pub struct Run {
+pub struct TextRun {
     pub text: String,
     pub is_bold: bool,
     pub is_italic: bool,
@@ -16,7 +16,7 @@ pub struct Run {
 pub struct Line {
     /// The bullet or number of a list item.
     pub marker: Option<String>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<TextRun>,
 }
 
 pub fn lines(text: &str) -> Vec<Line> {
@@ -38,7 +38,7 @@ pub fn lines(text: &str) -> Vec<Line> {
 #[derive(Default)]
 struct Writer {
     lines: Vec<Line>,
-    style: Run,
+    style: TextRun,
     /// For each open list, the number of its next item if it has numbers.
     lists: Vec<Option<u64>>,
 }
@@ -89,7 +89,7 @@ impl Writer {
             if let Some(line) = self.lines.last_mut()
                 && !piece.is_empty()
             {
-                line.runs.push(Run {
+                line.runs.push(TextRun {
                     text: printable(&piece.trim_end_matches('\r').replace('\t', " ")),
                     ..self.style.clone()
                 });
@@ -104,7 +104,7 @@ mod tests {
     fn knows_the_subset_and_leaves_the_rest_as_written() {
         let text = "**b** _i_ [a](https://example.com) [j](javascript:x) `c` <i>h</i> ![p](q)\
             \n\n# t\n\n3. x\n4. y";
-        let run = |run: &super::Run| {
+        let run = |run: &super::TextRun| {
             let marks = [(run.is_bold, "B:"), (run.is_italic, "I:"), (run.href.is_some(), "A:")];
             marks.iter().filter(|(is_on, _)| *is_on).map(|(_, mark)| *mark).collect::<String>()
                 + &run.text

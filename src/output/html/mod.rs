@@ -24,13 +24,13 @@ const MOST_CITATIONS: usize = 100;
 struct Page {
     summary: String,
     /// There is a group for each verdict, unless only one tool was checked.
-    groups: Vec<Group>,
+    groups: Vec<VerdictGroup>,
     has_several_manifests: bool,
     sections: Vec<Section>,
-    findings: Vec<Finding>,
+    findings: Vec<PageFinding>,
 }
 
-struct Group {
+struct VerdictGroup {
     verdict: &'static str,
     /// A long group starts folded.
     is_open: bool,
@@ -64,7 +64,7 @@ struct Flyout {
     card: Option<card::Element>,
 }
 
-struct Finding {
+struct PageFinding {
     level: &'static str,
     rule: &'static str,
     place: String,
@@ -89,7 +89,7 @@ pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
     page.write_into(&mut output)
 }
 
-fn groups(report: &Report) -> Vec<Group> {
+fn groups(report: &Report) -> Vec<VerdictGroup> {
     const MOST_OPEN_ROWS: usize = 12;
     let row = |judgement: &Judgement| Row {
         name: verdicts::name(judgement),
@@ -101,7 +101,7 @@ fn groups(report: &Report) -> Vec<Group> {
         let rows: Vec<_> =
             report.judgements.iter().filter(|it| it.verdict == verdict).map(row).collect();
         if !rows.is_empty() && report.judgements.len() > 1 {
-            groups.push(Group {
+            groups.push(VerdictGroup {
                 verdict: verdict.name(),
                 is_open: rows.len() <= MOST_OPEN_ROWS,
                 rows,
@@ -152,7 +152,7 @@ fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout 
     }
 }
 
-fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> Finding {
+fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> PageFinding {
     let span = &finding.primary.span;
     let snippet = finding.shows_snippet.then(|| {
         let window = Window::around(span);
@@ -163,7 +163,7 @@ fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> Finding {
     });
     // Every second piece stood between backticks.
     let pieces = |text: &str| printable(text).split('`').map(str::to_owned).collect();
-    Finding {
+    PageFinding {
         level: level.name(),
         rule: rule.name,
         place: printable(&span.to_string()),
@@ -171,7 +171,7 @@ fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> Finding {
         help: pieces(&finding.help),
         snippet,
         label: pieces(&finding.primary.text),
-        suggestions: finding.cures.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
+        suggestions: finding.fixes.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }
 }
 

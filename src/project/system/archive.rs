@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{FileSystem, Listing, is_json, is_never_entered, next_names};
+use super::{FileList, FileSystem, is_json, is_never_entered, next_names};
 use crate::project::read;
 use crate::source::{Limit, Origin, path};
 
@@ -63,11 +63,11 @@ impl FileSystem for Archive {
         next_names(self.indexes.range(folder.to_owned()..).map(|(entry, _)| entry), folder)
     }
 
-    fn json_files(&self, folder: &Path) -> Listing {
+    fn json_files(&self, folder: &Path) -> FileList {
         let is_entered = |entry: &Path| {
             entry.strip_prefix(folder).is_ok_and(|inside| !inside.iter().any(is_never_entered))
         };
         let entries = self.indexes.keys().filter(|entry| is_json(entry) && is_entered(entry));
-        Listing { files: entries.cloned().collect(), passed_over: Vec::new() }
+        FileList { files: entries.cloned().collect(), skipped: Vec::new() }
     }
 }

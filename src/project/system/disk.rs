@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use ignore::WalkBuilder;
 
-use super::{FileSystem, Listing, is_json, is_never_entered};
+use super::{FileList, FileSystem, is_json, is_never_entered};
 use crate::project::read;
 use crate::source::Origin;
 
@@ -40,7 +40,7 @@ impl FileSystem for Disk {
             .collect()
     }
 
-    fn json_files(&self, folder: &Path) -> Listing {
+    fn json_files(&self, folder: &Path) -> FileList {
         // Only `.gitignore` counts, so that all checkouts agree and `.generated` is entered.
         let walk = WalkBuilder::new(folder)
             .standard_filters(false)
@@ -50,13 +50,13 @@ impl FileSystem for Disk {
             .filter_entry(|entry| !is_never_entered(entry.file_name()))
             .sort_by_file_name(Ord::cmp)
             .build();
-        let mut listing = Listing::default();
+        let mut listing = FileList::default();
         for entry in walk {
             match entry {
-                Err(error) => listing.passed_over.push(error.to_string()),
+                Err(error) => listing.skipped.push(error.to_string()),
                 Ok(entry) if entry.path_is_symlink() && !entry.path().is_file() => {
                     let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-                    listing.passed_over.push(format!(
+                    listing.skipped.push(format!(
                         "{}: a symbolic link that leads to no file, which is not followed",
                         name.display()
                     ));

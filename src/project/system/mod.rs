@@ -1,8 +1,8 @@
 //! Where the files of a project come from: the disk, a zip, or text that is not saved.
 
 mod archive;
+mod cached;
 mod disk;
-mod steady;
 mod unsaved;
 
 use std::ffi::{OsStr, OsString};
@@ -10,8 +10,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
+pub use cached::CachedDisk;
 pub use disk::Disk;
-pub use steady::Steady;
 pub use unsaved::Unsaved;
 
 use crate::source::Origin;
@@ -28,14 +28,14 @@ pub trait FileSystem {
     fn names_in(&self, folder: &Path) -> Vec<OsString>;
 
     /// The JSON files under a folder, at any depth.
-    fn json_files(&self, folder: &Path) -> Listing;
+    fn json_files(&self, folder: &Path) -> FileList;
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub struct FileList {
     pub files: Vec<PathBuf>,
     /// There is a sentence for each thing that was not entered, such as a link to a folder.
-    pub passed_over: Vec<String>,
+    pub skipped: Vec<String>,
 }
 
 fn is_json(path: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{FileSystem, Listing, is_json, next_names};
+use super::{FileList, FileSystem, is_json, next_names};
 use crate::source::Origin;
 
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl FileSystem for Unsaved {
         [self.saved.names_in(folder), next_names(self.files_from(folder), folder)].concat()
     }
 
-    fn json_files(&self, folder: &Path) -> Listing {
+    fn json_files(&self, folder: &Path) -> FileList {
         let mut listing = self.saved.json_files(folder);
         // A file that is saved, and was not listed, is one that git ignores.
         let is_new = |file: &&PathBuf| is_json(file) && self.saved.real_path(file).is_err();

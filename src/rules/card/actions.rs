@@ -1,6 +1,6 @@
 //! Actions that Copilot does not run.
 
-use super::element_faults::{self, Complaint};
+use super::element_faults::{self, FaultWording};
 use crate::card::{ElementFault, Support};
 use crate::diagnostic::Level;
 use crate::rules::{Check, Rule};
@@ -17,11 +17,11 @@ pub static CARD_UNSUPPORTED: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, unsupported, sink)
         }),
-        Check::Citations(|attempt, sink| element_faults::on_items(attempt, unsupported, sink)),
+        Check::Citations(|resolved, sink| element_faults::on_items(resolved, unsupported, sink)),
     ],
 };
 
-fn unsupported(element_fault: &ElementFault) -> Option<Complaint> {
+fn unsupported(element_fault: &ElementFault) -> Option<FaultWording> {
     let ElementFault::Unsupported(kind, support) = element_fault else { return None };
     let (witness, help) = match support {
         Support::Submitting => (
@@ -34,5 +34,5 @@ fn unsupported(element_fault: &ElementFault) -> Option<Complaint> {
         ),
     };
     let message = format!("Copilot does not run `{}`, as {witness}", kind.name);
-    Some(Complaint { message, help: help.to_owned() })
+    Some(FaultWording { message, help: help.to_owned() })
 }

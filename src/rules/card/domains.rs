@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::card::{Address, Purpose, Template};
+use crate::card::{CardAddress, Purpose, Template};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Domains, Listing};
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_DOMAIN_NOT_LISTED: Rule = Rule {
     name: "card-domain-not-listed",
@@ -31,13 +31,13 @@ fn written_hosts(template: &Template, domains: Option<&Domains>, sink: &mut Sink
 }
 
 /// Each host gets one finding.
-fn bound_hosts(attempt: &Attempt, sink: &mut Sink) {
+fn bound_hosts(resolved: &ResolvedReply, sink: &mut Sink) {
     /// Search results can link to a different site each.
     const MOST: usize = 5;
-    let Some(domains) = attempt.tool.domains() else { return };
-    let addresses = attempt.cards.by_item.iter().flat_map(|card| &card.expansion.addresses);
+    let Some(domains) = resolved.tool.domains() else { return };
+    let addresses = resolved.cards.by_item.iter().flat_map(|card| &card.expansion.addresses);
     let mut seen = HashSet::new();
-    let unlisted = addresses.filter(|Address { host, .. }| {
+    let unlisted = addresses.filter(|CardAddress { host, .. }| {
         seen.insert(host) && domains.listing(host) == Listing::NotListed
     });
     for address in unlisted.take(MOST) {
@@ -45,7 +45,7 @@ fn bound_hosts(attempt: &Attempt, sink: &mut Sink) {
     }
 }
 
-fn not_listed(Address { string, purpose, host }: &Address, domains: &Domains) -> Finding {
+fn not_listed(CardAddress { string, purpose, host }: &CardAddress, domains: &Domains) -> Finding {
     let effect = match purpose {
         Purpose::Picture => "the image is not shown",
         Purpose::Link => "Teams warns of the link",

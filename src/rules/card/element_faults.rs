@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use super::group::groups;
-use crate::card::{ElementFault, Fault, FaultKind, Template};
+use crate::card::{CardFault, ElementFault, FaultKind, Template};
 use crate::diagnostic::Finding;
 use crate::manifest::Field;
 use crate::resolve::{Citation, Status};
-use crate::rules::{Attempt, Sink};
+use crate::rules::{ResolvedReply, Sink};
 
 /// What a rule says of a fault that is its business.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Complaint {
+pub struct FaultWording {
     pub message: String,
     pub help: String,
 }
@@ -19,11 +19,11 @@ pub struct Complaint {
 /// A fault that is repeated in one template makes one finding, which points at the first few.
 pub fn in_template(
     template: &Template,
-    complain: fn(&ElementFault) -> Option<Complaint>,
+    describe: fn(&ElementFault) -> Option<FaultWording>,
     sink: &mut Sink,
 ) {
     const SHOWN: usize = 3;
-    let mut places: Vec<(Complaint, Vec<_>)> = Vec::new();
+    let mut places: Vec<(FaultWording, Vec<_>)> = Vec::new();
     let mut indexes = HashMap::new();
     for (node, element_fault) in &template.outline.element_faults {
         // `invalid-card` speaks of the card's own lists.
@@ -32,10 +32,10 @@ pub fn in_template(
         if is_own_list("body") || is_own_list("actions") {
             continue;
         }
-        let Some(complaint) = complain(element_fault) else { continue };
-        let index = *indexes.entry(complaint.clone()).or_insert(places.len());
+        let Some(wording) = describe(element_fault) else { continue };
+        let index = *indexes.entry(wording.clone()).or_insert(places.len());
         if index == places.len() {
-            places.push((complaint, Vec::new()));
+            places.push((wording, Vec::new()));
         }
         let spans = &mut places[index].1;
         if spans.len() < SHOWN {
@@ -43,7 +43,7 @@ pub fn in_template(
             spans.push(if is_about_key { node.key_span() } else { node.span().first_line() });
         }
     }
-    for (Complaint { message, help }, mut spans) in places {
+    for (FaultWording { message, help }, mut spans) in places {
         let finding = Finding::new(message, spans.remove(0), help);
         sink.report(
             spans.into_iter().fold(finding, |finding, span| finding.also(span, "here too")),
@@ -52,24 +52,24 @@ pub fn in_template(
 }
 
 pub fn on_items(
-    attempt: &Attempt,
-    complain: fn(&ElementFault) -> Option<Complaint>,
+    resolved: &ResolvedReply,
+    describe: fn(&ElementFault) -> Option<FaultWording>,
     sink: &mut Sink,
 ) {
-    let is_own_cause = |fault: &Fault, citation: &Citation| {
-        matches!(fault.kind, FaultKind::Element(_)) && !repeats_the_link(fault, citation, attempt)
+    let is_own_cause = |fault: &CardFault, citation: &Citation| {
+        matches!(fault.kind, FaultKind::Element(_)) && !repeats_the_link(fault, citation, resolved)
     };
-    for group in groups(attempt, is_own_cause) {
+    for group in groups(resolved, is_own_cause) {
         if let FaultKind::Element(element_fault) = &group.fault.kind
-            && let Some(Complaint { message, help }) = complain(element_fault)
+            && let Some(FaultWording { message, help }) = describe(element_fault)
         {
-            sink.report(group.finding(format!("{}, {message}", group.extent(attempt)), help));
+            sink.report(group.finding(format!("{}, {message}", group.extent(resolved)), help));
         }
     }
 }
 
 /// Whether the address is the citation's own dead or missing link, which has its finding.
-fn repeats_the_link(fault: &Fault, citation: &Citation, attempt: &Attempt) -> bool {
+fn repeats_the_link(fault: &CardFault, citation: &Citation, resolved: &ResolvedReply) -> bool {
     if citation.status == Status::Clickable {
         return false;
     }
@@ -81,7 +81,7 @@ fn repeats_the_link(fault: &Fault, citation: &Citation, attempt: &Attempt) -> bo
         FaultKind::Element(ElementFault::Absent(_) | ElementFault::WrongType(..))
             if citation.link.is_none() =>
         {
-            let mapped = attempt.tool.mapping.fields[Field::Url].valid();
+            let mapped = resolved.tool.mapping.fields[Field::Url].valid();
             let Some(name) = link.alias().or_else(|| mapped?.last_name()) else { return false };
             let mut words = fault.written().split(|it: char| !it.is_alphanumeric() && it != '_');
             words.any(|word| word.eq_ignore_ascii_case(name) || word == Field::Url.key())

@@ -1,12 +1,12 @@
 //! Expressions that do not give what their author meant.
 
 use super::group::groups;
-use crate::card::{Fault, FaultKind, Template, Throw, Trigger};
+use crate::card::{CardFault, FaultKind, Template, Throw, Trigger};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::Domains;
 use crate::resolve::Citation;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_EXPRESSION_FAILS: Rule = Rule {
     name: "card-expression-fails",
@@ -44,26 +44,26 @@ fn always_fail(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     }
 }
 
-fn fail_on_items(attempt: &Attempt, sink: &mut Sink) {
-    let fails = |fault: &Fault, _: &Citation| {
+fn fail_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
+    let fails = |fault: &CardFault, _: &Citation| {
         matches!(
             fault.kind,
             FaultKind::Throws(_) | FaultKind::Swallowed(_) | FaultKind::NotBoolean(_)
         )
     };
-    for group in groups(attempt, fails) {
+    for group in groups(resolved, fails) {
         let (cause, help) = match &group.fault.kind {
             FaultKind::Throws(throw) => {
                 let guard =
                     "guard it with `if(…)` or `$when`, or have the server send what it needs";
-                (throw.message.clone(), cure(throw).unwrap_or(guard))
+                (throw.message.clone(), advice(throw).unwrap_or(guard))
             }
             FaultKind::Swallowed(throw) => {
                 let convert = "convert the value, as with `float(…)` or `string(…)`, or have the \
                     server send what the test needs";
                 (
                     format!("{}, so the test counts as false", throw.message),
-                    cure(throw).unwrap_or(convert),
+                    advice(throw).unwrap_or(convert),
                 )
             }
             FaultKind::NotBoolean(kind) => {
@@ -71,14 +71,14 @@ fn fail_on_items(attempt: &Attempt, sink: &mut Sink) {
             }
             _ => continue,
         };
-        let (expression, extent) = (quote(group.fault.written()), group.extent(attempt));
+        let (expression, extent) = (quote(group.fault.written()), group.extent(resolved));
         sink.report(
             group.finding(format!("{expression} fails {extent}: {cause}"), help.to_owned()),
         );
     }
 }
 
-fn cure(throw: &Throw) -> Option<&'static str> {
+fn advice(throw: &Throw) -> Option<&'static str> {
     (throw.trigger == Trigger::LengthOfList).then_some(
         "write `count(…)` for `length(…)`. Microsoft's page uses `length` on a list, but the npm \
         engine takes only a string there; which engine Copilot uses is not documented",

@@ -1,13 +1,13 @@
 //! Bindings that name no field, or two.
 
-use super::group::{Group, groups};
-use crate::card::{Fault, FaultKind, Template, guard};
+use super::group::{FaultGroup, groups};
+use crate::card::{CardFault, FaultKind, Template, guard};
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::path;
 use crate::manifest::{Domains, Field, Mode};
 use crate::resolve::Citation;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_UNBOUND_FIELD: Rule = Rule {
     name: "card-unbound-field",
@@ -30,29 +30,29 @@ fn strays(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     }
 }
 
-fn unbound(attempt: &Attempt, sink: &mut Sink) {
-    let expects_links = attempt.resolution.mode == Mode::Inferred
-        || attempt.tool.mapping.fields[Field::Url].valid().is_some();
-    let is_own_cause = |fault: &Fault, citation: &Citation| {
+fn unbound(resolved: &ResolvedReply, sink: &mut Sink) {
+    let expects_links = resolved.resolution.mode == Mode::Inferred
+        || resolved.tool.mapping.fields[Field::Url].valid().is_some();
+    let is_own_cause = |fault: &CardFault, citation: &Citation| {
         let FaultKind::Unbound { is_on_item, .. } = fault.kind else { return false };
         // `${url}` stands for the citation's link, which has a finding of its own.
         let is_link = is_on_item && fault.written() == Field::Url.key();
         !(is_link && expects_links && citation.link.is_none())
     };
-    for group in groups(attempt, is_own_cause) {
+    for group in groups(resolved, is_own_cause) {
         let FaultKind::Unbound { meant, .. } = &group.fault.kind else { continue };
         if let Some(finding) = odd_name(&group) {
             sink.report(finding);
             continue;
         }
-        let (name, extent) = (quote(group.fault.written()), group.extent(attempt));
+        let (name, extent) = (quote(group.fault.written()), group.extent(resolved));
         let message = format!("{name} is missing {extent}, so the card shows the binding as text");
-        sink.report(group.finding(message, cure(&group, meant, attempt)));
+        sink.report(group.finding(message, advice(&group, meant, resolved)));
     }
 }
 
 /// `${first-name}` subtracts one field from another, even if the item has a `first-name`.
-fn odd_name(Group { fault, first, .. }: &Group) -> Option<Finding> {
+fn odd_name(FaultGroup { fault, first, .. }: &FaultGroup) -> Option<Finding> {
     let name = fault.expression();
     (first.item.has(name) && path::member(name).starts_with('[')).then(|| {
         Finding::new(
@@ -63,12 +63,12 @@ fn odd_name(Group { fault, first, .. }: &Group) -> Option<Finding> {
     })
 }
 
-fn cure(group: &Group, meant: &[String], attempt: &Attempt) -> String {
-    let Group { fault, first, .. } = group;
+fn advice(group: &FaultGroup, meant: &[String], resolved: &ResolvedReply) -> String {
+    let FaultGroup { fault, first, .. } = group;
     let name = fault.written();
     // What other items have is optional, and no mistake.
     let is_optional =
-        !group.is_all(attempt) && attempt.cards.has_bound(name) && !first.item.has(name);
+        !group.is_all(resolved) && resolved.cards.has_bound(name) && !first.item.has(name);
     if let Some(bare) = name.strip_prefix("$.") {
         return format!("a card has no JSONPath; write {}", quote(format!("${{{bare}}}")));
     }
@@ -102,8 +102,8 @@ pub static CARD_FIELD_DIFFERS: Rule = Rule {
     checks: &[Check::Citations(differs)],
 };
 
-fn differs(attempt: &Attempt, sink: &mut Sink) {
-    for group in groups(attempt, |fault, _| matches!(fault.kind, FaultKind::Ambiguous(_))) {
+fn differs(resolved: &ResolvedReply, sink: &mut Sink) {
+    for group in groups(resolved, |fault, _| matches!(fault.kind, FaultKind::Ambiguous(_))) {
         let FaultKind::Ambiguous(field) = group.fault.kind else { continue };
         let Some(mapped) = group.first.found(field) else { continue };
         let (name, path) = (group.fault.written(), mapped.path_from(group.first.item));
@@ -111,7 +111,7 @@ fn differs(attempt: &Attempt, sink: &mut Sink) {
             "{} may mean the item's own field or the mapped {}, and they differ {}",
             quote(name),
             quote(&path),
-            group.extent(attempt)
+            group.extent(resolved)
         );
         let spelt = match path.strip_prefix("$.") {
             // The name of another citation field would have two meanings in its turn.

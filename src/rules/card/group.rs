@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
-use crate::card::{Fault, FaultKind};
+use crate::card::{CardFault, FaultKind};
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::count;
 use crate::resolve::Citation;
-use crate::rules::Attempt;
+use crate::rules::ResolvedReply;
 use crate::rules::faulty::place;
 
 /// The items on which one expression has one kind of fault.
-pub struct Group<'a> {
-    pub fault: &'a Fault<'a>,
+pub struct FaultGroup<'a> {
+    pub fault: &'a CardFault<'a>,
     pub first: &'a Citation<'a>,
     last_item: usize,
     items: usize,
@@ -20,14 +20,15 @@ pub struct Group<'a> {
 
 /// The groups of those faults that are `wanted`.
 pub fn groups<'a>(
-    attempt: &Attempt<'a>,
-    wanted: impl Fn(&Fault, &Citation) -> bool,
-) -> Vec<Group<'a>> {
+    resolved: &ResolvedReply<'a>,
+    wanted: impl Fn(&CardFault, &Citation) -> bool,
+) -> Vec<FaultGroup<'a>> {
     /// A response can bring a different template for every item.
     const MOST: usize = 100;
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups: Vec<FaultGroup> = Vec::new();
     let mut indexes = HashMap::new();
-    for (item, (first, card)) in attempt.citations().iter().zip(&attempt.cards.by_item).enumerate()
+    for (item, (first, card)) in
+        resolved.citations().iter().zip(&resolved.cards.by_item).enumerate()
     {
         for fault in card.expansion.faults.iter().filter(|fault| wanted(fault, first)) {
             let element_fault = match &fault.kind {
@@ -40,20 +41,20 @@ pub fn groups<'a>(
                 group.items += usize::from(group.last_item != item);
                 group.last_item = item;
             } else if index < MOST {
-                groups.push(Group { fault, first, last_item: item, items: 1 });
+                groups.push(FaultGroup { fault, first, last_item: item, items: 1 });
             }
         }
     }
     groups
 }
 
-impl Group<'_> {
-    pub fn is_all(&self, attempt: &Attempt) -> bool {
-        self.items == attempt.cards.by_item.len()
+impl FaultGroup<'_> {
+    pub fn is_all(&self, resolved: &ResolvedReply) -> bool {
+        self.items == resolved.cards.by_item.len()
     }
 
-    pub fn extent(&self, attempt: &Attempt) -> String {
-        match attempt.cards.by_item.len() {
+    pub fn extent(&self, resolved: &ResolvedReply) -> String {
+        match resolved.cards.by_item.len() {
             1 => "on the item".to_owned(),
             whole => format!("on {} of {}", self.items, count(whole, "item")),
         }

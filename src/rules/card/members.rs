@@ -1,7 +1,7 @@
 //! Elements that lack what they need to show or to act.
 
-use super::element_faults::{self, Complaint};
-use crate::card::{Content, ElementFault, Purpose, Role};
+use super::element_faults::{self, FaultWording};
+use crate::card::{ElementFault, MemberContent, MemberRole, Purpose};
 use crate::diagnostic::Level;
 use crate::diagnostic::wording::quote;
 use crate::resolve::link::Defect;
@@ -21,11 +21,11 @@ pub static CARD_INCOMPLETE: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, incomplete, sink)
         }),
-        Check::Citations(|attempt, sink| element_faults::on_items(attempt, incomplete, sink)),
+        Check::Citations(|resolved, sink| element_faults::on_items(resolved, incomplete, sink)),
     ],
 };
 
-fn incomplete(element_fault: &ElementFault) -> Option<Complaint> {
+fn incomplete(element_fault: &ElementFault) -> Option<FaultWording> {
     let (message, help) = match element_fault {
         ElementFault::UnknownType(..) | ElementFault::Unsupported(..) => return None,
         ElementFault::Misspelt { written, meant } => (
@@ -33,8 +33,8 @@ fn incomplete(element_fault: &ElementFault) -> Option<Complaint> {
             format!("write `{meant}`"),
         ),
         ElementFault::Absent(role) => {
-            let Role { kind, member, .. } = role;
-            (format!("`{}` has no `{}`{}", kind.name, member.key, loss(role)), supply(role))
+            let MemberRole { kind, member, .. } = role;
+            (format!("`{}` has no `{}`{}", kind.name, member.key, loss(role)), how_to_add(role))
         }
         ElementFault::WrongType(role, given) => {
             let (wanted, help) = wanted(role, given);
@@ -43,18 +43,18 @@ fn incomplete(element_fault: &ElementFault) -> Option<Complaint> {
             (message, help.to_owned())
         }
         ElementFault::DeadAddress(role, defect, address) => (
-            format!("{} {}{}: {}", name(role), defect.complaint(), loss(role), quote(address)),
+            format!("{} {}{}: {}", name(role), defect.problem(), loss(role), quote(address)),
             repair(*defect).to_owned(),
         ),
     };
-    Some(Complaint { message, help })
+    Some(FaultWording { message, help })
 }
 
-fn name(Role { kind, member, .. }: &Role) -> String {
+fn name(MemberRole { kind, member, .. }: &MemberRole) -> String {
     format!("the `{}` of `{}`", member.key, kind.name)
 }
 
-fn loss(role: &Role) -> &'static str {
+fn loss(role: &MemberRole) -> &'static str {
     match role.member.content.purpose() {
         Some(Purpose::Link | Purpose::Dialog) => ", so it opens nothing",
         Some(Purpose::Picture) => ", so no picture shows",
@@ -63,16 +63,16 @@ fn loss(role: &Role) -> &'static str {
     }
 }
 
-fn supply(role: &Role) -> String {
+fn how_to_add(role: &MemberRole) -> String {
     let key = role.member.key;
     match role.member.content {
-        Content::Address(_) | Content::Background => format!(
+        MemberContent::Address(_) | MemberContent::Background => format!(
             "give it an absolute `{key}`; where an item may have none, drop the element with \
             `\"$when\": \"${{!empty(…)}}\"`"
         ),
-        Content::Text => format!(r#"add `"{key}": "…"`, or remove the element"#),
-        Content::One(_) => format!(r#"add `"{key}": {{…}}`, or remove the element"#),
-        Content::List(_) | Content::FilledList(_) => {
+        MemberContent::Text => format!(r#"add `"{key}": "…"`, or remove the element"#),
+        MemberContent::One(_) => format!(r#"add `"{key}": {{…}}`, or remove the element"#),
+        MemberContent::List(_) | MemberContent::FilledList(_) => {
             format!(r#"add `"{key}": […]`, or remove the element"#)
         }
     }
@@ -86,18 +86,20 @@ fn repair(defect: Defect) -> &'static str {
 }
 
 /// What the member takes, and how to get there from what it was `given`.
-fn wanted(role: &Role, given: &str) -> (&'static str, &'static str) {
+fn wanted(role: &MemberRole, given: &str) -> (&'static str, &'static str) {
     match (role.member.content, given) {
-        (Content::Text, "an array") => {
+        (MemberContent::Text, "an array") => {
             ("a string", "make one text of it, as `${join(…, ', ')}` does")
         }
-        (Content::Text, "an object") => ("a string", "bind one of its members"),
-        (Content::Text, _) => ("a string", "write it in quotes, or bind it as `${string(…)}`"),
-        (Content::Address(_) | Content::Background, _) => {
+        (MemberContent::Text, "an object") => ("a string", "bind one of its members"),
+        (MemberContent::Text, _) => {
+            ("a string", "write it in quotes, or bind it as `${string(…)}`")
+        }
+        (MemberContent::Address(_) | MemberContent::Background, _) => {
             ("a string", "give it one absolute address")
         }
-        (Content::One(_), _) => ("an object", "write one `{…}` there"),
-        (Content::List(_) | Content::FilledList(_), _) => {
+        (MemberContent::One(_), _) => ("an object", "write one `{…}` there"),
+        (MemberContent::List(_) | MemberContent::FilledList(_), _) => {
             ("an array", "put `[` and `]` around its elements")
         }
     }

@@ -6,13 +6,13 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::manifest::{Domains, Key};
 use crate::resolve::{Citation, Status};
-use crate::rules::faulty::Faulty;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::faulty::FaultyCitations;
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 fn with_cards<'a>(
-    attempt: &Attempt<'a>,
+    resolved: &ResolvedReply<'a>,
 ) -> impl Iterator<Item = (&'a Citation<'a>, &'a ItemCard<'a>)> {
-    attempt.citations().iter().zip(&attempt.cards.by_item)
+    resolved.citations().iter().zip(&resolved.cards.by_item)
 }
 
 pub static CARD_BLANK: Rule = Rule {
@@ -36,10 +36,10 @@ fn always_blank(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     }
 }
 
-fn blank_on_items(attempt: &Attempt, sink: &mut Sink) {
-    let cards: Vec<_> = with_cards(attempt).filter(|(_, card)| card.is_blank).collect();
+fn blank_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
+    let cards: Vec<_> = with_cards(resolved).filter(|(_, card)| card.is_blank).collect();
     let Some(&(first, &ItemCard { template: Some(template), .. })) = cards.first() else { return };
-    let message = share(cards.len(), attempt.citations().len(), "card", ["is blank", "are blank"]);
+    let message = share(cards.len(), resolved.citations().len(), "card", ["is blank", "are blank"]);
     sink.report(blank(message, template).also(first.item.span(), "nothing shows for this item"));
 }
 
@@ -53,20 +53,20 @@ pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
     checks: &[Check::Citations(selector_no_match)],
 };
 
-fn selector_no_match(attempt: &Attempt, sink: &mut Sink) {
-    let tool = attempt.tool;
+fn selector_no_match(resolved: &ResolvedReply, sink: &mut Sink) {
+    let tool = resolved.tool;
     let Some(selector) = tool.selector() else {
         return;
     };
     if tool.value_of(Key::StaticTemplate).is_some() {
         return;
     }
-    let without_card = with_cards(attempt).filter(|(citation, card)| {
+    let without_card = with_cards(resolved).filter(|(citation, card)| {
         let is_record = citation.status != Status::Skipped || citation.item.value.is_object();
         is_record && card.template.is_none()
     });
     let citations = without_card.map(|(citation, _)| citation).collect();
-    let Some(faulty) = Faulty::new(citations, attempt.citations().len()) else { return };
+    let Some(faulty) = FaultyCitations::new(citations, resolved.citations().len()) else { return };
     let message =
         faulty.share("item", ["gets no card", "get no card"]) + " from `template_selector`";
     let help = "give each item the path of a card in the response, such as `$.templates.note`, \

@@ -1,6 +1,6 @@
 //! Templates that are wrong whatever the data.
 
-use super::element_faults::{self, Complaint};
+use super::element_faults::{self, FaultWording};
 use crate::card::{ElementFault, FaultKind, Slot, Template, is_card};
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
@@ -70,19 +70,19 @@ pub static CARD_UNKNOWN_TYPE: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, unknown_type, sink)
         }),
-        Check::Citations(|attempt, sink| element_faults::on_items(attempt, unknown_type, sink)),
+        Check::Citations(|resolved, sink| element_faults::on_items(resolved, unknown_type, sink)),
     ],
 };
 
-fn unknown_type(element_fault: &ElementFault) -> Option<Complaint> {
+fn unknown_type(element_fault: &ElementFault) -> Option<FaultWording> {
     let ElementFault::UnknownType(slot, stated) = element_fault else { return None };
     let noun = slot.noun();
     Some(match stated {
-        Some(name) => Complaint {
+        Some(name) => FaultWording {
             message: format!("{} is no type of {noun}, so it is dropped", quote(name)),
             help: type_help(name, *slot),
         },
-        None => Complaint {
+        None => FaultWording {
             message: format!("this {noun} has no `type`, so it is dropped"),
             help: format!(r#"add a type, such as `"type": "{}"`"#, slot.kinds().next()?.name),
         },

@@ -5,18 +5,18 @@ use crate::capture::{Context, ToolResult};
 use crate::json::{Document, Node};
 use crate::manifest::Mapping;
 use crate::resolve::RESULTS_ALIASES;
-use crate::rules::Attempt;
+use crate::rules::ResolvedReply;
 use crate::suggest::Proposal;
 
 /// A fault of the server shows in the first few.
 const LOOKED_AT: usize = 20;
 
-pub fn cause<'a>(attempt: &Attempt<'a>) -> Option<Cause<'a>> {
-    let payloads = || attempt.payloads.iter().take(LOOKED_AT).copied();
-    if let Some(payload) = payloads().find(|payload| is_second_result(attempt, *payload)) {
+pub fn cause<'a>(resolved: &ResolvedReply<'a>) -> Option<Cause<'a>> {
+    let payloads = || resolved.payloads.iter().take(LOOKED_AT).copied();
+    if let Some(payload) = payloads().find(|payload| is_second_result(resolved, *payload)) {
         return Some(Cause::SecondResult(payload));
     }
-    let items = attempt
+    let items = resolved
         .citations()
         .iter()
         .take(LOOKED_AT)
@@ -24,24 +24,24 @@ pub fn cause<'a>(attempt: &Attempt<'a>) -> Option<Cause<'a>> {
     let mut wholes = payloads().map(|payload| (payload, payload)).chain(items);
     let (payload, string) = wholes
         .find(|(_, node)| held_json(*node).is_some())
-        .or_else(|| payloads().find_map(|it| Some((it, member_with_the_items(attempt, it)?))))?;
+        .or_else(|| payloads().find_map(|it| Some((it, member_with_the_items(resolved, it)?))))?;
     Some(Cause::JsonInAString { payload, string })
 }
 
-fn is_second_result(attempt: &Attempt, payload: Node) -> bool {
-    let Some(outer) = attempt.reply.tool_result() else { return false };
+fn is_second_result(resolved: &ResolvedReply, payload: Node) -> bool {
+    let Some(outer) = resolved.reply.tool_result() else { return false };
     let Ok(Some(inner)) = ToolResult::recognise(payload, Context::Unknown) else { return false };
     outer.node.identity() != payload.identity()
         && inner.payloads().len() + inner.texts_without_json().count() > 0
 }
 
 /// A record may keep JSON in a field by right, so a member counts only if the items are in it.
-fn member_with_the_items<'a>(attempt: &Attempt, payload: Node<'a>) -> Option<Node<'a>> {
-    let mapping = attempt.tool.mapping;
+fn member_with_the_items<'a>(resolved: &ResolvedReply, payload: Node<'a>) -> Option<Node<'a>> {
+    let mapping = resolved.tool.mapping;
     let first_name = mapping.data_path.valid().and_then(|path| path.segments().first()?.name());
     for (key, member) in payload.members().take(LOOKED_AT) {
         let Some(inner) = held_json(member) else { continue };
-        let has_no_record = attempt.resolution.resolved_fields() == 0;
+        let has_no_record = resolved.resolution.resolved_fields() == 0;
         if Some(key) == first_name
             || has_no_record
                 && (RESULTS_ALIASES.contains(&key) || is_citable(inner.root(), mapping))

@@ -6,9 +6,9 @@ mod outside;
 mod text;
 
 pub use items::{Miss, Wrapper};
-pub use outside::Place;
+pub use outside::DataPlace;
 
-use super::Attempt;
+use super::ResolvedReply;
 use crate::capture::{Body, OtherMessage};
 use crate::json::{Node, SyntaxError};
 use crate::manifest::Key;
@@ -35,7 +35,7 @@ pub enum Cause<'a> {
         string: Node<'a>,
     },
     /// The data is outside the text blocks, at this node.
-    Outside(Place<'a>, Node<'a>),
+    Outside(DataPlace<'a>, Node<'a>),
     TargetsWrapper(Miss<'a>, Wrapper),
     NoMatch(Miss<'a>),
     /// `data_path` selects strings, numbers or booleans.
@@ -53,8 +53,8 @@ pub enum Cause<'a> {
 
 impl<'a> Cause<'a> {
     /// The outermost cause, since each layer must be sound before the next can be read.
-    pub fn of(attempt: &Attempt<'a>) -> Option<Self> {
-        match &attempt.reply.body {
+    pub fn of(resolved: &ResolvedReply<'a>) -> Option<Self> {
+        match &resolved.reply.body {
             Body::Unparsed(error) => return Some(Self::Unparsed(error)),
             Body::NoResult(other, node) => return Some(Self::NoResult(*other, *node)),
             Body::NoAnswer(cause) => return Some(Self::NoAnswer(*cause)),
@@ -63,21 +63,21 @@ impl<'a> Cause<'a> {
             Body::Mcp(result) if result.is_error() => return Some(Self::CallFailed),
             Body::Mcp(_) | Body::Plain(_) => {}
         }
-        if let Some(cause) = text::cause(attempt) {
+        if let Some(cause) = text::cause(resolved) {
             return Some(cause);
         }
-        if let Some(body) = suggest::error_body(attempt.resolution, attempt.payloads) {
+        if let Some(body) = suggest::error_body(resolved.resolution, resolved.payloads) {
             return Some(Self::ErrorBody(body));
         }
-        if attempt.resolution.clickable() > 0 {
+        if resolved.resolution.clickable() > 0 {
             return None;
         }
-        if let Some(cause) = encoding::cause(attempt).or_else(|| outside::cause(attempt)) {
+        if let Some(cause) = encoding::cause(resolved).or_else(|| outside::cause(resolved)) {
             return Some(cause);
         }
-        if attempt.tool.is_unreadable(Key::DataPath) {
+        if resolved.tool.is_unreadable(Key::DataPath) {
             return None;
         }
-        items::cause(attempt)
+        items::cause(resolved)
     }
 }

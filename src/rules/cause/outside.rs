@@ -4,10 +4,10 @@ use super::Cause;
 use crate::capture::{Block, ToolResult};
 use crate::json::{Document, Node};
 use crate::manifest::Mapping;
-use crate::rules::Attempt;
+use crate::rules::ResolvedReply;
 use crate::suggest;
 
-pub enum Place<'a> {
+pub enum DataPlace<'a> {
     Structured,
     Resource,
     ResourceLink,
@@ -19,24 +19,24 @@ pub enum Place<'a> {
     MiscasedBlock(&'a str),
 }
 
-pub fn cause<'a>(attempt: &Attempt<'a>) -> Option<Cause<'a>> {
-    if let Some((key, member)) = attempt.payloads.last().and_then(|body| miscased_member(*body)) {
-        return Some(Cause::Outside(Place::MiscasedBlock(key), member));
+pub fn cause<'a>(resolved: &ResolvedReply<'a>) -> Option<Cause<'a>> {
+    if let Some((key, member)) = resolved.payloads.last().and_then(|body| miscased_member(*body)) {
+        return Some(Cause::Outside(DataPlace::MiscasedBlock(key), member));
     }
-    let result = attempt.reply.tool_result()?;
+    let result = resolved.reply.tool_result()?;
     for block in &result.blocks {
         if let Block::Foreign(entry) = block {
             let is_mistyped = entry.get("text").is_some_and(holds_citations);
-            return is_mistyped.then_some(Cause::Outside(Place::MistypedBlock, *entry));
+            return is_mistyped.then_some(Cause::Outside(DataPlace::MistypedBlock, *entry));
         }
     }
     let mut places = places(result).into_iter();
-    if attempt.payloads.is_empty() {
+    if resolved.payloads.is_empty() {
         return places.next().map(|(place, node)| Cause::Outside(place, node));
     }
     // The text holds JSON, but perhaps only a status or a count.
     let (place, node) = places.take(4).find(|(_, node)| has_citations(&[*node]))?;
-    (!has_citations(attempt.payloads)).then_some(Cause::Outside(place, node))
+    (!has_citations(resolved.payloads)).then_some(Cause::Outside(place, node))
 }
 
 fn miscased_member(body: Node<'_>) -> Option<(&str, Node<'_>)> {
@@ -64,7 +64,7 @@ fn has_citations(payloads: &[Node]) -> bool {
 }
 
 /// Where a result has data that is in no text block.
-pub fn places<'a>(result: &ToolResult<'a>) -> Vec<(Place<'a>, Node<'a>)> {
+pub fn places<'a>(result: &ToolResult<'a>) -> Vec<(DataPlace<'a>, Node<'a>)> {
     // The Python SDK repeats a returned string, or an empty list, as `{"result": …}`.
     let is_echo = |structured: &Node| {
         structured.keys().eq(["result"])
@@ -74,17 +74,17 @@ pub fn places<'a>(result: &ToolResult<'a>) -> Vec<(Place<'a>, Node<'a>)> {
         .structured_content()
         .filter(|structured| structured.children().next().is_some() && !is_echo(structured));
     let blocks = result.blocks.iter().filter_map(|block| match block {
-        Block::Resource(node) => Some((Place::Resource, *node)),
-        Block::ResourceLink(node) => Some((Place::ResourceLink, *node)),
+        Block::Resource(node) => Some((DataPlace::Resource, *node)),
+        Block::ResourceLink(node) => Some((DataPlace::ResourceLink, *node)),
         _ => None,
     });
     let members = result
         .foreign_members()
         .filter(|(_, member)| result.blocks.is_empty() || member.children().next().is_some());
-    let structured = structured.map(|node| (Place::Structured, node));
+    let structured = structured.map(|node| (DataPlace::Structured, node));
     structured
         .into_iter()
         .chain(blocks)
-        .chain(members.map(|(key, node)| (Place::Beside(key), node)))
+        .chain(members.map(|(key, node)| (DataPlace::Beside(key), node)))
         .collect()
 }

@@ -2,15 +2,15 @@
 
 use super::{Cause, outside};
 use crate::json::{Document, Node, ParseError, SyntaxCause, Text, starts_like_json};
-use crate::rules::Attempt;
+use crate::rules::ResolvedReply;
 
-pub fn cause<'a>(attempt: &Attempt<'a>) -> Option<Cause<'a>> {
-    let result = attempt.reply.tool_result()?;
+pub fn cause<'a>(resolved: &ResolvedReply<'a>) -> Option<Cause<'a>> {
+    let result = resolved.reply.tool_result()?;
     let is_broken = |text: &Node| text.as_str().is_none_or(starts_like_json);
     if let Some(text) = result.texts_without_json().find(is_broken) {
         return Some(Cause::TextIsNoJson(text));
     }
-    if !attempt.payloads.is_empty() || result.blocks.is_empty() {
+    if !resolved.payloads.is_empty() || result.blocks.is_empty() {
         return None;
     }
     if let Some(text) = result.texts_without_json().take(20).find(|text| tried_to_be_json(*text)) {

@@ -4,7 +4,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key};
 use crate::rules::faulty::place;
-use crate::rules::{Attempt, Check, Rule, Sink, remedy};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 use crate::suggest;
 
 pub static PROPERTY_NO_MATCH: Rule = Rule {
@@ -17,12 +17,12 @@ pub static PROPERTY_NO_MATCH: Rule = Rule {
     checks: &[Check::Citations(no_match)],
 };
 
-fn no_match(attempt: &Attempt, sink: &mut Sink) {
-    let Attempt { tool, resolution, payloads, .. } = *attempt;
+fn no_match(resolved: &ResolvedReply, sink: &mut Sink) {
+    let ResolvedReply { tool, resolution, payloads, .. } = *resolved;
     for field in [Field::Subtitle, Field::ThumbnailUrl, Field::Label] {
-        if !attempt.never_finds(field)
-            || super::is_explained(attempt, field)
-            || super::are_wrong_items(attempt)
+        if !resolved.never_finds(field)
+            || super::is_explained(resolved, field)
+            || super::are_wrong_items(resolved)
         {
             continue;
         }
@@ -32,11 +32,11 @@ fn no_match(attempt: &Attempt, sink: &mut Sink) {
             continue;
         };
         let help = match suggest::property(key, path, tool.mapping, resolution, payloads) {
-            Some(meant) => format!("did you mean {}?", remedy::entry(key, &meant)),
+            Some(meant) => format!("did you mean {}?", advice::entry(key, &meant)),
             None => "select a field that holds text, or remove the property".to_owned(),
         };
-        let first = &attempt.citations()[0];
-        let (node, gap) = super::gap(attempt, field, first);
+        let first = &resolved.citations()[0];
+        let (node, gap) = super::gap(resolved, field, first);
         sink.report(
             Finding::new(format!("{} gives no item a `{key}`", quote(path)), span, help)
                 .also(node.span(), format!("{} {gap}", place(node, first.payload))),

@@ -10,9 +10,9 @@ use crate::json::Node;
 use crate::manifest::{Field, Key};
 use crate::resolve::link::{Link, Privacy};
 use crate::resolve::{Citation, Status};
-use crate::rules::faulty::{Faulty, place};
-use crate::rules::remedy::Advice;
-use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool};
+use crate::rules::advice::Advice;
+use crate::rules::faulty::{FaultyCitations, place};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
 use crate::suggest::{LOOKED_AT, addresses, names};
 
 pub static URL_IS_IMAGE: Rule = Rule {
@@ -29,7 +29,7 @@ pub static URL_IS_IMAGE: Rule = Rule {
 const MAP_THE_PAGE: &str =
     "map the picture as `thumbnail_url`, and `url` to a link to the item's page";
 
-fn picture_by_name(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn picture_by_name(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let (Some(path), Some(name)) = (tool.mapping.fields[Field::Url].valid(), tool.name) else {
         return;
     };
@@ -42,35 +42,35 @@ fn picture_by_name(tool: &Tool, _: &Described, sink: &mut Sink) {
     }
 }
 
-fn picture_by_value(attempt: &Attempt, sink: &mut Sink) {
-    let path = attempt.tool.mapping.fields[Field::Url].valid();
-    let mut links = attempt.citations().iter().filter_map(Citation::clickable_url);
+fn picture_by_value(resolved: &ResolvedReply, sink: &mut Sink) {
+    let path = resolved.tool.mapping.fields[Field::Url].valid();
+    let mut links = resolved.citations().iter().filter_map(Citation::clickable_url);
     // One picture among documents is a search hit like any other.
     let are_all_pictures =
         path.is_some_and(names::leads_to_a_picture) || links.all(addresses::is_picture);
-    let Some(faulty) = attempt.faulty(|citation| {
+    let Some(faulty) = resolved.faulty(|citation| {
         let thumbnail = citation.found(Field::ThumbnailUrl).and_then(Node::as_str);
         citation.status == Status::Clickable && (are_all_pictures || thumbnail == citation.url())
     }) else {
         return;
     };
     let message = faulty.share("citation", ["links to a picture", "link to a picture"]);
-    sink.report(with_another_link(attempt, &faulty, message, "is a picture", MAP_THE_PAGE));
+    sink.report(with_another_link(resolved, &faulty, message, "is a picture", MAP_THE_PAGE));
 }
 
 /// The help is `fallback` where the items have no better link.
 fn with_another_link(
-    attempt: &Attempt,
-    faulty: &Faulty,
+    resolved: &ResolvedReply,
+    faulty: &FaultyCitations,
     message: String,
     mark: &str,
     fallback: &str,
 ) -> Finding {
-    let Advice { help, cures } = other_link(attempt).unwrap_or(Advice::in_words(fallback));
+    let Advice { help, fixes } = other_link(resolved).unwrap_or(Advice::in_words(fallback));
     faulty
         .finding(message, help, |citation| mark_link(citation, mark))
-        .also(attempt.tool.span_of(Key::URL), "mapped here")
-        .cured_by(cures)
+        .also(resolved.tool.span_of(Key::URL), "mapped here")
+        .with_fixes(fixes)
 }
 
 pub static URL_IS_API: Rule = Rule {
@@ -84,28 +84,28 @@ pub static URL_IS_API: Rule = Rule {
     checks: &[Check::Citations(endpoints)],
 };
 
-fn endpoints(attempt: &Attempt, sink: &mut Sink) {
-    let links = || attempt.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
+fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
+    let links = || resolved.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
     let is_the_rule =
         |is_so: fn(&str) -> bool| links().filter(|it| is_so(it)).count() * 2 > links().count();
     if !is_the_rule(addresses::may_be_an_endpoint) || links().all(addresses::is_picture) {
         return;
     }
     // One mark of an API is enough where the item has a page beside it.
-    let has_a_page = attempt.better_links().best().is_some_and(|best| {
+    let has_a_page = resolved.better_links().best().is_some_and(|best| {
         best.score.is_for_readers() && best.path(Field::Url).is_some_and(names::names_a_page)
     });
     if !has_a_page && !is_the_rule(addresses::is_an_endpoint) {
         return;
     }
     let Some(faulty) =
-        attempt.faulty(|it| it.clickable_url().is_some_and(addresses::may_be_an_endpoint))
+        resolved.faulty(|it| it.clickable_url().is_some_and(addresses::may_be_an_endpoint))
     else {
         return;
     };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
     let fallback = "have the server return the address of the item's page";
-    sink.report(with_another_link(attempt, &faulty, message, "is for programs", fallback));
+    sink.report(with_another_link(resolved, &faulty, message, "is for programs", fallback));
 }
 
 pub static NON_PUBLIC_URL: Rule = Rule {
@@ -118,7 +118,7 @@ pub static NON_PUBLIC_URL: Rule = Rule {
     checks: &[Check::Citations(non_public)],
 };
 
-fn non_public(attempt: &Attempt, sink: &mut Sink) {
+fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
     const PUBLIC: &str = "have the server build links from the site's public address";
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
@@ -136,7 +136,7 @@ fn non_public(attempt: &Attempt, sink: &mut Sink) {
     ];
     for (privacy, verbs, help) in kinds {
         if let Some(faulty) =
-            attempt.faulty(|citation| citation.link == Some(Link::Private(privacy)))
+            resolved.faulty(|citation| citation.link == Some(Link::Private(privacy)))
         {
             let message = faulty.share("link", verbs);
             sink.report(faulty.finding(message, help, |citation| mark_link(citation, verbs[0])));
@@ -154,21 +154,21 @@ pub static DUPLICATE_URL: Rule = Rule {
     checks: &[Check::Citations(duplicates)],
 };
 
-fn duplicates(attempt: &Attempt, sink: &mut Sink) {
-    let mut first_by_url = HashMap::with_capacity(attempt.citations().len());
+fn duplicates(resolved: &ResolvedReply, sink: &mut Sink) {
+    let mut first_by_url = HashMap::with_capacity(resolved.citations().len());
     let mut repeats = Vec::new();
-    for citation in attempt.citations() {
+    for citation in resolved.citations() {
         let Some(url) = citation.clickable_url() else { continue };
         let first: &Citation = first_by_url.entry(url).or_insert(citation);
         if !std::ptr::eq(first, citation) && first.item.value != citation.item.value {
             repeats.push(citation);
         }
     }
-    let Some(faulty) = Faulty::new(repeats, attempt.citations().len()) else { return };
+    let Some(faulty) = FaultyCitations::new(repeats, resolved.citations().len()) else { return };
     let repeat = faulty.first();
     let first_use = repeat.url().and_then(|url| first_by_url[url].found(Field::Url));
     let verbs = ["repeats the link of another item", "repeat the link of another item"];
-    let help = other_link(attempt)
+    let help = other_link(resolved)
         .map_or("have the server return a link of its own for each item".to_owned(), |advice| {
             advice.help
         });

@@ -1,23 +1,23 @@
 //! Rules about the fields of the citations.
 
 pub mod fields;
-pub mod holes;
 pub mod links;
 pub mod root;
 pub mod title;
+pub mod unfilled;
 pub mod url;
 
-use super::Attempt;
+use super::ResolvedReply;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::manifest::{Field, Key};
-use crate::resolve::{Citation, Outcome};
+use crate::resolve::{Citation, FieldOutcome};
 
 /// Where a field is missing from an item, and how.
-fn gap<'a>(attempt: &Attempt, field: Field, citation: &Citation<'a>) -> (Node<'a>, String) {
-    match (citation.fields[field], attempt.tool.mapping.fields[field].valid()) {
-        (outcome @ Outcome::Unusable(value, _), _) => {
-            (citation.item.at(value), outcome.complaint().to_owned())
+fn gap<'a>(resolved: &ResolvedReply, field: Field, citation: &Citation<'a>) -> (Node<'a>, String) {
+    match (citation.fields[field], resolved.tool.mapping.fields[field].valid()) {
+        (outcome @ FieldOutcome::Unusable(value, _), _) => {
+            (citation.item.at(value), outcome.problem().to_owned())
         }
         (_, Some(path)) => (citation.item, format!("has nothing at {}", quote(path))),
         (_, None) => (citation.item, format!("has no alias of `{}`", field.key())),
@@ -30,17 +30,17 @@ fn mark_link<'a>(citation: &Citation<'a>, words: &str) -> (Node<'a>, String) {
 }
 
 /// Whether a field's faults follow from one that another rule reports.
-fn is_explained(attempt: &Attempt, field: Field) -> bool {
-    attempt.tool.is_unreadable(Key::Field(field)) || root::is_from_root(attempt, field)
+fn is_explained(resolved: &ResolvedReply, field: Field) -> bool {
+    resolved.tool.is_unreadable(Key::Field(field)) || root::is_from_root(resolved, field)
 }
 
 /// Whether the items are so unlike the mapping that `data_path` is the likelier fault.
-fn are_wrong_items(attempt: &Attempt) -> bool {
-    if attempt.resolution.resolved_fields() > 0
-        || Field::ALL.into_iter().any(|field| root::is_from_root(attempt, field))
+fn are_wrong_items(resolved: &ResolvedReply) -> bool {
+    if resolved.resolution.resolved_fields() > 0
+        || Field::ALL.into_iter().any(|field| root::is_from_root(resolved, field))
     {
         return false;
     }
-    let best = attempt.better_data_paths().best();
+    let best = resolved.better_data_paths().best();
     best.is_some_and(|best| best.score.clickable > 0 && best.score.titled > 0)
 }

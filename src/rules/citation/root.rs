@@ -4,9 +4,9 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::{JsonPath, Segment};
 use crate::manifest::{Field, Key};
-use crate::resolve::Outcome;
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::resolve::FieldOutcome;
+use crate::rules::advice::{self, Advice};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::suggest::{self, Proposal};
 
 pub static PROPERTY_FROM_ROOT: Rule = Rule {
@@ -19,11 +19,11 @@ pub static PROPERTY_FROM_ROOT: Rule = Rule {
     checks: &[Check::Citations(check)],
 };
 
-pub fn is_from_root(attempt: &Attempt, field: Field) -> bool {
-    let mapping = attempt.tool.mapping;
+pub fn is_from_root(resolved: &ResolvedReply, field: Field) -> bool {
+    let mapping = resolved.tool.mapping;
     let Some(path) = mapping.fields[field].valid() else { return false };
-    let mut outcomes = attempt.citations().iter().map(|citation| citation.fields[field]);
-    if attempt.citations().is_empty() || !outcomes.all(|it| matches!(it, Outcome::NoMatch)) {
+    let mut outcomes = resolved.citations().iter().map(|citation| citation.fields[field]);
+    if resolved.citations().is_empty() || !outcomes.all(|it| matches!(it, FieldOutcome::NoMatch)) {
         return false;
     }
     let repeats_data_path = path.segments().len() > 1
@@ -33,43 +33,43 @@ pub fn is_from_root(attempt: &Attempt, field: Field) -> bool {
     let is_plain = path.segments().len() == 1
         && path.last_name().is_some_and(|name| field.aliases().contains(&name));
     repeats_data_path
-        || !is_plain && attempt.payloads.iter().any(|payload| path.first(payload.value).is_some())
+        || !is_plain && resolved.payloads.iter().any(|payload| path.first(payload.value).is_some())
 }
 
 fn first_name(path: &JsonPath) -> Option<&str> {
     path.segments().first().and_then(Segment::name)
 }
 
-fn check(attempt: &Attempt, sink: &mut Sink) {
-    let tool = attempt.tool;
-    for field in Field::ALL.into_iter().filter(|field| is_from_root(attempt, *field)) {
+fn check(resolved: &ResolvedReply, sink: &mut Sink) {
+    let tool = resolved.tool;
+    for field in Field::ALL.into_iter().filter(|field| is_from_root(resolved, *field)) {
         let key = Key::Field(field);
         let (Some(path), Some(span)) = (tool.mapping.fields[field].valid(), tool.span_of(key))
         else {
             continue;
         };
-        let Advice { help, cures } = advice(attempt, field, path);
+        let Advice { help, fixes } = advice(resolved, field, path);
         let message = format!("`{key}` is written from the root, but its `$` is one item");
         sink.report(
             Finding::new(message, span, help)
                 .labelled(format!("no item has {}", quote(path)))
                 .also(tool.span_of(Key::DataPath), "the items are already selected here")
-                .cured_by(cures),
+                .with_fixes(fixes),
         );
     }
 }
 
-fn advice(attempt: &Attempt, field: Field, path: &JsonPath) -> Advice {
-    let Some(tail) = suggest::relative_to_items(path, attempt.citations()) else {
+fn advice(resolved: &ResolvedReply, field: Field, path: &JsonPath) -> Advice {
+    let Some(tail) = suggest::relative_to_items(path, resolved.citations()) else {
         return Advice::in_words(
             "a property cannot leave its item; have the server repeat the value in each item",
         );
     };
-    let old = attempt.tool.mapping;
-    let proposal = Proposal::new(old.clone().with_field(field, tail.clone()), attempt.payloads);
+    let old = resolved.tool.mapping;
+    let proposal = Proposal::new(old.clone().with_field(field, tail.clone()), resolved.payloads);
     let help = match field {
-        Field::Url => remedy::proof(&proposal, old),
-        _ => format!("write {}", remedy::entry(Key::Field(field), &tail)),
+        Field::Url => advice::proof(&proposal, old),
+        _ => format!("write {}", advice::entry(Key::Field(field), &tail)),
     };
-    Advice { help, cures: attempt.cures(&proposal.into()) }
+    Advice { help, fixes: resolved.fixes(&proposal.into()) }
 }

@@ -6,9 +6,9 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Mapping, Mode, Path};
-use crate::resolve::Outcome;
+use crate::resolve::FieldOutcome;
 use crate::resolve::Resolution;
-use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool, cures, remedy};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema, advice, fixes};
 use crate::suggest::{self, LOOKED_AT, Proposals, names};
 
 pub static MISSING_TITLE: Rule = Rule {
@@ -22,7 +22,7 @@ pub static MISSING_TITLE: Rule = Rule {
     checks: &[Check::Tool(unmapped), Check::Citations(unusable), Check::Citations(only_the_host)],
 };
 
-fn unmapped(tool: &Tool, described: &Described, sink: &mut Sink) {
+fn unmapped(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     if tool.has_a_response() {
         return;
     }
@@ -31,16 +31,16 @@ fn unmapped(tool: &Tool, described: &Described, sink: &mut Sink) {
     else {
         return;
     };
-    let sample = described.sample();
+    let sample = schema.sample();
     let mut titles = Resolution::new(tool.mapping, &sample)
         .map(|resolution| suggest::titles(tool.mapping, &resolution, &sample))
         .unwrap_or_default();
     titles.retain(|title| title.path(Field::Title).is_some_and(names::leads_through_a_title));
     if let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) {
         finding.help =
-            format!("the schema has a likely title: add {}", remedy::entry(Key::TITLE, path));
+            format!("the schema has a likely title: add {}", advice::entry(Key::TITLE, path));
     }
-    sink.report(finding.cured_by(cures::drafted(tool, &titles)));
+    sink.report(finding.with_fixes(fixes::drafted(tool, &titles)));
 }
 
 fn not_mapped(tool: &Tool, help: &str) -> Option<Finding> {
@@ -54,41 +54,41 @@ fn not_mapped(tool: &Tool, help: &str) -> Option<Finding> {
     Some(Finding::new(message, tool.value_of(Key::Properties)?.key_span(), help))
 }
 
-fn unusable(attempt: &Attempt, sink: &mut Sink) {
-    if attempt.resolution.mode == Mode::Inferred {
+fn unusable(resolved: &ResolvedReply, sink: &mut Sink) {
+    if resolved.resolution.mode == Mode::Inferred {
         return;
     }
-    let Some(faulty) = attempt.faulty(|citation| {
+    let Some(faulty) = resolved.faulty(|citation| {
         citation.found(Field::Title).is_none() && !citation.item.value.is_null()
     }) else {
         return;
     };
-    if super::is_explained(attempt, Field::Title) || super::are_wrong_items(attempt) {
+    if super::is_explained(resolved, Field::Title) || super::are_wrong_items(resolved) {
         return;
     }
-    let tool = attempt.tool;
-    let mut proposals = suggest::titles(tool.mapping, attempt.resolution, attempt.payloads);
-    let titled = attempt.citations().len() - faulty.count();
+    let tool = resolved.tool;
+    let mut proposals = suggest::titles(tool.mapping, resolved.resolution, resolved.payloads);
+    let titled = resolved.citations().len() - faulty.count();
     proposals.retain(|proposal| proposal.score.titled > titled);
     let help = help(&proposals, tool.mapping);
     let finding = not_mapped(tool, &help).unwrap_or_else(|| {
         let message = faulty.share("citation", ["has no title", "have no title"]);
         let finding =
-            faulty.finding(message, help, |citation| super::gap(attempt, Field::Title, citation));
+            faulty.finding(message, help, |citation| super::gap(resolved, Field::Title, citation));
         if faulty.is_all() {
             finding.also(tool.span_of(Key::TITLE), "mapped here")
         } else {
             finding
         }
     });
-    sink.report(finding.cured_by(attempt.cures(&proposals)));
+    sink.report(finding.with_fixes(resolved.fixes(&proposals)));
 }
 
 fn help(proposals: &Proposals, old: &Mapping) -> String {
     let Some(best) = proposals.best().and_then(|best| best.path(Field::Title)) else {
         return "have the server return a title for every item, and map it".to_owned();
     };
-    let proofs = remedy::proofs(proposals, old).unwrap_or_default();
+    let proofs = advice::proofs(proposals, old).unwrap_or_default();
     if names::leads_through_a_title(best) {
         return proofs;
     }
@@ -97,29 +97,30 @@ fn help(proposals: &Proposals, old: &Mapping) -> String {
     )
 }
 
-fn only_the_host(attempt: &Attempt, sink: &mut Sink) {
-    let is_untitled = |outcome| matches!(outcome, Outcome::HostName);
-    let Some(faulty) = attempt.faulty(|citation| is_untitled(citation.fields[Field::Title])) else {
+fn only_the_host(resolved: &ResolvedReply, sink: &mut Sink) {
+    let is_untitled = |outcome| matches!(outcome, FieldOutcome::HostName);
+    let Some(faulty) = resolved.faulty(|citation| is_untitled(citation.fields[Field::Title]))
+    else {
         return;
     };
-    if faulty.count() < 2 || faulty.count() < attempt.resolution.clickable() {
+    if faulty.count() < 2 || faulty.count() < resolved.resolution.clickable() {
         return;
     }
-    let untitled = attempt.citations().iter().filter(|it| is_untitled(it.fields[Field::Title]));
+    let untitled = resolved.citations().iter().filter(|it| is_untitled(it.fields[Field::Title]));
     let hosts: HashSet<_> =
         untitled.take(LOOKED_AT).filter_map(|it| it.text(Field::Title)).collect();
     let Ok([host]) = <[_; 1]>::try_from(Vec::from_iter(hosts)) else { return };
-    let mut titles = suggest::titles(attempt.tool.mapping, attempt.resolution, attempt.payloads);
+    let mut titles = suggest::titles(resolved.tool.mapping, resolved.resolution, resolved.payloads);
     // A snippet is already shown, as the subtitle.
     titles.retain(|title| {
         !title.path(Field::Title).and_then(|it| it.last_name()).is_some_and(names::is_subtitle)
     });
     let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) else { return };
-    let cure = format!("return {} as `title`", quote(without_root(path.as_str())));
-    let help = remedy::beyond_inference(attempt, &cure, &titles).unwrap_or(cure);
+    let advice = format!("return {} as `title`", quote(without_root(path.as_str())));
+    let help = advice::beyond_inference(resolved, &advice, &titles).unwrap_or(advice);
     let message =
         format!("all {} citations have the title {}, their host", faulty.count(), quote(host));
     let finding =
-        faulty.finding(message, help, |citation| super::gap(attempt, Field::Title, citation));
-    sink.report(finding.cured_by(attempt.cures(&titles)));
+        faulty.finding(message, help, |citation| super::gap(resolved, Field::Title, citation));
+    sink.report(finding.with_fixes(resolved.fixes(&titles)));
 }

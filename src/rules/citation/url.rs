@@ -6,9 +6,9 @@ use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::Citation;
 use crate::resolve::link::{Defect, Link};
+use crate::rules::advice::{self, Advice};
 use crate::rules::faulty::place;
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::suggest::{self, Score};
 
 const NOT_CLICKABLE: [&str; 2] = ["is not clickable", "are not clickable"];
@@ -24,17 +24,17 @@ pub static MISSING_URL: Rule = Rule {
     checks: &[Check::Citations(missing)],
 };
 
-fn missing(attempt: &Attempt, sink: &mut Sink) {
-    let Some(faulty) = attempt.faulty(|citation| citation.link.is_none()) else { return };
-    if super::is_explained(attempt, Field::Url) {
+fn missing(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(faulty) = resolved.faulty(|citation| citation.link.is_none()) else { return };
+    if super::is_explained(resolved, Field::Url) {
         return;
     }
-    let tool = attempt.tool;
-    let Advice { help, cures } = missing_advice(attempt, faulty.first());
-    let gap = |citation: &_| super::gap(attempt, Field::Url, citation);
+    let tool = resolved.tool;
+    let Advice { help, fixes } = missing_advice(resolved, faulty.first());
+    let gap = |citation: &_| super::gap(resolved, Field::Url, citation);
     let not_clickable = faulty.share("citation", NOT_CLICKABLE);
     let finding = match (tool.value_of(Key::Properties), tool.value_of(Key::URL)) {
-        _ if attempt.resolution.mode == Mode::Inferred => {
+        _ if resolved.resolution.mode == Mode::Inferred => {
             let verbs = ["has no URL, so it is not cited", "have no URL, so they are not cited"];
             faulty.finding(faulty.share("item", verbs), help, gap)
         }
@@ -48,23 +48,23 @@ fn missing(attempt: &Attempt, sink: &mut Sink) {
         }
         _ => faulty.finding(not_clickable, help, gap),
     };
-    sink.report(finding.cured_by(cures));
+    sink.report(finding.with_fixes(fixes));
 }
 
-fn missing_advice(attempt: &Attempt, first: &Citation) -> Advice {
-    if !super::are_wrong_items(attempt) {
-        return other_link(attempt)
-            .unwrap_or_else(|| Advice::in_words(ask_the_server(attempt, first)));
+fn missing_advice(resolved: &ResolvedReply, first: &Citation) -> Advice {
+    if !super::are_wrong_items(resolved) {
+        return other_link(resolved)
+            .unwrap_or_else(|| Advice::in_words(ask_the_server(resolved, first)));
     }
-    let proposals = attempt.better_data_paths();
-    let proofs = remedy::proofs(proposals, attempt.tool.mapping).unwrap_or_default();
+    let proposals = resolved.better_data_paths();
+    let proofs = advice::proofs(proposals, resolved.tool.mapping).unwrap_or_default();
     let help = format!("the records are elsewhere; as `data_path`, {proofs}");
-    Advice { help, cures: attempt.cures(proposals) }
+    Advice { help, fixes: resolved.fixes(proposals) }
 }
 
 /// The help for when no other field holds more links than the present one.
-fn ask_the_server(attempt: &Attempt, first: &Citation) -> String {
-    let order = match (&attempt.tool.mapping.fields[Field::Url], attempt.resolution.mode) {
+fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
+    let order = match (&resolved.tool.mapping.fields[Field::Url], resolved.resolution.mode) {
         (Path::Valid(path), _) => format!("an absolute URL at {} for every item", quote(path)),
         (_, Mode::Inferred) => "an absolute `url` for every item".to_owned(),
         _ => "a `url` for each item, and map it: `\"url\": \"$.url\"`".to_owned(),
@@ -82,9 +82,9 @@ fn ask_the_server(attempt: &Attempt, first: &Citation) -> String {
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.
-pub fn other_link(attempt: &Attempt) -> Option<Advice> {
-    let present = Score::of(attempt.tool.mapping, attempt.resolution);
-    let mut proposals = attempt.better_links();
+pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
+    let present = Score::of(resolved.tool.mapping, resolved.resolution);
+    let mut proposals = resolved.better_links();
     proposals.retain(|proposal| {
         proposal.score.pages > present.pages || proposal.score.clickable > present.clickable
     });
@@ -97,25 +97,25 @@ pub fn other_link(attempt: &Attempt) -> Option<Advice> {
         format!("{} of {} have", best.score.clickable, count(best.score.items, "item"))
     };
     let is_alias = Field::Url.aliases().contains(&without_root(best.path(Field::Url)?.as_str()));
-    let advice = match attempt.resolution.mode {
+    let advice = match resolved.resolution.mode {
         _ if !best.score.is_for_readers() => {
             ", but that looks like no page of the item; have the server return one".to_owned()
         }
-        Mode::Explicit => format!(": {}", remedy::proofs(&proposals, attempt.tool.mapping)?),
+        Mode::Explicit => format!(": {}", advice::proofs(&proposals, resolved.tool.mapping)?),
         Mode::Inferred if is_alias => {
-            let cure = remedy::beyond_inference(attempt, "leave that out", &proposals)?;
-            format!(", which an earlier alias hides; {cure}")
+            let advice = advice::beyond_inference(resolved, "leave that out", &proposals)?;
+            format!(", which an earlier alias hides; {advice}")
         }
         Mode::Inferred => {
-            let cure = remedy::beyond_inference(attempt, "return it as `url`", &proposals)?;
-            format!(", which inference does not take; {cure}")
+            let advice = advice::beyond_inference(resolved, "return it as `url`", &proposals)?;
+            format!(", which inference does not take; {advice}")
         }
     };
     let mut help = format!("{holders} {names}{advice}");
     if best.score.is_for_readers() && !suggest::names::names_a_page(best.path(Field::Url)?) {
         help += "; it is a guess that this is the item's own page";
     }
-    Some(Advice { help, cures: attempt.cures(&proposals) })
+    Some(Advice { help, fixes: resolved.fixes(&proposals) })
 }
 
 pub static INVALID_URL: Rule = Rule {
@@ -130,22 +130,24 @@ pub static INVALID_URL: Rule = Rule {
     checks: &[Check::Citations(invalid)],
 };
 
-fn invalid(attempt: &Attempt, sink: &mut Sink) {
-    let Some(faulty) = attempt.faulty(|citation| defect_of(citation).is_some()) else { return };
+fn invalid(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(faulty) = resolved.faulty(|citation| defect_of(citation).is_some()) else { return };
     let Some(defect) = defect_of(faulty.first()) else { return };
     let not_clickable = faulty.share("citation", NOT_CLICKABLE);
-    let mut message = format!("{not_clickable}: the URL {}", defect.complaint());
+    let mut message = format!("{not_clickable}: the URL {}", defect.problem());
     if let Some(alias) = faulty.first().fields[Field::Url].alias() {
         message += &format!("; of the aliases, `{alias}` won");
     }
-    let mut advice = Advice::in_words(cure(defect));
-    if let Some(other) = other_link(attempt) {
+    let mut advice = Advice::in_words(advice(defect));
+    if let Some(other) = other_link(resolved) {
         advice = Advice { help: format!("{}. Also, {}", advice.help, other.help), ..other };
     }
     let finding = faulty.finding(message, advice.help, |citation| {
-        super::mark_link(citation, defect_of(citation).map_or("", Defect::complaint))
+        super::mark_link(citation, defect_of(citation).map_or("", Defect::problem))
     });
-    sink.report(finding.also(attempt.tool.span_of(Key::URL), "mapped here").cured_by(advice.cures));
+    sink.report(
+        finding.also(resolved.tool.span_of(Key::URL), "mapped here").with_fixes(advice.fixes),
+    );
 }
 
 fn defect_of(citation: &Citation) -> Option<Defect> {
@@ -155,7 +157,7 @@ fn defect_of(citation: &Citation) -> Option<Defect> {
     }
 }
 
-fn cure(defect: Defect) -> &'static str {
+fn advice(defect: Defect) -> &'static str {
     match defect {
         Defect::Relative => "have the server put `https://` and the host before it",
         Defect::NoScheme => "have the server start it with `https://`",

@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::{SyntaxCause, SyntaxError, edit};
 use crate::manifest::{Files, Kind};
 use crate::rules::cause::Cause;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static INVALID_JSON: Rule = Rule {
     name: "invalid-json",
@@ -28,8 +28,8 @@ fn in_files(files: &Files, sink: &mut Sink) {
     }
 }
 
-fn in_reply(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::Unparsed(error)) = attempt.cause else { return };
+fn in_reply(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::Unparsed(error)) = resolved.cause else { return };
     let (text, start) = (&error.span.source.text, error.span.range.start);
     let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |end| end + 1);
     let mut finding = finding(error);
@@ -48,7 +48,7 @@ fn finding(SyntaxError { span, cause }: &SyntaxError) -> Finding {
     Finding::new(
         format!("{} is not valid {format}: {}", span.source.name, cause.problem()),
         span.clone(),
-        cause.cure(),
+        cause.advice(),
     )
 }
 

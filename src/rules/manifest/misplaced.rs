@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Fix, Level};
 use crate::json::Node;
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Misplaced, Plugin};
-use crate::rules::{Check, Rule, Sink, cures};
+use crate::rules::{Check, Rule, Sink, fixes};
 
 pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
     name: "misplaced-response-semantics",
@@ -90,7 +90,7 @@ fn relocation(owner: &Function, misplaced: &Misplaced) -> Option<Fix> {
     if owner.node.children().map(Node::identity).eq([misplaced.node.identity()]) {
         return Some(edit::fix(title, owner.node, edit::wrap(misplaced.node, "capabilities")));
     }
-    let arrival = cures::adopt(owner, Content::Moved(misplaced.node))?;
+    let arrival = fixes::adopt(owner, Content::Moved(misplaced.node))?;
     let departure = edit::remove(misplaced.node);
     (departure.range.end <= arrival.range.start || arrival.range.end <= departure.range.start)
         .then(|| edit::fix(title, owner.node, vec![departure, arrival]))

@@ -11,7 +11,7 @@ use crate::diagnostic::wording::quote;
 use crate::json::path::JsonPath;
 use crate::json::{Node, edit};
 use crate::manifest::Key;
-use crate::rules::remedy;
+use crate::rules::advice;
 
 /// Renames the key of `member`, unless `parent` already has the new one.
 fn renaming(parent: Node, (old, member): (&str, Node), new: &str) -> Option<Fix> {
@@ -26,6 +26,6 @@ fn renaming(parent: Node, (old, member): (&str, Node), new: &str) -> Option<Fix>
 
 /// Writes `path` in the place of `node`, the value of `key`.
 fn respelling(key: Key, node: Node, path: &JsonPath) -> Fix {
-    let title = format!("write {}", remedy::entry(key, path));
+    let title = format!("write {}", advice::entry(key, path));
     edit::fix(title, node, vec![edit::replace(node, path.as_str())])
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::Selector;
 use crate::manifest::Key;
-use crate::rules::{Attempt, Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
 
 pub static NESTED_ARRAYS: Rule = Rule {
     name: "nested-arrays",
@@ -17,7 +17,7 @@ pub static NESTED_ARRAYS: Rule = Rule {
 const HELP: &str =
     r#"return one flat list, as in `{"results": […]}`, and select it with `$.results`"#;
 
-fn in_path(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn in_path(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let (Some(path), Some(node)) = (tool.mapping.data_path.valid(), tool.value_of(Key::DataPath))
     else {
         return;
@@ -32,8 +32,8 @@ fn in_path(tool: &Tool, _: &Described, sink: &mut Sink) {
     }
 }
 
-fn in_items(attempt: &Attempt, sink: &mut Sink) {
-    let Some(faulty) = attempt.faulty(|citation| citation.item.value.is_array()) else { return };
+fn in_items(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(faulty) = resolved.faulty(|citation| citation.item.value.is_array()) else { return };
     let message = faulty.share("item", ["is itself an array", "are themselves arrays"]);
     sink.report(
         faulty.finding(message, HELP, |citation| (citation.item, "is an array".to_owned())),

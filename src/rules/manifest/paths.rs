@@ -1,12 +1,12 @@
 //! Strings that must be JSONPaths.
 
-use crate::diagnostic::{Cures, Finding, Level};
+use crate::diagnostic::{Finding, Fixes, Level};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError, Reading, Slip};
 use crate::manifest::Key;
 use crate::resolve::{Assumptions, Selection};
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::advice::{self, Advice};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 
 pub static INVALID_JSONPATH: Rule = Rule {
     name: "invalid-jsonpath",
@@ -27,21 +27,21 @@ fn errors<'a>(tool: &Tool<'a>) -> impl Iterator<Item = (Key, Node<'a>, PathError
         .filter_map(|(key, node)| Some((key, node, JsonPath::parse(node.as_str()?).err()?)))
 }
 
-fn invalid(tool: &Tool, described: &Described, sink: &mut Sink) {
+fn invalid(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     for (key, node, error) in errors(tool) {
         let PathError::Invalid(Slip { range, problem, reading }) = error else { continue };
-        if is_a_constant(tool, described, key, node) {
+        if is_a_constant(tool, schema, key, node) {
             sink.report(constant(tool, key, node));
             continue;
         }
-        let Advice { help, cures } = advice(tool, key, node, reading);
+        let Advice { help, fixes } = advice(tool, key, node, reading);
         let message = format!("`{key}` is no JSONPath: {problem}");
-        sink.report(Finding::new(message, node.span_within(range), help).cured_by(cures));
+        sink.report(Finding::new(message, node.span_within(range), help).with_fixes(fixes));
     }
 }
 
 /// `Library answer` is meant to be shown as it is, unless the items have a member of that name.
-fn is_a_constant(tool: &Tool, described: &Described, key: Key, node: Node) -> bool {
+fn is_a_constant(tool: &Tool, schema: &ToolSchema, key: Key, node: Node) -> bool {
     let text = node.as_str().unwrap_or_default().trim();
     let is_a_phrase = text.contains(' ') || text.starts_with(char::is_uppercase);
     if !key.is_property() || !is_a_phrase || text.contains(['$', '@', '[', '{', '/']) {
@@ -51,20 +51,20 @@ fn is_a_constant(tool: &Tool, described: &Described, key: Key, node: Node) -> bo
     let payloads: Vec<_> = tool.evidence.payloads().collect();
     let selection = Selection::new(&tool.mapping.data_path, &payloads, &mut Assumptions::default());
     !selection.items().any(|(_, item)| item.has(name))
-        && !described.items(tool.mapping).is_some_and(|item| item.member(name).is_present())
+        && !schema.items(tool.mapping).is_some_and(|item| item.member(name).is_present())
 }
 
 fn constant(tool: &Tool, key: Key, node: Node) -> Finding {
     let mut help =
         "select a field of the item, or have the server add this text to each item".to_owned();
-    let mut cures = Cures::default();
-    if let Some(replacement) = remedy::replacement(tool, key) {
+    let mut fixes = Fixes::default();
+    if let Some(replacement) = advice::replacement(tool, key) {
         help = format!("{help}: {}", replacement.help);
-        cures = replacement.cures;
-        cures.doubt("the manifest asks for a fixed text, not for this field");
+        fixes = replacement.fixes;
+        fixes.doubt("the manifest asks for a fixed text, not for this field");
     }
     let message = format!("`{key}` is no JSONPath: it is a fixed text, which a path cannot give");
-    Finding::new(message, node.span(), help).cured_by(cures)
+    Finding::new(message, node.span(), help).with_fixes(fixes)
 }
 
 fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
@@ -72,9 +72,9 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
         Reading::Certain(path) => {
             let fix = super::respelling(key, node, &path);
             let help = fix.title.clone();
-            return Advice { help, cures: Cures { fix: Some(fix), ..Cures::default() } };
+            return Advice { help, fixes: Fixes { fix: Some(fix), ..Fixes::default() } };
         }
-        Reading::Likely(path) => format!("did you mean {}?", remedy::entry(key, &path)),
+        Reading::Likely(path) => format!("did you mean {}?", advice::entry(key, &path)),
         Reading::Template => format!(
             "a path cannot build a value: have the server return it whole, and select it, as in \
             `$.{key}`"
@@ -83,7 +83,7 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
             "write a path such as `$.results`, `$.items[0].url` or `$['my-field']`".to_owned()
         }
     };
-    remedy::replacement(tool, key).unwrap_or(Advice::in_words(help))
+    advice::replacement(tool, key).unwrap_or(Advice::in_words(help))
 }
 
 pub static JSONPATH_TOO_COMPLEX: Rule = Rule {
@@ -97,7 +97,7 @@ pub static JSONPATH_TOO_COMPLEX: Rule = Rule {
     checks: &[Check::Tool(too_complex)],
 };
 
-fn too_complex(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn too_complex(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     for (key, node, error) in errors(tool) {
         let PathError::TooComplex(range, excess) = error else { continue };
         sink.report(Finding::new(

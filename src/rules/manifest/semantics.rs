@@ -5,8 +5,8 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::path::JsonPath;
 use crate::json::{Node, kind_of};
 use crate::manifest::{Key, Semantics, UnknownKey};
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::advice::{self, Advice};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
 pub static INVALID_RESPONSE_SEMANTICS: Rule = Rule {
@@ -21,7 +21,7 @@ pub static INVALID_RESPONSE_SEMANTICS: Rule = Rule {
     checks: &[Check::Tool(misspelt_block), Check::Tool(keys), Check::Tool(types)],
 };
 
-fn misspelt_block(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn misspelt_block(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let Some(function) = tool.function else { return };
     let Some(capabilities) = function.node.get("capabilities") else { return };
     for (key, block) in function.misspelt_semantics() {
@@ -33,7 +33,7 @@ fn misspelt_block(tool: &Tool, _: &Described, sink: &mut Sink) {
     }
 }
 
-fn keys(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn keys(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let Some(function) = tool.function else { return };
     let Some(semantics) = function.semantics.filter(|it| it.node.value.is_object()) else { return };
     let unknown_keys = semantics.unknown_keys();
@@ -70,7 +70,7 @@ fn unknown_key(
 }
 
 fn no_data_path(tool: &Tool, semantics: Semantics) -> Finding {
-    let Advice { help, cures } = match remedy::replacement(tool, Key::DataPath) {
+    let Advice { help, fixes } = match advice::replacement(tool, Key::DataPath) {
         Some(proved) => Advice { help: format!("add `data_path`: {}", proved.help), ..proved },
         None => Advice::in_words(
             "add `\"data_path\": \"$.results\"` for a list under `results`, or \
@@ -78,10 +78,10 @@ fn no_data_path(tool: &Tool, semantics: Semantics) -> Finding {
         ),
     };
     Finding::new("`response_semantics` has no `data_path`", semantics.node.key_span(), help)
-        .cured_by(cures)
+        .with_fixes(fixes)
 }
 
-fn types(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn types(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let Some(semantics) = tool.function.and_then(|function| function.semantics) else { return };
     let template = semantics.get(Key::StaticTemplate);
     let objects = [

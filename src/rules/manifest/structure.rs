@@ -32,7 +32,7 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     if stated == Version::Older {
         return;
     }
-    let mut walker = Walker {
+    let mut walker = Validator {
         stated,
         version: stated.min(Version::V2_4),
         explained: HashSet::new(),
@@ -49,11 +49,11 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
         walker.explained.extend(holder.map(Node::identity));
     }
     // The toolkit takes the underscores out of a namespace.
-    let is_mended =
+    let is_accepted =
         |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if plugin.file.is_in_toolkit
         && let Some(namespace) = plugin.root.get("namespace")
-        && namespace.as_str().is_some_and(is_mended)
+        && namespace.as_str().is_some_and(is_accepted)
     {
         walker.explained.insert(namespace.identity());
     }
@@ -72,7 +72,7 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     }
 }
 
-struct Walker {
+struct Validator {
     stated: Version,
     /// The version whose tables apply.
     version: Version,
@@ -92,7 +92,7 @@ fn merged(repeats: Vec<Finding>) -> Option<Finding> {
         if finding.secondary.len() < SHOWN {
             finding = finding.also(repeat.primary.span, "here too");
         }
-        if let (Some(fix), Some(more)) = (&mut finding.cures.fix, repeat.cures.fix) {
+        if let (Some(fix), Some(more)) = (&mut finding.fixes.fix, repeat.fixes.fix) {
             fix.edits.extend(more.edits);
         }
     }
@@ -102,7 +102,7 @@ fn merged(repeats: Vec<Finding>) -> Option<Finding> {
     Some(finding)
 }
 
-impl Walker {
+impl Validator {
     fn report(&mut self, finding: Finding) {
         let index = *self.indexes.entry(finding.message.clone()).or_insert(self.findings.len());
         match self.findings.get_mut(index) {

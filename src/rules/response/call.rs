@@ -5,7 +5,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::resolve::RESULTS_ALIASES;
 use crate::rules::cause::Cause;
-use crate::rules::{Attempt, Check, Outcome, Rule, Sink};
+use crate::rules::{Check, Outcome, ResolvedReply, Rule, Sink};
 use crate::source::Span;
 
 /// What the config says that a call gives.
@@ -24,18 +24,18 @@ pub enum Expected {
 }
 
 impl Expected {
-    pub fn is_met_by(self, attempt: &Attempt) -> bool {
-        match (self, &attempt.cause) {
-            (Self::Citations(fewest), _) => attempt.resolution.clickable() >= fewest,
+    pub fn is_met_by(self, resolved: &ResolvedReply) -> bool {
+        match (self, &resolved.cause) {
+            (Self::Citations(fewest), _) => resolved.resolution.clickable() >= fewest,
             (Self::Error, cause) => matches!(cause, Some(Cause::CallFailed | Cause::ErrorBody(_))),
             // Many tools say in prose that they found nothing, or leave their list out.
             (
                 Self::Empty,
                 Some(Cause::Empty { .. } | Cause::NoMatch(_) | Cause::TextIsNoJson(_)),
             ) => {
-                let best = attempt.better_data_paths().best();
+                let best = resolved.better_data_paths().best();
                 let mut texts =
-                    attempt.reply.tool_result().into_iter().flat_map(|it| it.texts_without_json());
+                    resolved.reply.tool_result().into_iter().flat_map(|it| it.texts_without_json());
                 best.is_none_or(|best| best.score.clickable == 0)
                     && !texts.any(|text| text.as_str().is_some_and(|text| text.contains("://")))
             }
@@ -46,7 +46,7 @@ impl Expected {
                         .iter()
                         .any(|it| payload.get(it).is_some_and(|list| list.value.is_null()))
                 };
-                attempt.resolution.clickable() == 0 && attempt.payloads.iter().any(has_no_list)
+                resolved.resolution.clickable() == 0 && resolved.payloads.iter().any(has_no_list)
             }
         }
     }
@@ -62,9 +62,9 @@ pub static UNEXPECTED_RESULT: Rule = Rule {
     checks: &[Check::Reply(unexpected)],
 };
 
-fn unexpected(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Expectation { expected, span }) = attempt.expectation else { return };
-    if expected.is_met_by(attempt) {
+fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Expectation { expected, span }) = resolved.expectation else { return };
+    if expected.is_met_by(resolved) {
         return;
     }
     let wanted = match expected {
@@ -72,13 +72,13 @@ fn unexpected(attempt: &Attempt, sink: &mut Sink) {
         Expected::Empty => "no results".to_owned(),
         Expected::Error => "an error".to_owned(),
     };
-    let given = match (&attempt.cause, attempt.resolution.clickable()) {
+    let given = match (&resolved.cause, resolved.resolution.clickable()) {
         (Some(Cause::CallFailed | Cause::ErrorBody(_)), _) => "an error".to_owned(),
         (Some(Cause::NoAnswer(_)), _) => "no answer".to_owned(),
-        (_, 0) if !attempt.citations().is_empty() => "only items without a link".to_owned(),
+        (_, 0) if !resolved.citations().is_empty() => "only items without a link".to_owned(),
         (_, clickable) => count(clickable, "clickable citation"),
     };
-    let message = format!("{} has {given}, and should have {wanted}", attempt.reply.source.name);
+    let message = format!("{} has {given}, and should have {wanted}", resolved.reply.source.name);
     sink.report(Finding::new(
         message,
         span.clone(),

@@ -5,7 +5,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
 use crate::rules::cause::{Cause, Miss, Wrapper};
 use crate::rules::faulty::place;
-use crate::rules::{Attempt, Check, Rule, Sink, remedy};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 
 pub static DATA_PATH_TARGETS_WRAPPER: Rule = Rule {
     name: "data-path-targets-wrapper",
@@ -17,8 +17,8 @@ pub static DATA_PATH_TARGETS_WRAPPER: Rule = Rule {
     checks: &[Check::Reply(targets_wrapper)],
 };
 
-fn targets_wrapper(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::TargetsWrapper(miss, wrapper)) = &attempt.cause else { return };
+fn targets_wrapper(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::TargetsWrapper(miss, wrapper)) = &resolved.cause else { return };
     let wrapper = match wrapper {
         Wrapper::McpResult => "the MCP result",
         Wrapper::PythonResult => "the Python SDK's `structuredContent`",
@@ -26,7 +26,7 @@ fn targets_wrapper(attempt: &Attempt, sink: &mut Sink) {
     };
     let message = format!("`data_path` addresses {wrapper}, but `$` is the payload inside it");
     sink.report(
-        finding(message, attempt, miss)
+        finding(message, resolved, miss)
             .labelled("this wrapper is already gone")
             .also(miss.payload.span(), "`$` is this"),
     );
@@ -43,37 +43,41 @@ pub static DATA_PATH_NO_MATCH: Rule = Rule {
     checks: &[Check::Reply(no_match)],
 };
 
-fn no_match(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::NoMatch(miss)) = &attempt.cause else { return };
+fn no_match(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::NoMatch(miss)) = &resolved.cause else { return };
     let reached = match miss.reached.keys().next() {
         Some(_) => format!("has {}", quote_all(miss.reached.keys(), "and")),
         None => format!("is {}", kind_of(miss.reached.value)),
     };
-    let message = format!("{} selects nothing in {}", quote(miss.path), attempt.reply.source.name);
+    let message = format!("{} selects nothing in {}", quote(miss.path), resolved.reply.source.name);
     let label = format!("{} {reached}", place(miss.reached, miss.payload));
     sink.report(
-        finding(message, attempt, miss)
+        finding(message, resolved, miss)
             .labelled("nothing matches this")
             .also(miss.reached.key_span(), label),
     );
 }
 
-fn finding(message: String, attempt: &Attempt, miss: &Miss) -> Finding {
-    Finding::new(message, miss.written.span_within(miss.segment.range.clone()), help(attempt, miss))
-        .cured_by(attempt.cures(attempt.better_data_paths()))
+fn finding(message: String, resolved: &ResolvedReply, miss: &Miss) -> Finding {
+    Finding::new(
+        message,
+        miss.written.span_within(miss.segment.range.clone()),
+        help(resolved, miss),
+    )
+    .with_fixes(resolved.fixes(resolved.better_data_paths()))
 }
 
-fn help(attempt: &Attempt, miss: &Miss) -> String {
+fn help(resolved: &ResolvedReply, miss: &Miss) -> String {
     const PYTHON_LIST: &str = "a Python tool that returns a list sends one block per item";
-    let proposals = attempt.better_data_paths();
-    let has_block_per_item = attempt.payloads.len() > 1
-        && attempt.reply.tool_result().is_some()
+    let proposals = resolved.better_data_paths();
+    let has_block_per_item = resolved.payloads.len() > 1
+        && resolved.reply.tool_result().is_some()
         && proposals.best().is_none_or(|best| {
             best.mapping.data_path.valid().is_some_and(|path| path.segments().is_empty())
         });
     let wanted = quote(miss.path);
-    let remaining = proposals.best().map(|best| remedy::remaining_cause(attempt, best));
-    let proofs = remedy::proofs(proposals, attempt.tool.mapping).zip(remaining);
+    let remaining = proposals.best().map(|best| advice::remaining_cause(resolved, best));
+    let proofs = advice::proofs(proposals, resolved.tool.mapping).zip(remaining);
     match (proofs.map(|(proofs, remaining)| proofs + &remaining), has_block_per_item) {
         (Some(proofs), true) => {
             format!("{proofs}: {PYTHON_LIST}; or return `{{\"results\": items}}`")

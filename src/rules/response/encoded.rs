@@ -3,7 +3,7 @@
 use crate::diagnostic::{Finding, Level};
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static DOUBLE_ENCODED: Rule = Rule {
     name: "double-encoded",
@@ -15,8 +15,8 @@ pub static DOUBLE_ENCODED: Rule = Rule {
     checks: &[Check::Reply(second_result), Check::Reply(json_in_a_string)],
 };
 
-fn second_result(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::SecondResult(result)) = attempt.cause else { return };
+fn second_result(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::SecondResult(result)) = resolved.cause else { return };
     sink.report(Finding::new(
         "the text block holds a second MCP result",
         result.get("content").unwrap_or(result).key_span(),
@@ -24,8 +24,8 @@ fn second_result(attempt: &Attempt, sink: &mut Sink) {
     ));
 }
 
-fn json_in_a_string(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::JsonInAString { payload, string }) = attempt.cause else { return };
+fn json_in_a_string(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::JsonInAString { payload, string }) = resolved.cause else { return };
     let finding = Finding::new(
         "the data is JSON inside a string, which is not parsed again",
         string.span(),

@@ -4,7 +4,7 @@ use crate::capture::{Body, OtherMessage, message_in};
 use crate::diagnostic::wording::shorten;
 use crate::diagnostic::{Finding, Level};
 use crate::rules::cause::Cause;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::source::Span;
 
 pub static TOOL_ERROR: Rule = Rule {
@@ -18,10 +18,10 @@ pub static TOOL_ERROR: Rule = Rule {
     checks: &[Check::Reply(tool_error), Check::Reply(error_body), Check::Reply(no_answer)],
 };
 
-fn tool_error(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::CallFailed) = attempt.cause else { return };
-    let body = &attempt.reply.body;
-    let (words, place) = (body.complaint(), body.complaining_node());
+fn tool_error(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::CallFailed) = resolved.cause else { return };
+    let body = &resolved.reply.body;
+    let (words, place) = (body.error_message(), body.error_node());
     sink.report(match body {
         Body::Mcp(result) => {
             failure("the tool reported an error", words, place.unwrap_or(result.node).span())
@@ -39,8 +39,8 @@ fn tool_error(attempt: &Attempt, sink: &mut Sink) {
     });
 }
 
-fn error_body(attempt: &Attempt, sink: &mut Sink) {
-    if let Some(Cause::ErrorBody(body)) = attempt.cause {
+fn error_body(resolved: &ResolvedReply, sink: &mut Sink) {
+    if let Some(Cause::ErrorBody(body)) = resolved.cause {
         sink.report(failure(
             "the response is an error",
             Some(message_in(body)),
@@ -49,8 +49,8 @@ fn error_body(attempt: &Attempt, sink: &mut Sink) {
     }
 }
 
-fn no_answer(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::NoAnswer(cause)) = attempt.cause else { return };
+fn no_answer(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::NoAnswer(cause)) = resolved.cause else { return };
     let message = format!("the call failed: {}", shorten(cause.as_str().unwrap_or_default(), 400));
     let help = "make the call succeed; Copilot waits 45 s, as Microsoft documents";
     sink.report(Finding::new(message, cause.span(), help).without_snippet());
@@ -96,9 +96,9 @@ pub static NOT_A_TOOL_RESULT: Rule = Rule {
     checks: &[Check::Reply(not_a_tool_result)],
 };
 
-fn not_a_tool_result(attempt: &Attempt, sink: &mut Sink) {
+fn not_a_tool_result(resolved: &ResolvedReply, sink: &mut Sink) {
     const CALL: &str = "capture the reply to a `tools/call` request";
-    let Some(Cause::NoResult(other, node)) = attempt.cause else { return };
+    let Some(Cause::NoResult(other, node)) = resolved.cause else { return };
     let (held, help) = match other {
         OtherMessage::Nothing => {
             ("an empty body", "capture a reply that has one; after a 3xx status, curl needs `-L`")
@@ -120,7 +120,7 @@ fn not_a_tool_result(attempt: &Attempt, sink: &mut Sink) {
             ("an `input_required` result", "repeat the call with the input, and capture that reply")
         }
     };
-    let span = node.map_or(attempt.reply.source.span(0..0), |node| node.span().first_line());
+    let span = node.map_or(resolved.reply.source.span(0..0), |node| node.span().first_line());
     let mut finding =
         Finding::new(format!("the capture holds {held}, not a tool result"), span, help);
     // The start may be an HTTP head, and a request may carry credentials.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Finding, Level};
-use crate::rules::{Attempt, Check, Choice, Rule, Sink};
+use crate::rules::{Check, Choice, ResolvedReply, Rule, Sink};
 
 pub static FUNCTION_GUESSED: Rule = Rule {
     name: "function-guessed",
@@ -14,9 +14,9 @@ pub static FUNCTION_GUESSED: Rule = Rule {
     checks: &[Check::Reply(check)],
 };
 
-fn check(attempt: &Attempt, sink: &mut Sink) {
-    let Some(function) = attempt.tool.function else { return };
-    let (others, help) = match attempt.choice {
+fn check(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(function) = resolved.tool.function else { return };
+    let (others, help) = match resolved.choice {
         Choice::BestFit(others) if !others.is_empty() => (
             list(others.iter().cloned(), "or"),
             "name the function with `--function`, or name the response file after it",
@@ -27,7 +27,7 @@ fn check(attempt: &Attempt, sink: &mut Sink) {
         ),
         _ => return,
     };
-    let (response, name) = (&attempt.reply.source.name, quote(function.name));
+    let (response, name) = (&resolved.reply.source.name, quote(function.name));
     let message = format!("{response} was checked as a response of {name}, not of {others}");
     sink.report(Finding::new(message, function.name_node().span(), help).labelled("the best fit"));
 }

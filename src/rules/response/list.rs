@@ -8,7 +8,7 @@ use crate::manifest::{Field, Key, Path};
 use crate::resolve::RESULTS_ALIASES;
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
-use crate::rules::{Attempt, Check, Rule, Sink, remedy};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 use crate::suggest;
 
 pub static DATA_PATH_NOT_ITEMS: Rule = Rule {
@@ -22,26 +22,26 @@ pub static DATA_PATH_NOT_ITEMS: Rule = Rule {
     checks: &[Check::Reply(not_items)],
 };
 
-fn not_items(attempt: &Attempt, sink: &mut Sink) {
-    let tool = attempt.tool;
+fn not_items(resolved: &ResolvedReply, sink: &mut Sink) {
+    let tool = resolved.tool;
     let Some(path) = tool.mapping.data_path.valid() else { return };
-    let Some(first) = attempt.citations().first() else { return };
-    let (selected, node, label) = match attempt.cause {
+    let Some(first) = resolved.citations().first() else { return };
+    let (selected, node, label) = match resolved.cause {
         Some(Cause::Scalars) => (kind_of(first.item.value), first.item, kind_of(first.item.value)),
         Some(Cause::AroundTheList(list)) => ("the object around the list", list, "the list"),
         _ => return,
     };
     let Some(span) = tool.span_of(Key::DataPath) else { return };
-    let proposals = attempt.better_data_paths();
-    let help = match (remedy::proofs(proposals, tool.mapping), proposals.best()) {
-        (Some(proofs), Some(best)) => proofs + &remedy::remaining_cause(attempt, best),
+    let proposals = resolved.better_data_paths();
+    let help = match (advice::proofs(proposals, tool.mapping), proposals.best()) {
+        (Some(proofs), Some(best)) => proofs + &advice::remaining_cause(resolved, best),
         _ => "select records that each have a title and a URL".to_owned(),
     };
     let label = format!("{} is {label}", place(node, first.payload));
     sink.report(
         Finding::new(format!("{} selects {selected}, not the records", quote(path)), span, help)
             .also(node.key_span().first_line(), label)
-            .cured_by(attempt.cures(proposals)),
+            .with_fixes(resolved.fixes(proposals)),
     );
 }
 
@@ -55,8 +55,8 @@ pub static RESULTS_NOT_FOUND: Rule = Rule {
     checks: &[Check::Reply(scalar_payload), Check::Reply(list_without_an_alias)],
 };
 
-fn scalar_payload(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::ScalarPayload(payload)) = attempt.cause else { return };
+fn scalar_payload(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::ScalarPayload(payload)) = resolved.cause else { return };
     sink.report(Finding::new(
         format!("the payload is {}, not a list or a record", kind_of(payload.value)),
         payload.span(),
@@ -64,25 +64,25 @@ fn scalar_payload(attempt: &Attempt, sink: &mut Sink) {
     ));
 }
 
-fn list_without_an_alias(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::AroundTheList(list)) = attempt.cause else { return };
-    if attempt.tool.mapping.data_path != Path::Absent {
+fn list_without_an_alias(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::AroundTheList(list)) = resolved.cause else { return };
+    if resolved.tool.mapping.data_path != Path::Absent {
         return;
     }
-    let proposals = attempt.better_data_paths();
+    let proposals = resolved.better_data_paths();
     let Some(best) = proposals.best() else { return };
     let Some(path) = best.mapping.data_path.valid() else { return };
-    let mut cure = "return it as `results`".to_owned();
+    let mut advice = "return it as `results`".to_owned();
     if let Some(url) = best.path(Field::Url) {
-        cure += &format!(", with {} as `url`", quote(without_root(url.as_str())));
+        advice += &format!(", with {} as `url`", quote(without_root(url.as_str())));
     }
-    let help = remedy::beyond_inference(attempt, &cure, proposals).unwrap_or(cure)
-        + &remedy::remaining_cause(attempt, best);
+    let help = advice::beyond_inference(resolved, &advice, proposals).unwrap_or(advice)
+        + &advice::remaining_cause(resolved, best);
     let message = format!("the list is at {}, where inference does not look", quote(path));
-    let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, attempt.payloads));
+    let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, resolved.payloads));
     sink.report(
         Finding::new(message, list.key_span(), help)
             .labelled(format!("not {}", quote_all(RESULTS_ALIASES, "or")))
-            .cured_by(attempt.cures(&blocks)),
+            .with_fixes(resolved.fixes(&blocks)),
     );
 }

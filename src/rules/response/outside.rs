@@ -2,8 +2,8 @@
 
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
-use crate::rules::cause::{Cause, Place};
-use crate::rules::{Attempt, Check, Rule, Sink, remedy};
+use crate::rules::cause::{Cause, DataPlace};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 
 pub static DATA_OUTSIDE_TEXT_BLOCK: Rule = Rule {
     name: "data-outside-text-block",
@@ -17,40 +17,40 @@ pub static DATA_OUTSIDE_TEXT_BLOCK: Rule = Rule {
     checks: &[Check::Reply(check)],
 };
 
-fn check(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::Outside(place, node)) = &attempt.cause else { return };
+fn check(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::Outside(place, node)) = &resolved.cause else { return };
     let unread = |place: &str, help: &str| {
         Finding::new(format!("the data is only in {place}"), node.key_span(), help)
             .labelled("assumed not to be read: Microsoft documents text blocks alone")
     };
     sink.report(match place {
-        Place::Structured => unread(
+        DataPlace::Structured => unread(
             "`structuredContent`",
             &format!(
                 "`structuredContent` needs the same JSON in a text block: \
             `JSON.stringify(data)` or `json.dumps(data)`{}",
-                remedy::cause_behind(attempt, *node)
+                advice::cause_behind(resolved, *node)
             ),
         ),
-        Place::Resource => unread(
+        DataPlace::Resource => unread(
             "an embedded resource",
             r#"return the JSON in a text block: `{type: "text", text: JSON.stringify(data)}`"#,
         ),
-        Place::ResourceLink => unread(
+        DataPlace::ResourceLink => unread(
             "resource links",
             r#"add a text block that lists them: `{"results": [{"title": …, "url": …}]}`"#,
         ),
-        Place::Beside(key) => unread(
+        DataPlace::Beside(key) => unread(
             &format!("{}, beside `content`", quote(key)),
             "a handler that returns `{results}` sends an empty `content`; return \
             `{content: [{type: \"text\", text: JSON.stringify({results})}]}`",
         ),
-        Place::MistypedBlock => Finding::new(
+        DataPlace::MistypedBlock => Finding::new(
             "the data is only in a block whose `type` is not `text`",
             node.get("type").unwrap_or(*node).span(),
             r#"return it with `"type": "text"`, in lower case"#,
         ),
-        Place::MiscasedBlock(key) => Finding::new(
+        DataPlace::MiscasedBlock(key) => Finding::new(
             format!("the data is in no text block, because {} is not in lower case", quote(key)),
             node.key_span(),
             "return `content`, `type` and `text` in lower case; in C#, serialise with \

@@ -3,9 +3,9 @@
 use crate::diagnostic::wording::count;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Key, Path};
+use crate::rules::advice::{self, Advice};
 use crate::rules::faulty::place;
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::suggest::{self, Gap, Uncited};
 
 pub static RECORDS_NOT_CITED: Rule = Rule {
@@ -20,8 +20,8 @@ pub static RECORDS_NOT_CITED: Rule = Rule {
     checks: &[Check::Reply(check)],
 };
 
-fn check(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Uncited { gap, payload, node, records }) = attempt.uncited() else { return };
+fn check(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Uncited { gap, payload, node, records }) = resolved.uncited() else { return };
     let (place, sources) = (place(node, payload), count(records, "record"));
     let (message, key) = match gap {
         Gap::InsideTheItem => {
@@ -41,30 +41,31 @@ fn check(attempt: &Attempt, sink: &mut Sink) {
             (format!("the selected list is empty, and `{place}` has {sources}"), Key::DataPath)
         }
     };
-    let Advice { help, cures } = advice(attempt, gap);
+    let Advice { help, fixes } = advice(resolved, gap);
     sink.report(
         Finding::new(message, node.key_span().first_line(), help)
             .labelled("these have links")
-            .also(attempt.tool.span_of(key), "mapped here")
-            .cured_by(cures),
+            .also(resolved.tool.span_of(key), "mapped here")
+            .with_fixes(fixes),
     );
 }
 
-fn advice(attempt: &Attempt, gap: Gap) -> Advice {
+fn advice(resolved: &ResolvedReply, gap: Gap) -> Advice {
     const ONE_LIST: &str = "return all records in one list, as `results`";
-    let clickable = attempt.resolution.clickable();
-    let mut proposals = attempt.better_data_paths().map_leaders(Clone::clone);
+    let clickable = resolved.resolution.clickable();
+    let mut proposals = resolved.better_data_paths().map_leaders(Clone::clone);
     proposals.retain(|proposal| {
         proposal.score.clickable > clickable || gap == Gap::InsideTheItem && proposal.score.has_list
     });
-    if attempt.tool.mapping.data_path == Path::Absent {
-        let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, attempt.payloads));
-        if let Some(help) = remedy::beyond_inference(attempt, ONE_LIST, &proposals) {
-            return Advice { help, cures: attempt.cures(&blocks) };
+    if resolved.tool.mapping.data_path == Path::Absent {
+        let blocks =
+            proposals.map_leaders(|leader| suggest::whole_block(leader, resolved.payloads));
+        if let Some(help) = advice::beyond_inference(resolved, ONE_LIST, &proposals) {
+            return Advice { help, fixes: resolved.fixes(&blocks) };
         }
     }
-    match remedy::proofs(&proposals, attempt.tool.mapping) {
-        Some(help) => Advice { help, cures: attempt.cures(&proposals) },
+    match advice::proofs(&proposals, resolved.tool.mapping) {
+        Some(help) => Advice { help, fixes: resolved.fixes(&proposals) },
         None => Advice::in_words(format!("have the server {ONE_LIST}, and select that")),
     }
 }

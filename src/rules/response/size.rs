@@ -4,7 +4,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static EMPTY_RESULTS: Rule = Rule {
     name: "empty-results",
@@ -16,10 +16,10 @@ pub static EMPTY_RESULTS: Rule = Rule {
     checks: &[Check::Reply(empty)],
 };
 
-fn empty(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::Empty { payload, list }) = attempt.cause else { return };
-    let is_unexpected = attempt.expectation.is_some_and(|it| !it.expected.is_met_by(attempt));
-    if attempt.tool.has_a_proof || is_unexpected || attempt.uncited().is_some() {
+fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::Empty { payload, list }) = resolved.cause else { return };
+    let is_unexpected = resolved.expectation.is_some_and(|it| !it.expected.is_met_by(resolved));
+    if resolved.tool.has_a_proof || is_unexpected || resolved.uncited().is_some() {
         return;
     }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));
@@ -43,9 +43,9 @@ pub static TOO_MANY_RESULTS: Rule = Rule {
 
 const MOST_ITEMS: usize = 25;
 
-fn too_many(attempt: &Attempt, sink: &mut Sink) {
-    let Some(first_extra) = attempt.citations().get(MOST_ITEMS) else { return };
-    let items = attempt.citations().len();
+fn too_many(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(first_extra) = resolved.citations().get(MOST_ITEMS) else { return };
+    let items = resolved.citations().len();
     let finding = Finding::new(
         format!("{items} items are more than the documented limit of {MOST_ITEMS}"),
         first_extra.item.span(),
@@ -64,14 +64,14 @@ pub static LARGE_RESPONSE: Rule = Rule {
     checks: &[Check::Citations(too_large)],
 };
 
-fn too_large(attempt: &Attempt, sink: &mut Sink) {
+fn too_large(resolved: &ResolvedReply, sink: &mut Sink) {
     const MOST_BYTES: usize = 16 << 10;
-    let bytes: usize = attempt.payloads.iter().map(|payload| payload.document.length()).sum();
+    let bytes: usize = resolved.payloads.iter().map(|payload| payload.document.length()).sum();
     // Too many items are the likelier cause, and have their own finding.
-    if bytes <= MOST_BYTES || attempt.citations().len() > MOST_ITEMS {
+    if bytes <= MOST_BYTES || resolved.citations().len() > MOST_ITEMS {
         return;
     }
-    let Some(span) = attempt.payloads.first().copied().map(Node::span) else { return };
+    let Some(span) = resolved.payloads.first().copied().map(Node::span) else { return };
     sink.report(Finding::new(
         format!(
             "the response has {} KB of text, so later items may be cut off",

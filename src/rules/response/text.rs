@@ -3,7 +3,7 @@
 use crate::diagnostic::{Finding, Level};
 use crate::json::{Document, ParseError, SyntaxCause, SyntaxError, Text, kind_of};
 use crate::rules::cause::Cause;
-use crate::rules::{Attempt, Check, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static TEXT_NOT_JSON: Rule = Rule {
     name: "text-not-json",
@@ -19,14 +19,14 @@ pub static TEXT_NOT_JSON: Rule = Rule {
 const RETURN_JSON: &str = "return the data as JSON in a text block: \
     `JSON.stringify({results})` or `json.dumps({\"results\": results})`";
 
-fn no_text_block(attempt: &Attempt, sink: &mut Sink) {
-    if let Some(Cause::NoTextBlock(content)) = attempt.cause {
+fn no_text_block(resolved: &ResolvedReply, sink: &mut Sink) {
+    if let Some(Cause::NoTextBlock(content)) = resolved.cause {
         sink.report(Finding::new("the result has no text block", content.key_span(), RETURN_JSON));
     }
 }
 
-fn no_json(attempt: &Attempt, sink: &mut Sink) {
-    let Some(Cause::TextIsNoJson(text)) = attempt.cause else { return };
+fn no_json(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(Cause::TextIsNoJson(text)) = resolved.cause else { return };
     if !text.value.is_string() {
         let message = format!("the block's `text` is {}, not a string", kind_of(text.value));
         return sink.report(Finding::new(message, text.key_span(), RETURN_JSON));
@@ -42,7 +42,7 @@ fn no_json(attempt: &Attempt, sink: &mut Sink) {
         SyntaxCause::ProseAround | SyntaxCause::Delimiters => {
             "return the JSON alone, and put the prose in a text block of its own"
         }
-        _ => cause.cure(),
+        _ => cause.advice(),
     };
     let message = format!("the text block is not JSON: {}", cause.problem());
     sink.report(Finding::new(message, span, help));

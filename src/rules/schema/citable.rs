@@ -4,7 +4,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
-use crate::rules::{Check, Described, Rule, Sink, Tool, cures, remedy};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, advice, fixes};
 use crate::schema::Shape;
 use crate::suggest::{self, Proposals, names};
 
@@ -22,11 +22,11 @@ pub static NOT_CITABLE: Rule = Rule {
 struct Obstacle {
     problem: String,
     /// It is an order to the server.
-    cure: String,
+    advice: String,
     proposals: Proposals,
 }
 
-fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
+fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     if tool.mapping.mode() == Mode::Explicit
         || tool.has_a_response()
         || tool.is_unreadable(Key::DataPath)
@@ -34,20 +34,22 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
         return;
     }
     let (Some(name), Some(name_node)) = (tool.name, tool.name_node) else { return };
-    let Some(item) = described.items(tool.mapping) else { return };
+    let Some(item) = schema.items(tool.mapping) else { return };
     if item.names().is_empty() || !lacks_url_alias(&item) {
         return;
     }
-    let Obstacle { problem, cure, proposals } =
-        list_elsewhere(tool, described).unwrap_or_else(|| no_link(tool, described));
-    let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, &described.sample()));
+    let Obstacle { problem, advice, proposals } =
+        list_elsewhere(tool, schema).unwrap_or_else(|| no_link(tool, schema));
+    let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, &schema.sample()));
     let help = match blocks.best() {
-        None => format!("have the server {cure}"),
+        None => format!("have the server {advice}"),
         Some(block) if tool.function.is_some() => {
-            let entries = remedy::entries(&block.mapping.changes_from(tool.mapping));
-            format!("{cure}; or, as a guess from the schema, map {entries} in `response_semantics`")
+            let entries = advice::entries(&block.mapping.changes_from(tool.mapping));
+            format!(
+                "{advice}; or, as a guess from the schema, map {entries} in `response_semantics`"
+            )
         }
-        Some(block) => remedy::for_a_discovered_tool(&cure, block),
+        Some(block) => advice::for_a_discovered_tool(&advice, block),
     };
     sink.report(
         Finding::new(
@@ -56,7 +58,7 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
             help,
         )
         .also(item.span(), "as the schema says, unless it is out of date")
-        .cured_by(cures::drafted(tool, &blocks)),
+        .with_fixes(fixes::drafted(tool, &blocks)),
     );
 }
 
@@ -65,15 +67,15 @@ fn lacks_url_alias(item: &Shape) -> bool {
 }
 
 /// The response is taken for one record, and is only the object around the records.
-fn list_elsewhere(tool: &Tool, described: &Described) -> Option<Obstacle> {
-    if tool.mapping.data_path != Path::Absent || described.has_an_inferred_list() {
+fn list_elsewhere(tool: &Tool, schema: &ToolSchema) -> Option<Obstacle> {
+    if tool.mapping.data_path != Path::Absent || schema.has_an_inferred_list() {
         return None;
     }
-    let mut proposals = described.lists_elsewhere();
+    let mut proposals = schema.lists_elsewhere();
     let best = proposals.best()?;
     let path = quote(best.mapping.data_path.valid()?);
     let mut problem = format!("its records are at {path}, where inference does not look");
-    let cure = match (best.score.clickable, best.path(Field::Url)) {
+    let advice = match (best.score.clickable, best.path(Field::Url)) {
         (0, _) => {
             problem += ", and they have no link";
             proposals = Proposals::default();
@@ -85,17 +87,17 @@ fn list_elsewhere(tool: &Tool, described: &Described) -> Option<Obstacle> {
         }
         (_, None) => "return them as `results`".to_owned(),
     };
-    Some(Obstacle { problem, cure, proposals })
+    Some(Obstacle { problem, advice, proposals })
 }
 
-fn no_link(tool: &Tool, described: &Described) -> Obstacle {
-    let proposals = described.likely_links(tool.mapping);
-    let cure = match proposals.best().and_then(|best| best.path(Field::Url)) {
+fn no_link(tool: &Tool, schema: &ToolSchema) -> Obstacle {
+    let proposals = schema.likely_links(tool.mapping);
+    let advice = match proposals.best().and_then(|best| best.path(Field::Url)) {
         Some(url) if names::names_a_page(url) => format!("return {} as `url`", member(url)),
         Some(url) => format!("return {} as `url`, if that is the record's own page", member(url)),
         None => "return a `url` for each record".to_owned(),
     };
-    Obstacle { problem: "its records have no URL alias".to_owned(), cure, proposals }
+    Obstacle { problem: "its records have no URL alias".to_owned(), advice, proposals }
 }
 
 fn member(path: &JsonPath) -> String {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
 pub static TOOL_DRIFT: Rule = Rule {
@@ -27,8 +27,8 @@ const COMPARED: [&[&str]; 4] = [
     &["_meta", "meta"],
 ];
 
-fn check(_: &Tool, described: &Described, sink: &mut Sink) {
-    let (Some(listed), Some(pinned)) = (described.entry, described.pinned) else { return };
+fn check(_: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(listed), Some(pinned)) = (schema.entry, schema.pinned) else { return };
     let value =
         |tool: Node, spellings| tool.filled(spellings).map_or(Value::Null, |it| essence(it.value));
     let differing: Vec<_> = COMPARED

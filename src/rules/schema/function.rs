@@ -4,7 +4,7 @@ use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::Plugin;
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
 pub static UNKNOWN_FUNCTION: Rule = Rule {
@@ -17,8 +17,8 @@ pub static UNKNOWN_FUNCTION: Rule = Rule {
     checks: &[Check::Tool(unknown)],
 };
 
-fn unknown(tool: &Tool, described: &Described, sink: &mut Sink) {
-    let (Some(function), Some(catalog)) = (tool.function, described.missing_from) else { return };
+fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(function), Some(catalog)) = (tool.function, schema.missing_from) else { return };
     if function.name.is_empty() || placeholder::is_in(function.name) {
         return;
     }
@@ -53,7 +53,7 @@ pub static FUNCTION_NOT_RUN: Rule = Rule {
     ],
 };
 
-fn unclaimed(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn unclaimed(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let (Some(plugin), Some(function)) = (tool.plugin, tool.function) else { return };
     let name = function.name;
     if name.is_empty() || placeholder::is_in(name) || !plugin.runtimes.of(name).is_empty() {
@@ -81,8 +81,8 @@ fn unclaimed(tool: &Tool, _: &Described, sink: &mut Sink) {
     sink.report(finding.also(list.map(|list| list.key_span()), "it is not named here"));
 }
 
-fn claimed_twice(tool: &Tool, described: &Described, sink: &mut Sink) {
-    let (Some(function), [first, second, ..]) = (tool.function, &described.claims[..]) else {
+fn claimed_twice(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(function), [first, second, ..]) = (tool.function, &schema.claims[..]) else {
         return;
     };
     let [first, second] = [first, second].map(|runtime| {
@@ -96,7 +96,7 @@ fn claimed_twice(tool: &Tool, described: &Described, sink: &mut Sink) {
     sink.report(finding.also(first, "this one runs it").also(second, "and so does this one"));
 }
 
-fn discovers_nothing(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn discovers_nothing(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let Some(plugin) = tool.plugin.filter(|plugin| plugin.functions.is_empty()) else { return };
     let runtimes = &plugin.runtimes.all;
     if let Some(list) = runtimes.first().and_then(|runtime| runtime.node.get("run_for_functions"))

@@ -7,8 +7,8 @@ use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::{Assumptions, Resolution, Selection};
-use crate::rules::remedy::{self, Advice};
-use crate::rules::{Check, Described, Rule, Sink, Tool, cures};
+use crate::rules::advice::{self, Advice};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, fixes};
 use crate::schema::{DeadEnd, Shape};
 use crate::suggest::{self, Proposal, Proposals};
 
@@ -29,24 +29,24 @@ const MAY_BE_STALE: &str = "or else the schema is out of date, which a response 
 const NOTHING_FITS: &str = "use a field that the schema has; or, if the server does send this one, \
     the schema is out of date";
 
-fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
+fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(path), Some(written)) =
         (tool.mapping.data_path.valid(), tool.value_of(Key::DataPath))
     else {
         return;
     };
-    if !described.response.is_present() {
+    if !schema.response.is_present() {
         return;
     }
     let payloads: Vec<_> = tool.evidence.payloads().collect();
     let selection = Selection::new(&tool.mapping.data_path, &payloads, &mut Assumptions::default());
-    let item = match described.response.walk(path) {
+    let item = match schema.response.walk(path) {
         Ok(selected) => selected.items(),
         // The response has its own finding.
         Err(_) if selection.nodes.is_empty() && !payloads.is_empty() => return,
         Err(dead_end) => {
             let advice = if payloads.is_empty() {
-                advice(tool, &suggest::data_paths(tool.mapping, &described.sample()))
+                advice(tool, &suggest::data_paths(tool.mapping, &schema.sample()))
             } else {
                 Advice::in_words(STALE)
             };
@@ -55,11 +55,11 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     };
     let items: Vec<_> = selection.items().map(|(_, item)| item).collect();
     if items.is_empty()
-        && let Some(finding) = wrong_items(tool, described, &item)
+        && let Some(finding) = wrong_items(tool, schema, &item)
     {
         return sink.report(finding);
     }
-    properties(tool, described, &item, &items, sink);
+    properties(tool, schema, &item, &items, sink);
     card(tool, &item, &items, sink);
 }
 
@@ -71,7 +71,7 @@ fn fields<'a>(tool: &Tool<'a>) -> impl Iterator<Item = (Key, &'a JsonPath)> + us
 }
 
 /// When no property fits what `data_path` selects, and they fit elsewhere, `data_path` is at fault.
-fn wrong_items(tool: &Tool, described: &Described, item: &Shape) -> Option<Finding> {
+fn wrong_items(tool: &Tool, schema: &ToolSchema, item: &Shape) -> Option<Finding> {
     let fits = |path: &JsonPath| {
         let length = path.segments().len();
         let mut tails = (1..length).filter_map(|start| path.part(start..length));
@@ -80,19 +80,19 @@ fn wrong_items(tool: &Tool, described: &Described, item: &Shape) -> Option<Findi
     if fields(tool).next().is_none() || fields(tool).any(|(_, path)| fits(path)) {
         return None;
     }
-    let mut proposals = suggest::data_paths(tool.mapping, &described.sample());
-    proposals.retain(|proposal| keeps_a_property(proposal, tool, described));
+    let mut proposals = suggest::data_paths(tool.mapping, &schema.sample());
+    proposals.retain(|proposal| keeps_a_property(proposal, tool, schema));
     proposals.best()?;
     let selector = quote(tool.mapping.data_path.valid()?);
     let missing = quote_all(fields(tool).map(|(_, path)| path), "or");
     let message = format!("by the schema, what {selector} selects has no {missing}");
-    let Advice { help, cures } = advice(tool, &proposals);
+    let Advice { help, fixes } = advice(tool, &proposals);
     let finding = Finding::new(message, tool.span_of(Key::DataPath)?, help);
-    Some(finding.also(item.span(), has(item)).cured_by(cures))
+    Some(finding.also(item.span(), has(item)).with_fixes(fixes))
 }
 
-fn keeps_a_property(proposal: &Proposal, tool: &Tool, described: &Described) -> bool {
-    let Some(item) = described.items(&proposal.mapping) else { return false };
+fn keeps_a_property(proposal: &Proposal, tool: &Tool, schema: &ToolSchema) -> bool {
+    let Some(item) = schema.items(&proposal.mapping) else { return false };
     Field::ALL.into_iter().any(|field| {
         let (Some(new), Some(old)) = (proposal.path(field), tool.mapping.fields[field].valid())
         else {
@@ -102,14 +102,14 @@ fn keeps_a_property(proposal: &Proposal, tool: &Tool, described: &Described) -> 
     })
 }
 
-fn properties(tool: &Tool, described: &Described, item: &Shape, items: &[Node], sink: &mut Sink) {
+fn properties(tool: &Tool, schema: &ToolSchema, item: &Shape, items: &[Node], sink: &mut Sink) {
     let selector = tool.selector();
     for (key, path) in fields(tool).chain(selector.map(|path| (Key::TemplateSelector, path))) {
         let (Err(dead_end), Some(written)) = (item.walk(path), tool.value_of(key)) else {
             continue;
         };
         let advice = if items.is_empty() {
-            property_advice(tool, described, key, path)
+            property_advice(tool, schema, key, path)
         } else if items.iter().any(|item| path.first(item.value).is_some()) {
             Advice::in_words(STALE)
         } else {
@@ -120,8 +120,8 @@ fn properties(tool: &Tool, described: &Described, item: &Shape, items: &[Node], 
     }
 }
 
-fn property_advice(tool: &Tool, described: &Described, key: Key, path: &JsonPath) -> Advice {
-    let sample = described.sample();
+fn property_advice(tool: &Tool, schema: &ToolSchema, key: Key, path: &JsonPath) -> Advice {
+    let sample = schema.sample();
     let meant = Resolution::new(tool.mapping, &sample)
         .and_then(|resolution| suggest::property(key, path, tool.mapping, &resolution, &sample));
     match (meant, key) {
@@ -130,7 +130,7 @@ fn property_advice(tool: &Tool, described: &Described, key: Key, path: &JsonPath
             &Proposal::new(tool.mapping.clone().with_field(field, meant), &sample).into(),
         ),
         (Some(meant), _) => {
-            Advice::in_words(format!("did you mean {}?", remedy::entry(key, &meant)))
+            Advice::in_words(format!("did you mean {}?", advice::entry(key, &meant)))
         }
         (None, _) => Advice::in_words(NOTHING_FITS),
     }
@@ -140,12 +140,12 @@ fn advice(tool: &Tool, proposals: &Proposals) -> Advice {
     let Some(best) = proposals.best() else { return Advice::in_words(NOTHING_FITS) };
     let help = match &best.mapping.changes_from(tool.mapping)[..] {
         [first, rest @ ..] if !rest.is_empty() => {
-            let (first, rest) = (remedy::entry(first.0, first.1), remedy::entries(rest));
+            let (first, rest) = (advice::entry(first.0, first.1), advice::entries(rest));
             format!("{first} fits the schema, with {rest}")
         }
-        changes => format!("{} fits the schema", remedy::entries(changes)),
+        changes => format!("{} fits the schema", advice::entries(changes)),
     };
-    Advice { help: format!("{help}; {MAY_BE_STALE}"), cures: cures::drafted(tool, proposals) }
+    Advice { help: format!("{help}; {MAY_BE_STALE}"), fixes: fixes::drafted(tool, proposals) }
 }
 
 fn contradiction(
@@ -153,12 +153,12 @@ fn contradiction(
     path: &JsonPath,
     written: Node,
     DeadEnd { parent, segment }: &DeadEnd,
-    Advice { help, cures }: Advice,
+    Advice { help, fixes }: Advice,
 ) -> Finding {
     let span = written.span_within(path.segments()[*segment].range.clone());
     Finding::new(format!("the schema has nothing at {} for `{key}`", quote(path)), span, help)
         .also(parent.span(), has(parent))
-        .cured_by(cures)
+        .with_fixes(fixes)
 }
 
 fn has(shape: &Shape) -> String {

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Description, Key, Kind, Plugin};
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 
 pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
     name: "semantics-not-generated",
@@ -17,8 +17,8 @@ pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
     checks: &[Check::Tool(not_generated)],
 };
 
-fn not_generated(tool: &Tool, described: &Described, sink: &mut Sink) {
-    let (Some(function), Some(entry)) = (tool.function, described.entry) else { return };
+fn not_generated(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(function), Some(entry)) = (tool.function, schema.entry) else { return };
     let capabilities = entry.node().get("x-ai-capabilities");
     let order = entry
         .node()

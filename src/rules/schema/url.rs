@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key, Mode, Path};
-use crate::rules::{Check, Described, Rule, Sink, Tool, cures, remedy};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, advice, fixes};
 use crate::suggest::names;
 
 pub static URL_NOT_MAPPED: Rule = Rule {
@@ -17,7 +17,7 @@ pub static URL_NOT_MAPPED: Rule = Rule {
     checks: &[Check::Tool(check)],
 };
 
-fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
+fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(name), Some(properties)) = (tool.name, tool.value_of(Key::Properties)) else {
         return;
     };
@@ -26,18 +26,18 @@ fn check(tool: &Tool, described: &Described, sink: &mut Sink) {
     if !is_unmapped || !tool.has_only_empty_lists || tool.is_unreadable(Key::URL) {
         return;
     }
-    let links = described.likely_links(tool.mapping);
+    let links = schema.likely_links(tool.mapping);
     let help = match links.best().and_then(|best| best.path(Field::Url)) {
         Some(path) if names::names_a_page(path) => {
-            format!("the schema has a likely link: add {}", remedy::entry(Key::URL, path))
+            format!("the schema has a likely link: add {}", advice::entry(Key::URL, path))
         }
         Some(path) => format!(
             "as a guess from the schema, add {}, if that is the item's own page",
-            remedy::entry(Key::URL, path)
+            advice::entry(Key::URL, path)
         ),
         None => r#"return a link for each item, and map it, as in `"url": "$.url"`"#.to_owned(),
     };
     let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
     let finding = Finding::new(message, properties.key_span(), help);
-    sink.report(finding.cured_by(cures::drafted(tool, &links)));
+    sink.report(finding.with_fixes(fixes::drafted(tool, &links)));
 }

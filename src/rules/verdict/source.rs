@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Level};
 use crate::manifest::Function;
-use crate::rules::{Check, Described, Rule, Sink, Tool};
+use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::schema::{Effect, Entry};
 use crate::source::Origin;
 use crate::suggest::{self, names};
@@ -21,7 +21,7 @@ pub static NOTHING_TO_CITE: Rule = Rule {
     checks: &[Check::Tool(check)],
 };
 
-fn check(tool: &Tool, _: &Described, sink: &mut Sink) {
+fn check(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     let (Some(no_source), Some(name), Some(node)) = (tool.no_source, tool.name, tool.name_node)
     else {
         return;
@@ -44,7 +44,7 @@ pub enum NoSource {
 }
 
 impl NoSource {
-    pub fn of(tool: &Tool, described: &Described, held_no_link: bool) -> Option<Self> {
+    pub fn of(tool: &Tool, schema: &ToolSchema, held_no_link: bool) -> Option<Self> {
         let maps_a_url = tool.function.is_some_and(Function::maps_a_url);
         if maps_a_url || tool.has_a_proof {
             return None;
@@ -52,13 +52,12 @@ impl NoSource {
         if held_no_link {
             return Some(Self::NoLink);
         }
-        let is_a_widget =
-            described.entry.into_iter().chain(described.pinned).any(Entry::is_a_widget);
+        let is_a_widget = schema.entry.into_iter().chain(schema.pinned).any(Entry::is_a_widget);
         if is_a_widget && tool.function.is_none_or(|function| function.semantics.is_none()) {
-            let may_be_cited = !tool.has_a_response() && described.promises_a_link(tool.mapping);
+            let may_be_cited = !tool.has_a_response() && schema.promises_a_link(tool.mapping);
             return (!may_be_cited).then_some(Self::Widget);
         }
-        (!tool.has_a_response() && is_an_action(tool, described) && !has_a_link(tool, described))
+        (!tool.has_a_response() && is_an_action(tool, schema) && !has_a_link(tool, schema))
             .then_some(Self::Action)
     }
 
@@ -71,34 +70,33 @@ impl NoSource {
     }
 }
 
-fn is_an_action(tool: &Tool, described: &Described) -> bool {
+fn is_an_action(tool: &Tool, schema: &ToolSchema) -> bool {
     let name = tool.name.unwrap_or_default();
     let is_confirmed = tool.function.is_some_and(|function| function.asks_for_confirmation());
-    let may_be_a_search = || names::is_a_query(name) || returns_records(tool, described);
-    match described.entry.map_or(Effect::Unknown, Entry::effect) {
+    let may_be_a_search = || names::is_a_query(name) || returns_records(tool, schema);
+    match schema.entry.map_or(Effect::Unknown, Entry::effect) {
         Effect::Reads => false,
         Effect::Changes => names::is_an_action(name) || !may_be_a_search(),
         Effect::Unknown => is_confirmed && !may_be_a_search(),
         Effect::Posts => {
             // Of a POST whose result is not described, the method alone says too little.
-            let is_a_receipt = !described.response.names().is_empty()
-                || described.entry.is_some_and(Entry::returns_nothing);
+            let is_a_receipt = !schema.response.names().is_empty()
+                || schema.entry.is_some_and(Entry::returns_nothing);
             (is_a_receipt || is_confirmed || names::is_an_action(name)) && !may_be_a_search()
         }
     }
 }
 
-fn returns_records(tool: &Tool, described: &Described) -> bool {
-    let selected =
-        tool.mapping.data_path.valid().and_then(|path| described.response.walk(path).ok());
+fn returns_records(tool: &Tool, schema: &ToolSchema) -> bool {
+    let selected = tool.mapping.data_path.valid().and_then(|path| schema.response.walk(path).ok());
     selected.is_some_and(|selected| !selected.elements().names().is_empty())
-        || described.lists_elsewhere().best().is_some()
-        || described.has_an_inferred_list()
-            && described.items(&Default::default()).is_some_and(|item| !item.names().is_empty())
+        || schema.lists_elsewhere().best().is_some()
+        || schema.has_an_inferred_list()
+            && schema.items(&Default::default()).is_some_and(|item| !item.names().is_empty())
 }
 
-fn has_a_link(tool: &Tool, described: &Described) -> bool {
-    described.promises_a_link(tool.mapping)
-        || described.sample().into_iter().any(|payload| suggest::link_in(payload).is_some())
-        || described.likely_links(tool.mapping).best().is_some()
+fn has_a_link(tool: &Tool, schema: &ToolSchema) -> bool {
+    schema.promises_a_link(tool.mapping)
+        || schema.sample().into_iter().any(|payload| suggest::link_in(payload).is_some())
+        || schema.likely_links(tool.mapping).best().is_some()
 }

@@ -95,9 +95,9 @@ fn web_token(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 /// The values of an item's secret members. A mapping or a card can show them without their names.
-pub struct Known<'v>(Vec<&'v str>);
+pub struct ItemSecrets<'v>(Vec<&'v str>);
 
-impl<'v> Known<'v> {
+impl<'v> ItemSecrets<'v> {
     pub fn within(items: impl IntoIterator<Item = &'v Value>) -> Self {
         let mut known = Self(Vec::new());
         items.into_iter().for_each(|item| known.collect(item, false));
@@ -123,16 +123,16 @@ impl<'v> Known<'v> {
         }
     }
 
-    pub fn strike(&self, text: &str) -> String {
+    pub fn mask(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 
-    pub fn strike_in(&self, value: &Value) -> Value {
+    pub fn mask_in(&self, value: &Value) -> Value {
         match value {
-            Value::String(text) => self.strike(text).into(),
-            Value::Array(elements) => elements.iter().map(|it| self.strike_in(it)).collect(),
+            Value::String(text) => self.mask(text).into(),
+            Value::Array(elements) => elements.iter().map(|it| self.mask_in(it)).collect(),
             Value::Object(members) => {
-                members.iter().map(|(name, member)| (name, self.strike_in(member))).collect()
+                members.iter().map(|(name, member)| (name, self.mask_in(member))).collect()
             }
             _ => value.clone(),
         }

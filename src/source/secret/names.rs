@@ -30,7 +30,7 @@ pub fn is_a_secret_parameter(name: &str) -> bool {
         || is(name, "sig auth sas")
 }
 
-/// `?key=LIB-1` names a record, and a long `key` or `code` opens a door.
+/// A short `key` or `code` names a record, as in `?key=LIB-1`. A long one is a credential.
 pub fn is_secret_if_long(name: &str) -> bool {
     is(name, "key code")
 }

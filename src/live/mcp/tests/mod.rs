@@ -11,12 +11,12 @@ use serde_json::json;
 
 use super::{Endpoint, McpClient};
 use crate::live::mock::{Mock, Request};
-use crate::live::{Failure, Header};
+use crate::live::{CallError, Header};
 
 const PATIENT: Duration = Duration::from_secs(60);
 const BRIEF: Duration = Duration::from_millis(200);
 
-fn connect(mock: &Mock) -> Result<McpClient, Failure> {
+fn connect(mock: &Mock) -> Result<McpClient, CallError> {
     let url = mock.url("/mcp").parse().unwrap();
     let headers = vec![Header::bearer("open-sesame").unwrap()];
     McpClient::connect(&Endpoint::Http { url, headers }, PATIENT)
@@ -27,7 +27,7 @@ fn impatient(client: McpClient) -> McpClient {
     McpClient { timeout: BRIEF, ..client }
 }
 
-fn search(client: &McpClient) -> Result<String, Failure> {
+fn search(client: &McpClient) -> Result<String, CallError> {
     let answer = client.call(&json!({"name": "search"}), &json!({"query": "a"}))?;
     Ok(String::from_utf8(answer.body).unwrap())
 }

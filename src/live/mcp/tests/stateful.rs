@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{BRIEF, actions, connect, impatient, last_request, search};
 use crate::live::mock::{Ending, Mock, Request, Response};
-use crate::live::{Answer, Failure};
+use crate::live::{Answer, CallError};
 
 /// Shakes hands in a revision, numbers its sessions from 1, and leaves the rest to the closure.
 fn server_of(
@@ -67,7 +67,7 @@ fn starts_a_new_session_once() {
         _ => Response::new(404, ""),
     });
     assert_eq!(search(&connect(&mock).unwrap()).unwrap(), "renewed");
-    assert_eq!(search(&connect(&mock).unwrap()), Err(Failure::SessionEnded));
+    assert_eq!(search(&connect(&mock).unwrap()), Err(CallError::SessionEnded));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn lists_every_page() {
 fn stops_at_a_cursor_that_came_before() {
     let mock =
         server(|request| Response::json(request.reply(json!({"tools": [], "nextCursor": "a"}))));
-    assert_eq!(connect(&mock).unwrap().list_tools(), Err(Failure::EndlessToolList));
+    assert_eq!(connect(&mock).unwrap().list_tools(), Err(CallError::EndlessToolList));
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_stream_that_ends_early_fails_only_its_call() {
 fn cancels_a_call_that_floods_past_its_timeout() {
     let mock = server(|_| Response::events("").then(Ending::Repeat(": alive\n\n".into())));
     let client = impatient(connect(&mock).unwrap());
-    assert_eq!(search(&client), Err(Failure::TimedOut(BRIEF)));
+    assert_eq!(search(&client), Err(CallError::TimedOut(BRIEF)));
     let is_cancellation = |request: &Request| request.json()["params"]["requestId"] == 3;
     assert!(mock.requests().iter().any(is_cancellation));
 }
@@ -186,7 +186,7 @@ fn cancels_a_call_that_floods_past_its_timeout() {
 #[test]
 fn an_endless_event_ends_at_the_size_limit() {
     let mock = server(|_| Response::events("data: ").then(Ending::Repeat("x".repeat(1 << 16))));
-    assert_eq!(search(&connect(&mock).unwrap()), Err(Failure::TooLarge));
+    assert_eq!(search(&connect(&mock).unwrap()), Err(CallError::TooLarge));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use super::{actions, connect, last_request, search};
-use crate::live::Failure;
+use crate::live::CallError;
 use crate::live::mock::{Mock, Request, Response};
 
 /// Answers `server/discover`, and takes every other result from the closure.
@@ -48,7 +48,7 @@ fn names_the_revisions_of_a_newer_server() {
     let refusal = json!({"error": {"code": -32022, "data": {"supported": ["2030-01-01"]}}});
     let mock = Mock::start(move |_| Response::new(400, refusal.to_string()));
     let offered = r#"["2030-01-01"]"#.into();
-    assert_eq!(connect(&mock).err(), Some(Failure::NoCommonRevision { offered }));
+    assert_eq!(connect(&mock).err(), Some(CallError::NoCommonRevision { offered }));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn polls_a_task_to_its_end() {
 #[test]
 fn cancels_a_task_that_will_not_end_in_time() {
     let mock = task_server(|| json!({"status": "working", "pollIntervalMs": 1e300}));
-    assert!(matches!(search(&connect(&mock).unwrap()), Err(Failure::TimedOut(_))));
+    assert!(matches!(search(&connect(&mock).unwrap()), Err(CallError::TimedOut(_))));
     assert_eq!(last_request(&mock).action(), "tasks/cancel");
 }
 

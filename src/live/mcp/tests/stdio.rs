@@ -8,7 +8,7 @@ use std::thread;
 use serde_json::json;
 
 use super::{BRIEF, PATIENT, impatient, search};
-use crate::live::{Endpoint, Failure, McpClient};
+use crate::live::{CallError, Endpoint, McpClient};
 
 /// `take` reads a message and finds its id, and `reply` answers that with a result.
 const FUNCTIONS: &str = r#"
@@ -17,7 +17,7 @@ const FUNCTIONS: &str = r#"
     greet() { take; reply '{"protocolVersion":"2025-06-18"}'; take; }
 "#;
 
-fn start(script: &str) -> Result<McpClient, Failure> {
+fn start(script: &str) -> Result<McpClient, CallError> {
     let command_line = shell_words::join(["sh", "-c", &format!("{FUNCTIONS}{script}")]);
     McpClient::connect(&Endpoint::Stdio { command_line }, PATIENT)
 }
@@ -88,18 +88,18 @@ fn an_exit_is_reported_with_the_end_of_a_flood_of_errors() {
 #[test]
 fn a_log_on_standard_output_is_quoted() {
     let failure = start("yes Listening").err();
-    assert_eq!(failure, Some(Failure::StrayOutput { line: "Listening".into() }));
+    assert_eq!(failure, Some(CallError::StrayOutput { line: "Listening".into() }));
 }
 
 #[test]
 fn an_endless_line_ends_at_the_size_limit() {
-    assert_eq!(start("cat /dev/zero").err(), Some(Failure::EndlessLine));
+    assert_eq!(start("cat /dev/zero").err(), Some(CallError::EndlessLine));
 }
 
 #[test]
 fn endless_pages_end() {
     let script = r#"greet; while take; do reply "{\"tools\":[],\"nextCursor\":\"$id\"}"; done"#;
-    assert_eq!(start(script).unwrap().list_tools(), Err(Failure::EndlessToolList));
+    assert_eq!(start(script).unwrap().list_tools(), Err(CallError::EndlessToolList));
 }
 
 #[test]
@@ -107,14 +107,14 @@ fn a_server_that_floods_and_never_reads_times_out() {
     let client = start(r#"greet; yes '{"jsonrpc":"2.0","id":1,"method":"ping"}'"#).unwrap();
     let more_than_a_pipe_holds = json!({"text": "x".repeat(1 << 18)});
     let outcome = impatient(client).call(&json!({"name": "a"}), &more_than_a_pipe_holds);
-    assert_eq!(outcome, Err(Failure::TimedOut(BRIEF)));
+    assert_eq!(outcome, Err(CallError::TimedOut(BRIEF)));
 }
 
 #[test]
 fn a_call_that_times_out_is_cancelled_and_the_next_goes_on() {
     let script = r#"greet; take; read -r notice; reply '"late"'; take; reply "$notice""#;
     let client = impatient(start(script).unwrap());
-    assert_eq!(search(&client), Err(Failure::TimedOut(BRIEF)));
+    assert_eq!(search(&client), Err(CallError::TimedOut(BRIEF)));
     let echo = search(&McpClient { timeout: PATIENT, ..client }).unwrap();
     assert!(echo.contains(r#""notifications/cancelled","params":{"requestId":2"#), "{echo}");
 }

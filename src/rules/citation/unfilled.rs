@@ -4,8 +4,8 @@ use crate::diagnostic::Level;
 use crate::diagnostic::wording::quote;
 use crate::manifest::Field;
 use crate::resolve::Citation;
-use crate::rules::{Attempt, Check, Rule, Sink};
-use crate::suggest::{self, Hole};
+use crate::rules::{Check, ResolvedReply, Rule, Sink};
+use crate::suggest::{self, UnfilledPart};
 
 pub static UNFILLED_URL: Rule = Rule {
     name: "unfilled-url",
@@ -17,27 +17,31 @@ pub static UNFILLED_URL: Rule = Rule {
     checks: &[Check::Citations(check)],
 };
 
-fn check(attempt: &Attempt, sink: &mut Sink) {
-    let Some(faulty) = attempt.faulty(|citation| hole_in(citation).is_some()) else { return };
-    let help = match hole_in(faulty.first()) {
-        Some(Hole::Template(_)) => {
+fn check(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(faulty) = resolved.faulty(|citation| unfilled_in(citation).is_some()) else { return };
+    let help = match unfilled_in(faulty.first()) {
+        Some(UnfilledPart::Template(_)) => {
             "have the server put the item's value in the place of the parameter"
         }
-        Some(Hole::SecondAddress) => {
+        Some(UnfilledPart::SecondAddress) => {
             "have the server put its base address only before a relative link"
         }
         _ => "where the server builds the link, the value is missing; check the name of its field",
     };
     let message = faulty.share("link", ["is not filled in", "are not filled in"]);
     sink.report(faulty.finding(message, help, |citation| {
-        let words = match hole_in(citation) {
-            Some(Hole::Word(text) | Hole::Template(text)) => format!("has {}", quote(text)),
+        let words = match unfilled_in(citation) {
+            Some(UnfilledPart::Word(text) | UnfilledPart::Template(text)) => {
+                format!("has {}", quote(text))
+            }
             _ => "has a second address in its path".to_owned(),
         };
         super::mark_link(citation, &words)
     }));
 }
 
-fn hole_in<'a>(citation: &Citation<'a>) -> Option<Hole<'a>> {
-    suggest::hole(citation.clickable_url()?, || citation.text(Field::Title).map(Into::into))
+fn unfilled_in<'a>(citation: &Citation<'a>) -> Option<UnfilledPart<'a>> {
+    suggest::unfilled_part(citation.clickable_url()?, || {
+        citation.text(Field::Title).map(Into::into)
+    })
 }

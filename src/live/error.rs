@@ -14,7 +14,7 @@ az account get-access-token --resource api://<app-id> --query accessToken --outp
 /// No failure holds a header's value. Of an address it holds only the origin, because a path or
 /// a query may carry a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum CallError {
     NoConnection { origin: String, cause: String },
     UntrustedCertificate { origin: String, cause: String },
     CannotStart { program: String, cause: String },
@@ -37,7 +37,7 @@ pub enum Failure {
     CannotSend { cause: String },
 }
 
-impl Failure {
+impl CallError {
     /// Whether nothing was sent, because the arguments do not fit the operation.
     pub fn is_about_the_request(&self) -> bool {
         matches!(self, Self::MissingArgument { .. } | Self::UnknownArgument { .. })
@@ -71,7 +71,7 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for CallError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let message = match self {
             Self::NoConnection { origin, cause } => format!("cannot connect to {origin}: {cause}"),
@@ -127,7 +127,7 @@ impl fmt::Display for Failure {
     }
 }
 
-impl std::error::Error for Failure {}
+impl std::error::Error for CallError {}
 
 fn describe_exit(status: Option<ExitStatus>, last_errors: &str) -> String {
     let mut message = String::from("the server exited");

@@ -3,16 +3,16 @@
 use serde_json::{Map, Value};
 
 use super::Tool;
-use super::remedy::entries;
-use crate::diagnostic::{Cures, Edit, Fix, Suggestion};
+use super::advice::entries;
+use crate::diagnostic::{Edit, Fix, Fixes, Suggestion};
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Key, Mapping, Semantics};
 use crate::suggest::{Doubt, Proposal, Proposals};
 
 /// A fix if one proposal leads and nothing puts it in doubt, and else a suggestion for each leader.
-pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: bool) -> Cures {
-    let mut cures = Cures::default();
-    let Some(function) = tool.function else { return cures };
+pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: bool) -> Fixes {
+    let mut fixes = Fixes::default();
+    let Some(function) = tool.function else { return fixes };
     let is_tied = proposals.leaders().len() > 1;
     for Proposal { mapping, .. } in proposals.leaders() {
         let Some(fix) = rewrite(function, mapping) else { continue };
@@ -22,24 +22,24 @@ pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: boo
             None if is_guessed => Doubt::GuessedFunction,
             None if is_tied => Doubt::Tied,
             None => {
-                cures.fix = Some(fix);
+                fixes.fix = Some(fix);
                 continue;
             }
         };
         let is_sole_best = !is_tied && doubt != Doubt::WorsensAResponse;
-        cures.suggestions.push(Suggestion { fix, reason: doubt.to_string(), is_sole_best });
+        fixes.suggestions.push(Suggestion { fix, reason: doubt.to_string(), is_sole_best });
     }
-    cures
+    fixes
 }
 
 /// Suggestions for proposals that were found in a schema.
-pub fn drafted(tool: &Tool, proposals: &Proposals) -> Cures {
+pub fn drafted(tool: &Tool, proposals: &Proposals) -> Fixes {
     let is_sole_best = proposals.leaders().len() == 1;
     let suggestion = |leader: &Proposal| {
         let fix = rewrite(tool.function?, &leader.mapping)?;
         Some(Suggestion { fix, reason: Doubt::OnlyASchema.to_string(), is_sole_best })
     };
-    Cures { fix: None, suggestions: proposals.leaders().iter().filter_map(suggestion).collect() }
+    Fixes { fix: None, suggestions: proposals.leaders().iter().filter_map(suggestion).collect() }
 }
 
 /// The edits that give a function the mapping `new`.

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Attempt, Tool, cures};
-use crate::diagnostic::Cures;
+use super::{ResolvedReply, Tool, fixes};
+use crate::diagnostic::Fixes;
 use crate::diagnostic::wording::{count, list, quote, quote_all};
 use crate::json::Node;
 use crate::json::path::JsonPath;
@@ -14,12 +14,12 @@ use crate::suggest::{self, Proposal, Proposals};
 /// What to write, in words and as edits.
 pub struct Advice {
     pub help: String,
-    pub cures: Cures,
+    pub fixes: Fixes,
 }
 
 impl Advice {
     pub fn in_words(help: impl Into<String>) -> Self {
-        Self { help: help.into(), cures: Cures::default() }
+        Self { help: help.into(), fixes: Fixes::default() }
     }
 }
 
@@ -60,7 +60,7 @@ pub fn proofs(proposals: &Proposals, old: &Mapping) -> Option<String> {
 }
 
 /// A discovered tool has no place for a mapping, so its block is shown to be pasted.
-pub fn for_a_discovered_tool(cure: &str, Proposal { mapping, .. }: &Proposal) -> String {
+pub fn for_a_discovered_tool(advice: &str, Proposal { mapping, .. }: &Proposal) -> String {
     let mut block = Map::new();
     for (key, path) in mapping.changes_from(&Mapping::default()) {
         let holder = if key.is_property() {
@@ -71,31 +71,35 @@ pub fn for_a_discovered_tool(cure: &str, Proposal { mapping, .. }: &Proposal) ->
         *holder = path.as_str().into();
     }
     format!(
-        "the tool is discovered at run time, so the cure is in the server: {cure}. Or else pin it \
+        "the tool is discovered at run time, so the cure is in the server: {advice}. Or else pin it \
         as a function, with `\"response_semantics\": {}`",
         Value::from(block)
     )
 }
 
-/// The help for inference that fails: a `cure` in the server, or else a mapping.
-pub fn beyond_inference(attempt: &Attempt, cure: &str, proposals: &Proposals) -> Option<String> {
+/// The help for inference that fails: a `advice` in the server, or else a mapping.
+pub fn beyond_inference(
+    resolved: &ResolvedReply,
+    advice: &str,
+    proposals: &Proposals,
+) -> Option<String> {
     let best = proposals.best()?;
-    if attempt.tool.function.is_some() {
-        let proofs = proofs(proposals, attempt.tool.mapping)?;
-        return Some(format!("{cure}, or in `response_semantics`: {proofs}"));
+    if resolved.tool.function.is_some() {
+        let proofs = proofs(proposals, resolved.tool.mapping)?;
+        return Some(format!("{advice}, or in `response_semantics`: {proofs}"));
     }
     if best.score.clickable == 0 {
-        return Some(format!("the cure is in the server: {cure}"));
+        return Some(format!("the cure is in the server: {advice}"));
     }
-    let block = suggest::whole_block(best, attempt.payloads);
+    let block = suggest::whole_block(best, resolved.payloads);
     let outcome = count(block.score.clickable, "clickable citation");
-    Some(format!("{}, which gives {outcome}", for_a_discovered_tool(cure, &block)))
+    Some(format!("{}, which gives {outcome}", for_a_discovered_tool(advice, &block)))
 }
 
 /// What is still wrong with the links once `data_path` is that of `proposal`, to end a help with.
-pub fn remaining_cause(attempt: &Attempt, proposal: &Proposal) -> String {
+pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String {
     let Proposal { mapping, score } = proposal;
-    if score.clickable == score.items || attempt.tool.is_unreadable(Key::URL) {
+    if score.clickable == score.items || resolved.tool.is_unreadable(Key::URL) {
         return String::new();
     }
     if score.clickable > 0 {
@@ -107,8 +111,8 @@ pub fn remaining_cause(attempt: &Attempt, proposal: &Proposal) -> String {
             }
         );
     }
-    let links = Resolution::new(mapping, attempt.payloads)
-        .map(|resolution| suggest::page_links(mapping, &resolution, attempt.payloads))
+    let links = Resolution::new(mapping, resolved.payloads)
+        .map(|resolution| suggest::page_links(mapping, &resolution, resolved.payloads))
         .unwrap_or_default();
     let paths: Vec<_> = links.leaders().iter().filter_map(|link| link.path(Field::Url)).collect();
     if paths.is_empty() {
@@ -119,12 +123,12 @@ pub fn remaining_cause(attempt: &Attempt, proposal: &Proposal) -> String {
 }
 
 /// What is still wrong once the server sends `data` as it should, to end a help with.
-pub fn cause_behind(attempt: &Attempt, data: Node) -> String {
-    let mapping = attempt.tool.mapping;
+pub fn cause_behind(resolved: &ResolvedReply, data: Node) -> String {
+    let mapping = resolved.tool.mapping;
     let score = Proposal::new(mapping.clone(), &[data]).score;
     if score.clickable > 0
         || score.items == 0 && score.has_list
-        || attempt.tool.is_unreadable(Key::DataPath)
+        || resolved.tool.is_unreadable(Key::DataPath)
     {
         return String::new();
     }
@@ -154,6 +158,6 @@ pub fn replacement(tool: &Tool, key: Key) -> Option<Advice> {
         }
         _ => return None,
     };
-    let cures = cures::proved(tool, &proposals, &old, response.is_guessed);
-    Some(Advice { help: proofs(&proposals, &old)?, cures })
+    let fixes = fixes::proved(tool, &proposals, &old, response.is_guessed);
+    Some(Advice { help: proofs(&proposals, &old)?, fixes })
 }

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::position::Encoding;
 
 /// It is read member by member, so that one capability of an unknown form costs no other.
-pub struct Client {
+pub struct Editor {
     pub encoding: Encoding,
     pub shows_markdown: bool,
     pub takes_versioned_edits: bool,
     pub watches_files: bool,
 }
 
-impl Client {
+impl Editor {
     pub fn new(capabilities: &Value) -> Self {
         let strings = |list: &Value| -> Vec<String> {
             serde_json::from_value(list.clone()).unwrap_or_default()

@@ -13,7 +13,7 @@ use crate::source::Source;
 use crate::suggest::Doubt;
 
 /// Keeps the findings that count.
-pub struct Sieve<'p> {
+pub struct FindingFilter<'p> {
     policy: &'p Policy,
     judgements: &'p [Judgement],
     pub ignoring: Ignoring,
@@ -21,7 +21,7 @@ pub struct Sieve<'p> {
     tools_with_an_error: HashSet<usize>,
 }
 
-impl<'p> Sieve<'p> {
+impl<'p> FindingFilter<'p> {
     pub fn new(policy: &'p Policy, judgements: &'p [Judgement]) -> Self {
         let mut ignoring = Ignoring::new(policy);
         // An entry that a tool no longer needs, since it is known to be no source, is no mistake.
@@ -78,7 +78,7 @@ impl<'p> Sieve<'p> {
 
 /// No cure changes what a build makes, and the help says where to make it instead.
 fn keep_to_the_sources(finding: &mut Finding, manifest: Option<&Source>) {
-    finding.cures.retain(|fix| fix.keeps_placeholders() && !fix.source.is_generated());
+    finding.fixes.retain(|fix| fix.keeps_placeholders() && !fix.source.is_generated());
     let source = &finding.primary.span.source;
     if source.is_generated() || manifest.is_some_and(Source::is_generated) {
         finding.help +=
@@ -91,7 +91,7 @@ fn in_order_and_once(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     // Results that share a fault say the same thing.
     diagnostics.dedup_by(|later, earlier| {
         let is_repeat = later.identity() == earlier.identity();
-        if is_repeat && earlier.finding.cures.fix.is_none() && later.finding.cures.fix.is_some() {
+        if is_repeat && earlier.finding.fixes.fix.is_none() && later.finding.fixes.fix.is_some() {
             std::mem::swap(later, earlier);
         }
         is_repeat
@@ -106,15 +106,15 @@ fn doubt_rival_fixes(diagnostics: &mut [Diagnostic]) {
     };
     let mut titles_by_place: HashMap<_, HashSet<_>> = HashMap::new();
     for Diagnostic { rule, finding, .. } in diagnostics.iter() {
-        if let Some(fix) = finding.cures.best() {
+        if let Some(fix) = finding.fixes.best() {
             titles_by_place.entry(place(rule, fix)).or_default().insert(fix.title.clone());
         }
     }
     for Diagnostic { rule, finding, .. } in diagnostics {
-        let cures = &mut finding.cures;
-        if cures.best().is_some_and(|fix| titles_by_place[&place(rule, fix)].len() > 1) {
-            cures.doubt(&Doubt::Tied.to_string());
-            cures.suggestions.iter_mut().for_each(|suggestion| suggestion.is_sole_best = false);
+        let fixes = &mut finding.fixes;
+        if fixes.best().is_some_and(|fix| titles_by_place[&place(rule, fix)].len() > 1) {
+            fixes.doubt(&Doubt::Tied.to_string());
+            fixes.suggestions.iter_mut().for_each(|suggestion| suggestion.is_sole_best = false);
         }
     }
 }

@@ -6,24 +6,24 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Disk, FileSystem, Listing};
+use super::{Disk, FileList, FileSystem};
 use crate::source::Origin;
 
 #[derive(Default)]
-pub struct Steady {
+pub struct CachedDisk {
     /// These folders are projects of their own, so a search passes over them.
     left_out: Vec<PathBuf>,
     /// Following links takes a system call for each part of a path, which adds up to most of a check.
     real_paths: RefCell<HashMap<OsString, PathBuf>>,
 }
 
-impl Steady {
+impl CachedDisk {
     pub fn without(left_out: Vec<PathBuf>) -> Self {
         Self { left_out, real_paths: RefCell::default() }
     }
 }
 
-impl FileSystem for Steady {
+impl FileSystem for CachedDisk {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         Disk.read(file)
     }
@@ -45,7 +45,7 @@ impl FileSystem for Steady {
         Disk.names_in(folder)
     }
 
-    fn json_files(&self, folder: &Path) -> Listing {
+    fn json_files(&self, folder: &Path) -> FileList {
         let mut listing = Disk.json_files(folder);
         listing.files.retain(|file| !self.left_out.iter().any(|other| file.starts_with(other)));
         listing

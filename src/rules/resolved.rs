@@ -3,17 +3,17 @@
 use std::cell::OnceCell;
 
 use super::cause::Cause;
-use super::faulty::Faulty;
-use super::{Choice, Expectation, Expected, Tool, cures};
+use super::faulty::FaultyCitations;
+use super::{Choice, Expectation, Expected, Tool, fixes};
 use crate::capture::Reply;
 use crate::card::Cards;
-use crate::diagnostic::Cures;
+use crate::diagnostic::Fixes;
 use crate::json::Node;
 use crate::manifest::{Field, Key};
 use crate::resolve::{Citation, Resolution};
 use crate::suggest::{self, Proposals, Uncited};
 
-pub struct Attempt<'a> {
+pub struct ResolvedReply<'a> {
     pub tool: &'a Tool<'a>,
     pub choice: &'a Choice,
     pub reply: &'a Reply<'a>,
@@ -26,7 +26,7 @@ pub struct Attempt<'a> {
     data_paths: OnceCell<Proposals>,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> ResolvedReply<'a> {
     pub fn new(
         tool: &'a Tool<'a>,
         choice: &'a Choice,
@@ -35,7 +35,7 @@ impl<'a> Attempt<'a> {
         cards: &'a Cards<'a>,
     ) -> Self {
         let data_paths = OnceCell::new();
-        let attempt = Self {
+        let resolved = Self {
             tool,
             choice,
             reply,
@@ -46,7 +46,7 @@ impl<'a> Attempt<'a> {
             cause: None,
             data_paths,
         };
-        Self { cause: Cause::of(&attempt), ..attempt }
+        Self { cause: Cause::of(&resolved), ..resolved }
     }
 
     /// Whether the config says that this call finds nothing or fails, and it does.
@@ -71,9 +71,12 @@ impl<'a> Attempt<'a> {
     }
 
     /// The citations that have a fault, if there are any.
-    pub(super) fn faulty(&self, has_fault: impl Fn(&Citation<'a>) -> bool) -> Option<Faulty<'a>> {
+    pub(super) fn faulty(
+        &self,
+        has_fault: impl Fn(&Citation<'a>) -> bool,
+    ) -> Option<FaultyCitations<'a>> {
         let citations = self.citations().iter().filter(|citation| has_fault(citation));
-        Faulty::new(citations.collect(), self.citations().len())
+        FaultyCitations::new(citations.collect(), self.citations().len())
     }
 
     /// The search runs once, for the first rule that asks.
@@ -106,7 +109,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// The edits that adopt the best of `proposals`.
-    pub fn cures(&self, proposals: &Proposals) -> Cures {
-        cures::proved(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
+    pub fn fixes(&self, proposals: &Proposals) -> Fixes {
+        fixes::proved(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
     }
 }

@@ -4,7 +4,7 @@ use super::addresses;
 
 const WORDS_FOR_NOTHING: [&str; 5] = ["undefined", "null", "None", "NaN", "%3Cnil%3E"];
 
-pub enum Hole<'u> {
+pub enum UnfilledPart<'u> {
     /// It is what a language prints for no value, such as `undefined`.
     Word(&'u str),
     /// It is a parameter of a route, such as `:id` or `%7Bid%7D`.
@@ -14,7 +14,10 @@ pub enum Hole<'u> {
 }
 
 /// `title` is the item's, which tells a page about `undefined` from a link that lacks its id.
-pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<Hole<'u>> {
+pub fn unfilled_part<'u>(
+    url: &'u str,
+    title: impl FnOnce() -> Option<String>,
+) -> Option<UnfilledPart<'u>> {
     if !may_have_one(url) {
         return None;
     }
@@ -22,11 +25,11 @@ pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<
     let rest = &after_scheme[after_scheme.find(['/', '?', '#'])?..];
     let (path, parameters) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
     if has_a_second_address(after_scheme, path) {
-        return Some(Hole::SecondAddress);
+        return Some(UnfilledPart::SecondAddress);
     }
     if let Some(template) = encoded_template(rest).or_else(|| path.split('/').find(is_a_parameter))
     {
-        return Some(Hole::Template(template));
+        return Some(UnfilledPart::Template(template));
     }
     let word = path.split('/').chain(values(parameters)).find_map(word_for_nothing)?;
     let is_about_it = title().is_some_and(|title| {
@@ -35,7 +38,7 @@ pub fn hole<'u>(url: &'u str, title: impl FnOnce() -> Option<String>) -> Option<
         words.any(|other| other.eq_ignore_ascii_case(word))
             && (title.len() > word.len() || addresses::is_a_reference_page(url))
     });
-    (!is_about_it).then_some(Hole::Word(word))
+    (!is_about_it).then_some(UnfilledPart::Word(word))
 }
 
 /// Every link of a long list comes here, and nearly none has any of the marks of a hole.
@@ -96,17 +99,17 @@ fn has_a_second_address(after_scheme: &str, path: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn has_a_hole(address: &str, title: &str) -> bool {
-        hole(&format!("https://{address}"), || Some(title.to_owned())).is_some()
+    fn is_unfilled(address: &str, title: &str) -> bool {
+        unfilled_part(&format!("https://{address}"), || Some(title.to_owned())).is_some()
     }
 
     #[test]
-    fn holes_are_found() {
+    fn missing_values_are_found() {
         let addresses = "a.example/notes/undefined a.example/None/edit a.example/note?id=null \
             a.example/notes/%7Bid%7D a.example/notes/:id a.example/#/notes/undefined \
             a.example/notes/NaN.html a.example/https://a.example/1 a.example/$%7bnote.id%7d";
-        addresses.split(' ').for_each(|address| assert!(has_a_hole(address, "Bees"), "{address}"));
-        assert!(has_a_hole("a.example/notes/undefined", "undefined"));
+        addresses.split(' ').for_each(|address| assert!(is_unfilled(address, "Bees"), "{address}"));
+        assert!(is_unfilled("a.example/notes/undefined", "undefined"));
     }
 
     #[test]
@@ -115,8 +118,10 @@ mod tests {
             a.example/:w:/r/sites/a a.example/Doc.aspx?doc=%7BA1B2C3D4-0000-0000-0000-00000000000A%7D \
             web.archive.org/web/2020/https://a.example a.example/login?next=https://a.example/1 \
             a.example/?state=%7B%22a%22%3A1%7D a.example/wiki/Category:Bees null.example";
-        addresses.split(' ').for_each(|address| assert!(!has_a_hole(address, "Bees"), "{address}"));
-        assert!(!has_a_hole("a.example/js/undefined", "undefined - JavaScript"));
-        assert!(!has_a_hole("developer.example.org/js/null", "null"));
+        addresses
+            .split(' ')
+            .for_each(|address| assert!(!is_unfilled(address, "Bees"), "{address}"));
+        assert!(!is_unfilled("a.example/js/undefined", "undefined - JavaScript"));
+        assert!(!is_unfilled("developer.example.org/js/null", "null"));
     }
 }

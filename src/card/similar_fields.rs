@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::expression::{Expression, Step};
+use super::expression::{AccessStep, Expression};
 use crate::diagnostic::spelling::nearest;
 use crate::json::path;
 use crate::schema::Shape;
@@ -13,13 +13,13 @@ const DEEPEST: usize = 4;
 const MOST_OFFERED: usize = 3;
 
 /// An item, or the schema of one.
-pub trait Tree: Clone {
+pub trait FieldTree: Clone {
     fn names(&self) -> Vec<&str>;
     fn member(&self, name: &str) -> Option<Self>;
     fn first_element(&self) -> Option<Self>;
 }
 
-impl Tree for &Value {
+impl FieldTree for &Value {
     fn names(&self) -> Vec<&str> {
         let members = self.as_object().into_iter().flatten();
         members.take(WIDEST).map(|(name, _)| name.as_str()).collect()
@@ -34,7 +34,7 @@ impl Tree for &Value {
     }
 }
 
-impl Tree for Shape<'_> {
+impl FieldTree for Shape<'_> {
     fn names(&self) -> Vec<&str> {
         Shape::names(self).iter().take(WIDEST).copied().collect()
     }
@@ -49,17 +49,17 @@ impl Tree for Shape<'_> {
 }
 
 /// A path that leads nowhere.
-pub struct Miss<'s, T> {
+pub struct MissingField<'s, T> {
     pub item: T,
     /// What `$data` has put in the item's place.
     pub data: Option<T>,
     /// What lacks the step at `position`.
     pub holder: T,
-    pub steps: &'s [Step],
+    pub steps: &'s [AccessStep],
     pub position: usize,
 }
 
-impl<T: Tree> Miss<'_, T> {
+impl<T: FieldTree> MissingField<'_, T> {
     /// The whole paths that may have been meant.
     pub fn meant(&self) -> Vec<String> {
         // The more of the path a guess keeps, the better it is.
@@ -89,27 +89,28 @@ impl<T: Tree> Miss<'_, T> {
         for (position, step) in self.steps.iter().enumerate() {
             path += &match step {
                 _ if position == self.position => path::member(similar),
-                Step::Member(name) => format!(".{name}"),
-                Step::Index(Expression::Literal(Some(Value::String(name)))) => path::member(name),
-                Step::Index(Expression::Literal(Some(index))) => format!("[{index}]"),
-                Step::Index(_) => return None,
+                AccessStep::Member(name) => format!(".{name}"),
+                AccessStep::Index(Expression::Literal(Some(Value::String(name)))) => {
+                    path::member(name)
+                }
+                AccessStep::Index(Expression::Literal(Some(index))) => format!("[{index}]"),
+                AccessStep::Index(_) => return None,
             };
         }
         Some(as_binding(&path))
     }
 }
 
-fn name_of(step: &Step) -> Option<&str> {
+fn name_of(step: &AccessStep) -> Option<&str> {
     match step {
-        Step::Member(name) | Step::Index(Expression::Literal(Some(Value::String(name)))) => {
-            Some(name)
-        }
-        Step::Index(_) => None,
+        AccessStep::Member(name)
+        | AccessStep::Index(Expression::Literal(Some(Value::String(name)))) => Some(name),
+        AccessStep::Index(_) => None,
     }
 }
 
 /// The paths under `top` that end in `names`, of the first level that has any.
-fn shallowest<T: Tree>(top: &T, spelling: &str, names: &[&str]) -> Option<Vec<String>> {
+fn shallowest<T: FieldTree>(top: &T, spelling: &str, names: &[&str]) -> Option<Vec<String>> {
     let mut level = vec![(spelling.to_owned(), top.clone())];
     for _ in 0..DEEPEST {
         let found =
@@ -124,13 +125,13 @@ fn shallowest<T: Tree>(top: &T, spelling: &str, names: &[&str]) -> Option<Vec<St
 }
 
 /// `path` with `names` after it, if `tree` has them in any letter case.
-fn follow<T: Tree>(tree: &T, path: &str, names: &[&str]) -> Option<String> {
+fn follow<T: FieldTree>(tree: &T, path: &str, names: &[&str]) -> Option<String> {
     let Some((wanted, rest)) = names.split_first() else { return Some(path.to_owned()) };
     let name = tree.names().into_iter().find(|name| name.eq_ignore_ascii_case(wanted))?;
     follow(&tree.member(name)?, &format!("{path}{}", path::member(name)), rest)
 }
 
-fn branches<T: Tree>(tree: &T, path: &str) -> Vec<(String, T)> {
+fn branches<T: FieldTree>(tree: &T, path: &str) -> Vec<(String, T)> {
     let mut branches = Vec::new();
     for name in tree.names() {
         branches.extend(

@@ -9,7 +9,7 @@ use crate::resolve::{RESULTS_ALIASES, Resolution};
 use crate::schema::{Catalog, Entry, Shape};
 use crate::suggest::{self, Proposal, Proposals, names};
 
-pub struct Described<'d, 'a> {
+pub struct ToolSchema<'d, 'a> {
     pub entry: Option<&'d Entry<'a>>,
     pub response: Shape<'a>,
     /// The catalog that should have the function, and does not.
@@ -21,7 +21,7 @@ pub struct Described<'d, 'a> {
     sample: OnceCell<Option<Document<'static>>>,
 }
 
-impl<'d, 'a> Described<'d, 'a> {
+impl<'d, 'a> ToolSchema<'d, 'a> {
     pub fn new(entry: Option<&'d Entry<'a>>) -> Self {
         let response = entry.map_or_else(Shape::unknown, Entry::response);
         Self {

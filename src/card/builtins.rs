@@ -24,12 +24,12 @@ impl EvaluationError {
     }
 }
 
-pub struct Application<'v> {
+pub struct BuiltinCall<'v> {
     pub name: &'v str,
     pub arguments: Vec<Option<&'v Value>>,
 }
 
-impl<'v> Application<'v> {
+impl<'v> BuiltinCall<'v> {
     pub fn apply(&self) -> Result<Option<Value>, EvaluationError> {
         let first = self.get(0);
         Ok(Some(match self.name {
@@ -168,7 +168,7 @@ impl<'v> Application<'v> {
         let mut total = self.get(0).cloned();
         for operand in &self.arguments[1..] {
             total = Some(
-                Application { name: self.name, arguments: vec![total.as_ref(), *operand] }
+                BuiltinCall { name: self.name, arguments: vec![total.as_ref(), *operand] }
                     .calculate_pair()?,
             );
         }

@@ -8,14 +8,14 @@ use crate::source::Origin;
 
 /// How a file leads to a function.
 #[derive(Clone, Copy)]
-pub enum Holder {
+pub enum FunctionPlace {
     /// The file is a manifest, and the function has this index in it.
     Manifest(usize),
     /// The file is the function's card.
     Card,
 }
 
-pub struct Material<'a> {
+pub struct FunctionData<'a> {
     pub mapping: &'a Mapping,
     pub payloads: &'a [Node<'a>],
     /// The payloads were made from the schema, and their values are stand-ins.
@@ -23,12 +23,12 @@ pub struct Material<'a> {
 }
 
 /// Shows `look` the responses and then the schemas, until it finds something.
-pub fn with_material<T>(
+pub fn with_function_data<T>(
     files: &Files,
     inputs: &Inputs,
     file: &Origin,
-    holder: Holder,
-    look: impl Fn(&Material) -> Option<T>,
+    holder: FunctionPlace,
+    look: impl Fn(&FunctionData) -> Option<T>,
 ) -> Option<T> {
     let plugins = files.read_plugins();
     let functions = held(&plugins, file, holder);
@@ -45,18 +45,18 @@ pub fn with_material<T>(
         if payloads.is_empty() {
             return None;
         }
-        look(&Material { mapping: &function.mapping, payloads: &payloads, is_sample: false })
+        look(&FunctionData { mapping: &function.mapping, payloads: &payloads, is_sample: false })
     });
     if recorded.is_some() {
         return recorded;
     }
     functions.iter().find_map(|(plugin, function)| {
-        let described = catalogs.describe(Some(plugin), Some(function.name));
-        let payloads = described.sample();
+        let schema = catalogs.describe(Some(plugin), Some(function.name));
+        let payloads = schema.sample();
         if payloads.is_empty() {
             return None;
         }
-        look(&Material { mapping: &function.mapping, payloads: &payloads, is_sample: true })
+        look(&FunctionData { mapping: &function.mapping, payloads: &payloads, is_sample: true })
     })
 }
 
@@ -64,15 +64,15 @@ pub fn with_material<T>(
 fn held<'p>(
     plugins: &'p [Plugin<'p>],
     file: &Origin,
-    holder: Holder,
+    holder: FunctionPlace,
 ) -> Vec<(&'p Plugin<'p>, &'p Function<'p>)> {
     let is_in_the_file = |node: Node| node.document.source().origin == *file;
     let mut held = Vec::new();
     for plugin in plugins {
         for (index, function) in plugin.functions.iter().enumerate() {
             let is_held = match holder {
-                Holder::Manifest(wanted) => index == wanted && is_in_the_file(plugin.root),
-                Holder::Card => function.card.is_some_and(is_in_the_file),
+                FunctionPlace::Manifest(wanted) => index == wanted && is_in_the_file(plugin.root),
+                FunctionPlace::Card => function.card.is_some_and(is_in_the_file),
             };
             if is_held {
                 held.push((plugin, function));

@@ -46,15 +46,15 @@ impl From<Proposal> for Proposals {
 
 impl Proposals {
     /// Leaves out the mappings that have no merit.
-    pub(super) fn rank<Merit: Ord>(
+    pub(super) fn rank<Rank: Ord>(
         mappings: impl Iterator<Item = Mapping>,
         payloads: &[Node],
-        merit: impl Fn(&Proposal) -> Option<Merit>,
+        rank_of: impl Fn(&Proposal) -> Option<Rank>,
     ) -> Self {
         const FINALISTS: usize = 4;
         let order = |proposals: &mut Vec<Proposal>| {
-            proposals.retain(|proposal| merit(proposal).is_some());
-            proposals.sort_by_cached_key(|proposal| Reverse(merit(proposal)));
+            proposals.retain(|proposal| rank_of(proposal).is_some());
+            proposals.sort_by_cached_key(|proposal| Reverse(rank_of(proposal)));
         };
         let mut ranked: Vec<_> =
             mappings.map(|mapping| Proposal::on_first(LOOKED_AT, mapping, payloads)).collect();
@@ -64,8 +64,8 @@ impl Proposals {
             *finalist = Proposal::new(finalist.mapping.clone(), payloads);
         }
         order(&mut ranked);
-        let best = ranked.first().and_then(&merit);
-        let tied = ranked.iter().take_while(|proposal| merit(proposal) == best).count();
+        let best = ranked.first().and_then(&rank_of);
+        let tied = ranked.iter().take_while(|proposal| rank_of(proposal) == best).count();
         Self { ranked, tied }
     }
 
@@ -91,7 +91,7 @@ impl Proposals {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ListMerit {
+pub(super) struct ListRank {
     gives_links: bool,
     gives_titles: bool,
     keeps_the_url: bool,
@@ -101,7 +101,7 @@ pub(super) struct ListMerit {
     is_list: bool,
 }
 
-impl ListMerit {
+impl ListRank {
     pub fn of(proposal: &Proposal, old: &Mapping) -> Option<Self> {
         let Score { clickable, titled, fields, has_list, .. } = proposal.score;
         if fields == 0 && !has_list {
@@ -122,7 +122,7 @@ impl ListMerit {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct LinkMerit {
+pub(super) struct LinkRank {
     pages: usize,
     clickable: usize,
     is_the_items_own: bool,
@@ -130,7 +130,7 @@ pub(super) struct LinkMerit {
     is_for_browsers: bool,
 }
 
-impl LinkMerit {
+impl LinkRank {
     pub fn of(proposal: &Proposal) -> Option<Self> {
         let (path, Score { pages, clickable, .. }) = (proposal.path(Field::Url)?, proposal.score);
         (clickable > 0).then(|| Self {
@@ -144,14 +144,14 @@ impl LinkMerit {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct TitleMerit {
+pub(super) struct TitleRank {
     is_named_like_one: bool,
     titled: usize,
     is_no_subtitle: bool,
     nearness: Reverse<usize>,
 }
 
-impl TitleMerit {
+impl TitleRank {
     pub fn of(proposal: &Proposal) -> Option<Self> {
         let path = proposal.path(Field::Title).filter(|path| !names::leads_to_another(path))?;
         Some(Self {

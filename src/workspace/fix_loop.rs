@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::harm::{Baseline, Harms};
-use super::round::{Reach, Round};
+use super::round::{FixMode, Round};
 use crate::check::{self, Diagnostic, Inputs, Report};
 use crate::diagnostic::Failure;
 use crate::json::{Document, Text};
@@ -16,52 +16,52 @@ use crate::source::{Origin, Source};
 const MOST_ROUNDS: usize = 100;
 
 /// A file as it was read, and its text as the fixes leave it.
-pub struct Change {
+pub struct FileChange {
     pub file: PathBuf,
     pub original: Rc<Source>,
     pub text: String,
 }
 
 #[derive(Default)]
-pub struct Mending {
-    pub changes: Vec<Change>,
+pub struct AppliedFixes {
+    pub changes: Vec<FileChange>,
     /// Each finding is at its place before its own fix.
-    pub mended: Vec<Diagnostic>,
+    pub fixed: Vec<Diagnostic>,
 }
 
-pub struct Settled {
-    pub mending: Mending,
+pub struct FixOutcome {
+    pub applied: AppliedFixes,
     pub harms: Harms,
 }
 
-pub struct Settling<'s> {
+pub struct FixLoop<'s> {
     pub project: &'s Project,
     pub inputs: &'s Inputs,
     /// The report on the project as it is.
     pub first: &'s Report<'s>,
 }
 
-impl Settling<'_> {
-    pub fn settle(&self, reach: Reach, held_back: &Harms) -> Result<Settled, Failure> {
+impl FixLoop<'_> {
+    pub fn settle(&self, mode: FixMode, held_back: &Harms) -> Result<FixOutcome, Failure> {
         let mut draft = self.project.clone();
         let mut changes = BTreeMap::new();
-        let mut mended = Vec::new();
+        let mut fixed = Vec::new();
         let mut baseline = Baseline::default();
         let mut latest = None;
         for _ in 0..MOST_ROUNDS {
             let report = latest.as_ref().unwrap_or(self.first);
             baseline.extend(report);
-            let round = Round::of(report, reach, held_back);
-            if round.mended.is_empty() {
-                let mending = Mending { changes: changes.into_values().collect(), mended };
-                return Ok(Settled { mending, harms: baseline.harms_in(report) });
+            let round = Round::of(report, mode, held_back);
+            if round.fixed.is_empty() {
+                let applied = AppliedFixes { changes: changes.into_values().collect(), fixed };
+                return Ok(FixOutcome { applied, harms: baseline.harms_in(report) });
             }
-            mended.extend(round.mended);
+            fixed.extend(round.fixed);
             for (source, text) in round.texts {
                 let Origin::File(file) = source.origin.clone() else { continue };
                 ensure_it_parses(&source, &text)?;
                 draft.set_text(&file, &text);
-                let change = Change { file, original: source.clone(), text: String::new() };
+                let change = FileChange { file, original: source.clone(), text: String::new() };
                 changes.entry(source.name.clone()).or_insert(change).text = text;
             }
             latest = Some(check::check(&draft.files(), self.inputs)?);
@@ -74,8 +74,8 @@ impl Settling<'_> {
 
 fn ensure_it_parses(original: &Source, text: &str) -> Result<(), Failure> {
     let name = &original.name;
-    let mended = Source::new(name.clone(), Origin::Made, text.to_owned());
-    if Document::project_file(Text::Slice(mended.whole())).is_ok() {
+    let fixed = Source::new(name.clone(), Origin::Made, text.to_owned());
+    if Document::project_file(Text::Slice(fixed.whole())).is_ok() {
         return Ok(());
     }
     Err(Failure::new(format!(

@@ -5,9 +5,9 @@ use crate::json::Node;
 
 impl Body<'_> {
     /// The server's own words, on one line.
-    pub fn complaint(&self) -> Option<String> {
+    pub fn error_message(&self) -> Option<String> {
         match self {
-            Self::Mcp(_) | Self::RpcError(_) => self.complaining_node().map(message_in),
+            Self::Mcp(_) | Self::RpcError(_) => self.error_node().map(message_in),
             Self::HttpError(_, _, Some(json)) => Some(message_in(*json)),
             Self::HttpError(_, body, None) => {
                 let line = body.first_line();
@@ -18,7 +18,7 @@ impl Body<'_> {
         }
     }
 
-    pub fn complaining_node(&self) -> Option<Node<'_>> {
+    pub fn error_node(&self) -> Option<Node<'_>> {
         match self {
             Self::Mcp(result) => result.blocks.iter().find_map(|block| match block {
                 Block::Text(text) => Some(*text),
