@@ -9,16 +9,19 @@ pub mod recording;
 mod reply;
 mod response;
 mod rpc;
+mod task;
 
 use std::rc::Rc;
 
 pub use error_message::message_in;
+pub use events::EventReader;
 pub use http::{StatusLine, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use recording::CallName;
 pub use reply::{Body, Layer, Reply};
 pub use response::Response;
-pub use rpc::OtherMessage;
+pub use rpc::{Envelope, Message, OtherMessage};
+pub use task::{Progress, TaskStatus};
 
 use crate::json::{Document, Node, ParseError, SyntaxError};
 use crate::source::{Limit, Refusal, Source, Span};

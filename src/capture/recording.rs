@@ -5,7 +5,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::json;
 
-use super::{Body, rpc};
+use super::{Body, rpc, task};
 use crate::json::Node;
 
 /// One call of a function. Several calls of one function differ in their label.
@@ -75,7 +75,7 @@ pub fn stable_form(message: Node) -> Option<String> {
         Some(error) => Err(error),
         None => {
             let result = message.get("result")?;
-            rpc::outcome_of_task(result).unwrap_or(Ok(result))
+            task::outcome(result).unwrap_or(Ok(result))
         }
     };
     let (key, node) = outcome.map_or_else(|error| ("error", error), |result| ("result", result));

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::rpc::{self, AskedFor, OtherMessage, Pending};
-use super::{Capture, Context, StatusLine, ToolResult, Transfer, recording};
+use super::rpc::{self, AskedFor, Envelope, Message, OtherMessage, Pending};
+use super::{Capture, Context, StatusLine, ToolResult, Transfer, recording, task};
 use crate::json::{Node, SyntaxError};
 use crate::source::{Refusal, Source, Span};
 
@@ -167,22 +167,26 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_rpc(&mut self, message: Node<'a>, mut layers: Vec<Layer>) -> Result<(), Refusal> {
-        if message.filled(&["method"]).is_some() {
-            self.pending.note_request(message);
-            self.skip(
-                if message.has("id") { OtherMessage::Request } else { OtherMessage::Notification },
-                message,
-            );
-            return Ok(());
+    fn read_rpc(&mut self, message: Node<'a>, layers: Vec<Layer>) -> Result<(), Refusal> {
+        match Envelope::of(message).into_message() {
+            Some(Message::Request { method, id }) => {
+                self.pending.note_request(&method, &id, message);
+                self.skip(OtherMessage::Request, message);
+            }
+            Some(Message::Notification) => self.skip(OtherMessage::Notification, message),
+            _ => self.read_rpc_reply(message, layers)?,
         }
+        Ok(())
+    }
+
+    fn read_rpc_reply(&mut self, message: Node<'a>, mut layers: Vec<Layer>) -> Result<(), Refusal> {
         let (is_related, tool) = match self.pending.answered_by(message) {
             Some(AskedFor::Other) => (false, None),
             Some(AskedFor::ToolCall(tool)) => (true, tool),
             None => (true, None),
         };
         let (mut error, mut result) = (message.filled(&["error"]), message.filled(&["result"]));
-        if let Some(outcome) = result.and_then(rpc::outcome_of_task) {
+        if let Some(outcome) = result.and_then(task::outcome) {
             layers.push(Layer::Task);
             (error, result) = (outcome.err(), outcome.ok());
         }
@@ -229,7 +233,7 @@ impl<'a> Reader<'a> {
         let mut layers = layers.to_vec();
         layers.extend(inspected.map(|_| Layer::Inspector));
         let (mut body, mut context) = (inspected.unwrap_or(message), self.context);
-        if let Some(outcome) = rpc::outcome_of_task(body) {
+        if let Some(outcome) = task::outcome(body) {
             layers.push(Layer::Task);
             match outcome {
                 Ok(result) => (body, context) = (result, Context::Mcp),

@@ -2,8 +2,54 @@
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::task::Progress;
 use crate::json::{Document, Node};
 
+/// The members that route a message. The rest is skipped, and costs neither memory nor stack.
+#[derive(Default, Deserialize)]
+pub struct Envelope {
+    jsonrpc: Option<IgnoredAny>,
+    id: Option<Value>,
+    method: Option<String>,
+    result: Option<IgnoredAny>,
+    error: Option<IgnoredAny>,
+}
+
+pub enum Message {
+    Request {
+        method: String,
+        id: Value,
+    },
+    Notification,
+    /// It has no id if the other side could not read that of the request.
+    Reply {
+        id: Option<Value>,
+    },
+}
+
+impl Envelope {
+    pub(super) fn of(node: Node) -> Self {
+        let object = node.value.as_object();
+        object.and_then(|object| Self::deserialize(object).ok()).unwrap_or_default()
+    }
+
+    /// A careless server leaves out `jsonrpc`, and its reply is still known by its other members.
+    pub fn into_message(self) -> Option<Message> {
+        let has_outcome = self.result.is_some() || self.error.is_some();
+        let is_message = self.jsonrpc.is_some() || has_outcome && self.id.is_some();
+        is_message.then(|| match (self.method, self.id) {
+            (Some(method), Some(id)) if !has_outcome => Message::Request { method, id },
+            (Some(_), None) => Message::Notification,
+            (_, id) => Message::Reply { id },
+        })
+    }
+}
+
+/// In a capture only `jsonrpc` counts, since an API's record may have an `id` and a `result`.
 pub fn is_message(node: Node) -> bool {
     node.has("jsonrpc")
 }
@@ -36,13 +82,13 @@ impl OtherMessage {
     /// Recognises a result by its members, as clients print results without their envelope.
     pub fn of_result(result: Node) -> Option<Self> {
         let has = |spellings: &[&str]| result.filled(spellings).is_some();
-        let result_type = result.filled(&["resultType", "result_type"]).and_then(Node::as_str);
+        let progress = Progress::of(result);
         let is_tool = |tool: Node| {
             tool.has("name") && tool.filled(&["inputSchema", "input_schema"]).is_some()
         };
-        if result_type == Some("input_required") {
+        if progress.needs_input() {
             Some(Self::InputRequired)
-        } else if result_type == Some("task") || is_task(result.get("task").unwrap_or(result)) {
+        } else if progress.is_a_task() {
             Some(Self::Task)
         } else if result.elements_of("tools").next().is_some_and(is_tool) {
             Some(Self::ToolList)
@@ -74,24 +120,6 @@ impl OtherMessage {
     }
 }
 
-fn is_task(node: Node) -> bool {
-    node.filled(&["taskId", "task_id"]).is_some()
-        && node.has("status")
-        && ["ttl", "ttlMs", "ttl_ms"].iter().any(|key| node.has(key))
-}
-
-/// What a task has ended with. Since MCP 2026-07-28 the reply to `tasks/get` holds it.
-pub fn outcome_of_task(task: Node<'_>) -> Option<Result<Node<'_>, Node<'_>>> {
-    if !is_task(task) {
-        return None;
-    }
-    match task.text_of("status")? {
-        "completed" => task.filled(&["result"]).map(Ok),
-        "failed" => task.filled(&["error", "statusMessage", "status_message"]).map(Err),
-        _ => None,
-    }
-}
-
 /// What a reply answers.
 #[derive(Clone, Copy)]
 pub enum AskedFor<'a> {
@@ -103,31 +131,29 @@ pub enum AskedFor<'a> {
 #[derive(Default)]
 pub struct Pending<'a> {
     by_id: HashMap<String, AskedFor<'a>>,
-    tools_by_task: HashMap<&'a str, Option<&'a str>>,
+    tools_by_task: HashMap<String, Option<&'a str>>,
 }
 
 impl<'a> Pending<'a> {
-    pub fn note_request(&mut self, message: Node<'a>) {
+    pub fn note_request(&mut self, method: &str, id: &Value, message: Node<'a>) {
         let parameter = |name| message.get("params")?.text_of(name);
-        let request = match message.text_of("method") {
-            Some("tools/call") => AskedFor::ToolCall(parameter("name")),
-            Some("tasks/result" | "tasks/get") => AskedFor::ToolCall(
+        let request = match method {
+            "tools/call" => AskedFor::ToolCall(parameter("name")),
+            "tasks/result" | "tasks/get" => AskedFor::ToolCall(
                 parameter("taskId").and_then(|task| *self.tools_by_task.get(task)?),
             ),
             // A server numbers its own requests, so their ids say nothing about the client's.
-            Some("ping" | "roots/list" | "sampling/createMessage" | "elicitation/create") => return,
+            "ping" | "roots/list" | "sampling/createMessage" | "elicitation/create" => return,
             _ => AskedFor::Other,
         };
-        self.by_id.extend(message.get("id").map(|id| (id.value.to_string(), request)));
+        self.by_id.insert(id.to_string(), request);
     }
 
     pub fn answered_by(&mut self, reply: Node<'a>) -> Option<AskedFor<'a>> {
         let request = *self.by_id.get(&reply.get("id")?.value.to_string())?;
-        let task = reply
-            .get("result")
-            .and_then(|result| result.get("task").unwrap_or(result).text_of("taskId"));
-        if let (Some(task), AskedFor::ToolCall(tool)) = (task, request) {
-            self.tools_by_task.insert(task, tool);
+        let progress = reply.get("result").map(Progress::of).unwrap_or_default();
+        if let (Some(task), AskedFor::ToolCall(tool)) = (progress.task_id(), request) {
+            self.tools_by_task.insert(task.to_owned(), tool);
         }
         Some(request)
     }

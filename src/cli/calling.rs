@@ -69,7 +69,6 @@ impl LiveArguments {
         let asked = self.calls.iter().map(|call| parse_call(call)).collect::<Result<Vec<_>>>()?;
         let settings = Settings {
             endpoint: self.endpoint(&headers)?,
-            headers,
             timeout: self.timeout,
             asked: &asked,
             configured: &policy.calls,
@@ -104,12 +103,8 @@ impl LiveArguments {
             return Ok(Endpoint::Stdio { command_line: self.stdio.clone().unwrap_or_default() });
         };
         let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.with_context(|| {
-            format!(
-                "--server takes an address such as http://localhost:8000/mcp, not {}",
-                quote(address)
-            )
-        })?;
+        // A wrong address is not quoted, since it may hold a key.
+        let url = url.context("--server takes an address such as http://localhost:8000/mcp")?;
         Ok(Endpoint::Http { url, headers: headers.to_vec() })
     }
 

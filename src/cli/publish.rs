@@ -1,7 +1,6 @@
 //! Sends a report where the arguments ask for it.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +11,7 @@ use crate::check::Report;
 use crate::output::text::Verbosity;
 use crate::output::{github, html, json, sarif, short, text};
 use crate::project::read::{self, repository_root};
+use crate::project::write;
 
 pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Streams) -> Result<()> {
     let verbosity = match (arguments.quiet, arguments.verbose) {
@@ -68,9 +68,6 @@ pub fn to_files(report: &Report, arguments: &Arguments) -> Result<()> {
     arguments.html.as_deref().map_or(Ok(()), |path| to_file(path, |file| html::write(file, report)))
 }
 
-fn to_file(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
-    let written = File::create(path)
-        .map(BufWriter::new)
-        .and_then(|mut file| write(&mut file).and_then(|()| file.flush()));
-    written.with_context(|| format!("cannot write {}", path.display()))
+fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write::whole(path, write).with_context(|| format!("cannot write {}", path.display()))
 }

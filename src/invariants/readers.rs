@@ -1,8 +1,8 @@
 //! What must hold for the readers of secrets, placeholders, half-typed files and streams.
 
-use std::io::BufReader;
 use std::path::Path;
 
+use crate::capture::EventReader;
 use crate::check::Policy;
 use crate::json::Draft;
 use crate::live;
@@ -11,12 +11,17 @@ use crate::project::{Project, read};
 use crate::source::secret;
 use crate::workspace::{FixMode, Workspace};
 
-/// What is masked lies in order, and masking leaves a text without secrets as it is.
+/// What is masked lies in order, and no text around a password keeps it from being masked.
 pub fn secrets(text: &str) {
     let ranges = secret::ranges(text);
     assert!(ranges.iter().all(|range| text.get(range.clone()).is_some()));
     assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start));
-    assert!(secret::mask(text) == text || !ranges.is_empty());
+    assert_eq!(
+        secret::mask(text) == text,
+        ranges.iter().all(|range| text[range.clone()] == *secret::MASK)
+    );
+    let planted = format!("{text}\n{{\"password\": \"planted-0451\"}}\n{text}");
+    assert!(!secret::mask(&planted).contains("planted-0451") || text.contains("planted-0451"));
 }
 
 /// The text holds a manifest, its variables, an included file and an OpenAPI file, parted by `\0`.
@@ -59,14 +64,17 @@ pub fn editor(text: &str) {
 /// A stream gives the same events however it is cut into pieces.
 pub fn events(bytes: &[u8]) {
     let read = |piece: usize| {
-        let (mut events, mut bookmark) =
-            (live::Events::new(BufReader::with_capacity(piece, bytes)), live::Bookmark::default());
-        let all: Vec<_> = std::iter::from_fn(|| events.next_data(&mut bookmark).unwrap()).collect();
-        (all, bookmark.last_id)
+        let (mut reader, mut messages) = (EventReader::default(), Vec::new());
+        for end in (0..bytes.len()).step_by(piece).chain([bytes.len()]) {
+            messages.extend(std::iter::from_fn(|| {
+                reader.next_message(&bytes[..end], end == bytes.len())
+            }));
+        }
+        (messages, reader.last_id)
     };
     let whole = read(bytes.len() + 1);
     assert_eq!(read(1), whole);
-    for message in whole.0.iter().flat_map(|data| live::unbatch(data)) {
+    for message in whole.0.into_iter().flatten().flat_map(|line| live::unbatch(&bytes[line])) {
         live::classify(message);
     }
 }

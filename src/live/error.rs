@@ -4,6 +4,7 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use crate::diagnostic::wording::shorten;
 use crate::source::Limit;
 
 const HOW_TO_PASS_A_TOKEN: &str = "\
@@ -26,7 +27,7 @@ pub enum CallError {
     NoToolList { reply: String },
     EndlessToolList,
     SessionEnded,
-    Unauthorized,
+    Unauthorized { challenge: Option<String> },
     ForeignRedirect { origin: String },
     EndlessRedirects,
     Interrupted { cause: String },
@@ -58,7 +59,7 @@ impl CallError {
             | Self::NoToolList { .. }
             | Self::EndlessToolList => true,
             Self::SessionEnded
-            | Self::Unauthorized
+            | Self::Unauthorized { .. }
             | Self::ForeignRedirect { .. }
             | Self::EndlessRedirects
             | Self::Interrupted { .. }
@@ -98,8 +99,10 @@ impl fmt::Display for CallError {
                     .into()
             }
             Self::SessionEnded => "the server no longer knows its session (HTTP 404)".into(),
-            Self::Unauthorized => {
-                format!("the server wants a valid token (HTTP 401); {HOW_TO_PASS_A_TOKEN}")
+            Self::Unauthorized { challenge } => {
+                let asked =
+                    challenge.as_ref().map(|it| format!(", asking for `{it}`")).unwrap_or_default();
+                format!("the server wants a valid token (HTTP 401{asked}); {HOW_TO_PASS_A_TOKEN}")
             }
             Self::ForeignRedirect { origin } => format!(
                 "the server redirects to another origin, {origin}, which is not followed; if you \
@@ -128,6 +131,11 @@ impl fmt::Display for CallError {
 }
 
 impl std::error::Error for CallError {}
+
+/// The start of what a server sent, on one line and fit for a message.
+pub fn excerpt(bytes: &[u8]) -> String {
+    shorten(String::from_utf8_lossy(bytes).trim(), 300).replace(char::is_control, " ")
+}
 
 fn describe_exit(status: Option<ExitStatus>, last_errors: &str) -> String {
     let mut message = String::from("the server exited");

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use ureq::http::{HeaderName, HeaderValue};
 
+use crate::source::secret;
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct Header {
     pub(super) name: HeaderName,
@@ -37,10 +39,11 @@ impl FromStr for Header {
 
     fn from_str(line: &str) -> Result<Self, InvalidHeader> {
         let (name, value) = line.split_once(':').ok_or(InvalidHeader::Name)?;
-        let name = name.trim().parse().map_err(|_| InvalidHeader::Name)?;
+        let name: HeaderName = name.trim().parse().map_err(|_| InvalidHeader::Name)?;
         if !value.is_ascii() {
             return Err(InvalidHeader::Value);
         }
+        secret::note_header(name.as_str(), value.trim());
         let value = value.trim().parse().map_err(|_| InvalidHeader::Value)?;
         Ok(Self { name, value })
     }

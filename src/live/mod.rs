@@ -7,7 +7,6 @@ mod http;
 mod mcp;
 mod process;
 mod rest;
-mod secrets;
 
 #[cfg(test)]
 #[path = "../../tests/cli/mock.rs"]
@@ -19,9 +18,8 @@ pub use error::CallError;
 pub use header::Header;
 pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]
-pub use mcp::{events::Bookmark, events::Events, message::classify, message::unbatch};
+pub use mcp::{message::classify, message::unbatch};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
-pub use secrets::strike_secrets;
 
 use crate::source::Limit;
 

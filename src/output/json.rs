@@ -10,7 +10,7 @@ use super::escape::write_json;
 use crate::check;
 use crate::diagnostic;
 use crate::manifest::{Field, Mode};
-use crate::resolve::Status;
+use crate::resolve::{Citation, Status};
 use crate::source::{Span, secret};
 
 const VERSION: u32 = 1;
@@ -47,7 +47,7 @@ struct JsonCitation<'r> {
     url: Option<Cow<'r, str>>,
     thumbnail_url: Option<Cow<'r, str>>,
     information_protection_label: Option<Cow<'r, str>>,
-    card: Option<&'r Value>,
+    card: Option<Cow<'r, Value>>,
 }
 
 #[derive(Serialize)]
@@ -200,13 +200,20 @@ fn one_by_one<S: Serializer>(preview: &&check::Preview, serializer: S) -> Result
             Status::Unlinked => "unlinked",
             Status::Skipped => "skipped",
         },
-        title: citation.text(Field::Title),
-        subtitle: citation.text(Field::Subtitle),
-        url: citation.text(Field::Url),
-        thumbnail_url: citation.text(Field::ThumbnailUrl),
-        information_protection_label: citation.text(Field::Label),
-        card,
+        title: as_sent(citation, Field::Title),
+        subtitle: as_sent(citation, Field::Subtitle),
+        url: as_sent(citation, Field::Url),
+        thumbnail_url: as_sent(citation, Field::ThumbnailUrl),
+        information_protection_label: as_sent(citation, Field::Label),
+        card: card.map(secret::mask_known_in),
     }))
+}
+
+fn as_sent<'r>(citation: &Citation<'r>, field: Field) -> Option<Cow<'r, str>> {
+    Some(match citation.text(field)? {
+        Cow::Borrowed(text) => secret::mask_known(text),
+        Cow::Owned(text) => secret::mask_known(&text).into_owned().into(),
+    })
 }
 
 fn diagnostic(diagnostic: &check::Diagnostic) -> JsonDiagnostic<'_> {

@@ -1,7 +1,7 @@
-//! Writing a mended manifest so that nothing is lost.
+//! Writing a file whole or not at all.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
@@ -18,47 +18,69 @@ const TEMPORARY_SUFFIX: &str = ".tmp";
 /// Gives the file of `original` the text `fixed`, whole or not at all.
 pub fn edited_file(original: &Source, fixed: &str) -> Result<(), Failure> {
     let Origin::File(path) = &original.origin else { return Ok(()) };
-    replace(path, &original.text, fixed).map_err(|error| {
+    edit(path, &original.text, fixed).map_err(|error| {
         Failure::at(format_args!("cannot write {}, which is left as it was", original.name), error)
     })
 }
 
-fn replace(path: &Path, original: &str, fixed: &str) -> io::Result<()> {
-    // Renaming onto the real path keeps a link a link.
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is no ordinary file"));
+fn edit(path: &Path, original: &str, fixed: &str) -> io::Result<()> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
     }
-    if metadata.permissions().readonly() {
+    let present = read::bytes(path)?;
+    let is_unchanged = || Ok(read::bytes(path)? == encode_like(&present, original));
+    replace(path, |output| output.write_all(&encode_like(&present, fixed)), is_unchanged)
+}
+
+/// Makes or replaces a file. A stream such as `/dev/stdout` cannot be replaced, and is written to.
+pub fn whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return write(&mut fs::File::create(path)?);
+    }
+    replace(path, write, || Ok(true))
+}
+
+/// Writes a temporary file beside `path`, and then renames it.
+fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    is_unchanged: impl FnOnce() -> io::Result<bool>,
+) -> io::Result<()> {
+    // Renaming onto the real path keeps a link a link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let present = fs::metadata(&path).ok();
+    if present.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("it is read-only"));
     }
-    let present = read::bytes(&path)?;
     let folder = path.parent().unwrap_or(&path);
     remove_leftovers(folder);
     let mut builder = tempfile::Builder::new();
     builder.prefix(TEMPORARY_PREFIX).rand_bytes(RANDOM_LETTERS).suffix(TEMPORARY_SUFFIX);
-    let mut temporary = builder.tempfile_in(folder)?;
+    // A file that is made in this way gets the usual permissions, not those of a temporary file.
+    let temporary = builder.make_in(folder, |file| fs::File::create_new(file))?;
+    let file = temporary.as_file();
     // The lock ends with the process, and so tells a write in progress from a leftover.
-    temporary.as_file().try_lock().ok();
-    temporary.write_all(&encode_like(&present, fixed))?;
-    // Only root may give a file away, and only root's runs change its owner.
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
+    file.try_lock().ok();
+    if let Some(metadata) = present {
+        // Only root may give a file away, and only root's runs change its owner.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            fchown(file, Some(metadata.uid()), Some(metadata.gid())).ok();
+        }
+        file.set_permissions(metadata.permissions())?;
     }
-    temporary.as_file().set_permissions(metadata.permissions())?;
-    temporary.as_file().sync_all()?;
-    if read::bytes(&path)? != encode_like(&present, original) {
+    let mut output = BufWriter::new(file);
+    write(&mut output)?;
+    output.into_inner()?.sync_all()?;
+    if !is_unchanged()? {
         return Err(io::Error::other("it has changed since it was read"));
     }
     temporary.persist(&path)?;
     Ok(())
 }
 
-/// A write that was killed could not remove its temporary file. It also left its manifest unmended,
-/// so the next `--fix` comes here again.
+/// A write that was killed could not remove its temporary file, so the next write does.
 fn remove_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
@@ -101,7 +123,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("plugin.json");
         fs::write(&path, "newer").unwrap();
-        let error = replace(&path, "older", "mended").unwrap_err();
+        let error = edit(&path, "older", "mended").unwrap_err();
         assert_eq!(error.to_string(), "it has changed since it was read");
         assert_eq!(fs::read_to_string(&path).unwrap(), "newer");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

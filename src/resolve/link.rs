@@ -1,10 +1,8 @@
 //! What a URL is worth to a reader.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
-
 use url::{Host, Url};
 
-use crate::source::secret;
+use crate::source::{Locality, secret};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
@@ -62,37 +60,11 @@ impl Link {
             _ if text.contains('=') && secret::is_in_the_query(text) => {
                 Self::Private(Privacy::Token)
             }
-            Some(Host::Domain(name))
-                if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
-            {
-                Self::Private(Privacy::Localhost)
-            }
-            Some(Host::Ipv4(address)) => Self::of_ipv4(address),
-            Some(Host::Ipv6(address)) => Self::of_ipv6(address),
-            _ => Self::Public,
-        }
-    }
-
-    fn of_ipv4(address: Ipv4Addr) -> Self {
-        Self::of_address(
-            address.is_loopback() || address.is_unspecified(),
-            address.is_private() || address.is_link_local(),
-        )
-    }
-
-    fn of_ipv6(address: Ipv6Addr) -> Self {
-        let is_private = address.is_unique_local() || address.is_unicast_link_local();
-        address.to_ipv4_mapped().map_or(
-            Self::of_address(address.is_loopback() || address.is_unspecified(), is_private),
-            Self::of_ipv4,
-        )
-    }
-
-    fn of_address(is_local: bool, is_private: bool) -> Self {
-        match (is_local, is_private) {
-            (true, _) => Self::Private(Privacy::Localhost),
-            (_, true) => Self::Private(Privacy::PrivateAddress),
-            _ => Self::Public,
+            _ => match Locality::of(&url) {
+                Locality::ThisMachine => Self::Private(Privacy::Localhost),
+                Locality::PrivateAddress => Self::Private(Privacy::PrivateAddress),
+                Locality::Public => Self::Public,
+            },
         }
     }
 }

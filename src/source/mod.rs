@@ -1,5 +1,6 @@
 //! Text with a name, and places in it.
 
+mod host;
 mod limit;
 pub mod path;
 pub mod placeholder;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use host::Locality;
 pub use limit::{Limit, Refusal};
 pub use position::Position;
 
@@ -144,4 +146,9 @@ pub fn character_start(text: &str, offset: usize) -> usize {
 pub fn character_at(text: &str, offset: usize) -> Range<usize> {
     let start = character_start(text, offset);
     start..start + text[start..].chars().next().map_or(0, char::len_utf8)
+}
+
+/// The stream writers of .NET may begin with a byte order mark.
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

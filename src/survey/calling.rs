@@ -131,7 +131,9 @@ impl<'s> Calling<'s> {
     pub fn finish(self) -> Result<Survey, Failure> {
         // An API has no handshake at which to refuse a client.
         if self.sent > 0 && self.unauthorized == self.sent {
-            return Err(Failure::new(live::CallError::Unauthorized.to_string()));
+            return Err(Failure::new(
+                live::CallError::Unauthorized { challenge: None }.to_string(),
+            ));
         }
         Ok(self.survey)
     }
@@ -191,9 +193,10 @@ impl<'s> Calling<'s> {
         reason: Reason,
     ) -> Result<(), Failure> {
         self.sent += 1;
-        self.unauthorized += usize::from(answered == Err(live::CallError::Unauthorized));
+        self.unauthorized +=
+            usize::from(matches!(answered, Err(live::CallError::Unauthorized { .. })));
         let mut source = match answered {
-            Ok(answer) => reply::capture(&call, &answer, &self.settings.headers),
+            Ok(answer) => reply::capture(&call, &answer),
             Err(failure) if failure.is_fatal() => return Err(Failure::new(failure.to_string())),
             Err(failure)
                 if failure.is_about_the_request() && matches!(reason, Reason::Unasked(_)) =>

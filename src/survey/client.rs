@@ -43,10 +43,14 @@ impl Client {
         let fail = |failure: live::CallError| Failure::new(failure.to_string());
         let client = McpClient::connect(&settings.endpoint, settings.timeout).map_err(fail)?;
         let list = format!("{:#}\n", json!({"tools": client.list_tools().map_err(fail)?}));
-        let list = live::strike_secrets(list.as_bytes(), &settings.headers);
+
         Ok((
             Self::Mcp(client),
-            Some(Source::decode("<the server's tools>".to_owned(), Origin::Server, &list)),
+            Some(Source::decode(
+                "<the server's tools>".to_owned(),
+                Origin::Server,
+                list.as_bytes(),
+            )),
         ))
     }
 

@@ -19,7 +19,7 @@ use crate::check::{Call, Visit};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
 use crate::json::{Document, References, Text};
-use crate::live::{Endpoint, Header};
+use crate::live::Endpoint;
 use crate::manifest::{Description, Files, Plugin};
 use crate::schema::Catalog;
 use crate::source::Source;
@@ -29,8 +29,7 @@ use target::Target;
 
 pub struct Settings<'s> {
     pub endpoint: Endpoint,
-    /// Their values are struck from all that the server sends.
-    pub headers: Vec<Header>,
+
     pub timeout: Duration,
     /// If there are any, nothing else is called. Without arguments, they are filled in.
     pub asked: &'s [(String, Option<Value>)],

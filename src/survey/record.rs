@@ -9,8 +9,8 @@ use super::Survey;
 use crate::capture::{Capture, recording};
 use crate::diagnostic::Failure;
 use crate::manifest::Kind;
-use crate::project::read;
-use crate::source::Source;
+use crate::project::{read, write};
+use crate::source::{Source, secret};
 
 pub struct Recorded {
     pub files: usize,
@@ -23,8 +23,10 @@ pub fn record(survey: &Survey, folder: &Path) -> Result<Recorded, Failure> {
         survey.tools.iter().map(|tools| (recording::TOOL_LIST_STEM.to_owned(), tools.text.clone()));
     let replies =
         survey.replies.iter().map(|replied| (replied.call.stem(), stable(&replied.source)));
-    let files: Vec<_> =
-        tools.chain(replies).map(|(stem, text)| (folder.join(stem + ".json"), text)).collect();
+    let files: Vec<_> = tools
+        .chain(replies)
+        .map(|(stem, text)| (folder.join(stem + ".json"), secret::mask_known(&text).into_owned()))
+        .collect();
     for (file, _) in &files {
         if file.is_file() && Kind::of_words(&read::file(file)?.text).is_some() {
             let message = "it is a manifest, and is left as it is; record into a folder of its own";
@@ -39,7 +41,8 @@ pub fn record(survey: &Survey, folder: &Path) -> Result<Recorded, Failure> {
         let is_current =
             read::file(file).is_ok_and(|present| present.text.lines().eq(text.lines()));
         if !is_current {
-            fs::write(file, text).map_err(|error| cannot_write(file, error))?;
+            write::whole(file, |output| output.write_all(text.as_bytes()))
+                .map_err(|error| cannot_write(file, error))?;
         }
     }
     let written: HashSet<_> = files.iter().map(|(file, _)| file).collect();

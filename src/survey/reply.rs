@@ -6,7 +6,7 @@ use super::arguments::Basis;
 use crate::capture::{Body, CallName, Reply};
 use crate::diagnostic::wording::shorten;
 use crate::json::Node;
-use crate::live::{self, Answer, Header};
+use crate::live::Answer;
 use crate::manifest::{Field, Mapping};
 use crate::resolve::Resolution;
 use crate::source::{Origin, Source};
@@ -16,13 +16,9 @@ pub fn named(call: &CallName, text: &[u8]) -> Rc<Source> {
     Source::decode(format!("<reply to {}>", call.stem()), Origin::Server, text)
 }
 
-/// The body as it came, without secrets. Only a status that matters stands before it.
-pub fn capture(
-    call: &CallName,
-    Answer { status, body }: &Answer,
-    headers: &[Header],
-) -> Rc<Source> {
-    let body = named(call, &live::strike_secrets(body, headers));
+/// The body as it came. Only a status that matters stands before it.
+pub fn capture(call: &CallName, Answer { status, body }: &Answer) -> Rc<Source> {
+    let body = named(call, body);
     match status {
         Some(status) if *status >= 300 || body.text.trim().is_empty() => {
             named(call, format!("HTTP/1.1 {status}\n\n{}", body.text).as_bytes())

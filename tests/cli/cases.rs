@@ -77,9 +77,17 @@ fn verify_report(run: &Run, case: &Value) {
 
 fn verify_secrets(sandbox: &Sandbox, case: &Value) {
     for secret in texts(case, "hides") {
-        for format in ["text", "github", "sarif"] {
+        for format in ["text", "short", "json", "github", "sarif"] {
             let run = run(sandbox, case, &format!("-v --format {format} --html page.html"));
-            let shown = run.stdout + &run.stderr + &sandbox.text("page.html");
+            // The citations of the JSON report are as the server sent them.
+            let stdout = match serde_json::from_str::<Value>(&run.stdout) {
+                Ok(Value::Object(mut report)) => {
+                    report.remove("previews");
+                    Value::from(report).to_string()
+                }
+                _ => run.stdout,
+            };
+            let shown = stdout + &run.stderr + &sandbox.text("page.html");
             assert!(!shown.contains(secret), "{}: {format}", case["name"]);
         }
     }

@@ -173,6 +173,7 @@ fn a_function_that_holds_only_a_misplaced_block_is_mended() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn git_applies_the_diff_and_gets_what_fix_writes() {
     let mut manifest = plugin(&json!({"data_path": "results"}));
     manifest["functions"][0]["description"] =
@@ -185,8 +186,7 @@ fn git_applies_the_diff_and_gets_what_fix_writes() {
         let patched = patched.with("fix.patch", patch);
         let mut git = Command::new("git");
         git.args(["-c", "core.autocrlf=false", "apply", "fix.patch"]).current_dir(patched.path(""));
-        // Only Rust is needed to run the tests.
-        let Ok(applied) = git.output().map(Run::from) else { return };
+        let applied = Run::from(git.output().unwrap());
         assert_eq!((applied.status, fixed.run("--fix").status), (0, 0), "{applied:?}");
         assert_eq!(patched.bytes(name), fixed.bytes(name));
     }

@@ -8,6 +8,7 @@ use ureq::http::HeaderMap;
 
 use super::connection::Connection;
 use super::{message, mirror};
+use crate::capture::{Progress, TaskStatus};
 use crate::live::deadline::Deadline;
 use crate::live::{Answer, CallError};
 
@@ -16,18 +17,12 @@ const MOST_RETRIES: usize = 8;
 const USUAL_POLL_MILLISECONDS: f64 = 250.0;
 const SHORTEST_POLL_MILLISECONDS: f64 = 10.0;
 
-/// The members of a result that say whether more is to come.
-#[derive(Default, Deserialize)]
+/// A result that asks for input.
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Progress {
-    result_type: Option<String>,
+struct Questions {
     input_requests: Option<Map<String, Value>>,
     request_state: Option<String>,
-    task_id: Option<String>,
-    status: Option<String>,
-    poll_interval_ms: Option<f64>,
-    /// 2025-11-25 nests the task in the result.
-    task: Option<Box<Progress>>,
 }
 
 pub fn call(
@@ -54,9 +49,8 @@ fn call_as_task(
 ) -> Result<Answer, CallError> {
     parameters["task"] = json!({});
     let answer = connection.request("tools/call", &parameters, deadline)?;
-    let Some(id) = Progress::of(&answer).task.and_then(|task| task.task_id) else {
-        return Ok(answer);
-    };
+    let progress = progress_of(&answer);
+    let Some(id) = progress.task_id() else { return Ok(answer) };
     let task = json!({"taskId": id});
     connection.request("tasks/result", &task, deadline).inspect_err(|_| cancel(connection, &task))
 }
@@ -77,15 +71,12 @@ fn call_stateless(
         connection.request_with_headers("tools/call", parameters, headers.clone(), deadline)
     };
     let mut answer = send(parameters)?;
-    let mut progress = Progress::of(&answer);
     for _ in 0..MOST_RETRIES {
-        let Some(retry) = progress.retry(parameters) else { break };
+        let Some(retry) = declining_retry(&answer, parameters) else { break };
         answer = send(&retry)?;
-        progress = Progress::of(&answer);
     }
-    let (Some("task"), Some(id)) = (progress.result_type.as_deref(), progress.task_id) else {
-        return Ok(answer);
-    };
+    let progress = progress_of(&answer);
+    let Some(id) = progress.task_id().filter(|_| progress.is_a_task()) else { return Ok(answer) };
     let task = json!({"taskId": id});
     poll(connection, &task, deadline).inspect_err(|_| cancel(connection, &task))
 }
@@ -93,10 +84,12 @@ fn call_stateless(
 fn poll(connection: &Connection, task: &Value, deadline: Deadline) -> Result<Answer, CallError> {
     loop {
         let answer = connection.request("tasks/get", task, deadline)?;
-        let progress = Progress::of(&answer);
-        match progress.status.as_deref() {
-            Some("working") => deadline.pause(progress.poll_interval())?,
-            Some("input_required") => {
+        let progress = progress_of(&answer);
+        let pause = progress.poll_interval_ms.unwrap_or(USUAL_POLL_MILLISECONDS);
+        let pause = Duration::from_millis(pause.max(SHORTEST_POLL_MILLISECONDS) as u64);
+        match progress.status() {
+            Some(TaskStatus::Working) => deadline.pause(pause)?,
+            Some(TaskStatus::InputRequired) => {
                 // Nobody is there to give the input, so the task would wait for ever.
                 cancel(connection, task);
                 return Ok(answer);
@@ -110,33 +103,27 @@ fn cancel(connection: &Connection, task: &Value) {
     connection.request("tasks/cancel", task, Deadline::for_courtesy()).ok();
 }
 
-impl Progress {
-    fn of(answer: &Answer) -> Self {
-        message::result(answer).unwrap_or_default()
-    }
+fn progress_of(answer: &Answer) -> Progress {
+    message::result(answer).unwrap_or_default()
+}
 
-    /// The parameters for another try, which declines each question to the user. There is none
-    /// if the server needs an input that cannot be declined.
-    fn retry(&self, original: &Value) -> Option<Value> {
-        if self.result_type.as_deref() != Some("input_required") {
+/// The parameters for another try, which declines each question to the user. There is none
+/// if the server needs an input that cannot be declined.
+fn declining_retry(answer: &Answer, original: &Value) -> Option<Value> {
+    if !progress_of(answer).needs_input() {
+        return None;
+    }
+    let questions: Questions = message::result(answer)?;
+    let mut parameters = original.clone();
+    for (key, request) in questions.input_requests.iter().flatten() {
+        if request["method"] != "elicitation/create" {
             return None;
         }
-        let mut parameters = original.clone();
-        for (key, request) in self.input_requests.iter().flatten() {
-            if request["method"] != "elicitation/create" {
-                return None;
-            }
-            parameters["inputResponses"][key] = json!({"action": "decline"});
-        }
-        if let Some(state) = &self.request_state {
-            parameters["requestState"] = state.as_str().into();
-        }
-        // The same request again would get the same answer, and might write twice.
-        (parameters != *original).then_some(parameters)
+        parameters["inputResponses"][key] = json!({"action": "decline"});
     }
-
-    fn poll_interval(&self) -> Duration {
-        let asked = self.poll_interval_ms.unwrap_or(USUAL_POLL_MILLISECONDS);
-        Duration::from_millis(asked.max(SHORTEST_POLL_MILLISECONDS) as u64)
+    if let Some(state) = &questions.request_state {
+        parameters["requestState"] = state.as_str().into();
     }
+    // The same request again would get the same answer, and might write twice.
+    (parameters != *original).then_some(parameters)
 }

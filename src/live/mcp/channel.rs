@@ -5,32 +5,29 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde_json::{Value, json};
 use ureq::http::HeaderMap;
 
-use super::handshake::STATELESS;
 use super::stdio::Stdio;
 use super::streamable::Streamable;
-use super::transport::{Outgoing, Transport};
+use super::transport::{Outgoing, STATELESS, Transport};
 use super::{Endpoint, mirror};
 use crate::live::deadline::Deadline;
-use crate::live::secrets::excerpt;
-use crate::live::{Answer, CallError, Header};
+use crate::live::error::excerpt;
+use crate::live::{Answer, CallError};
 
 pub struct Channel {
     transport: Box<dyn Transport>,
     pub is_http: bool,
-    headers: Vec<Header>,
+
     next_id: AtomicU64,
 }
 
 impl Channel {
     pub fn open(endpoint: &Endpoint) -> Result<Self, CallError> {
-        let (transport, headers): (Box<dyn Transport>, _) = match endpoint {
-            Endpoint::Http { url, headers } => {
-                (Box::new(Streamable::new(url, headers)), headers.clone())
-            }
-            Endpoint::Stdio { command_line } => (Box::new(Stdio::start(command_line)?), Vec::new()),
+        let transport: Box<dyn Transport> = match endpoint {
+            Endpoint::Http { url, headers } => Box::new(Streamable::new(url, headers)),
+            Endpoint::Stdio { command_line } => Box::new(Stdio::start(command_line)?),
         };
         let is_http = matches!(endpoint, Endpoint::Http { .. });
-        Ok(Self { transport, is_http, headers, next_id: AtomicU64::new(1) })
+        Ok(Self { transport, is_http, next_id: AtomicU64::new(1) })
     }
 
     /// Tells the server to stop working on a request that passes its deadline.
@@ -63,16 +60,12 @@ impl Channel {
 
     /// What the server said, for the message of a failure.
     pub fn describe(&self, answer: &Answer) -> String {
-        let body = self.quote(&answer.body);
+        let body = excerpt(&answer.body);
         match answer.status {
             Some(status) if body.is_empty() => format!("HTTP {status} without a body"),
             Some(status) => format!("HTTP {status}, {body}"),
             None => body,
         }
-    }
-
-    pub fn quote(&self, bytes: &[u8]) -> String {
-        excerpt(bytes, &self.headers)
     }
 }
 

@@ -5,12 +5,11 @@ use ureq::http::HeaderMap;
 
 use super::channel::{Channel, client_info, compose};
 use super::message;
-use super::transport::Outgoing;
+use super::transport::{Outgoing, STATELESS};
 use crate::live::deadline::Deadline;
+use crate::live::error::excerpt;
 use crate::live::{Answer, CallError};
 
-/// The revision that has no `initialize` and no sessions.
-pub const STATELESS: &str = "2026-07-28";
 /// The revisions that begin with `initialize`, the newest first.
 const STATEFUL: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const UNSUPPORTED_REVISION: i32 = -32022;
@@ -62,9 +61,7 @@ pub fn initialize(channel: &Channel, deadline: Deadline) -> Result<Agreement, Ca
         let offered = if offered.is_null() { supported_instead(&answer) } else { offered.clone() };
         return Err(match offered {
             Value::Null => CallError::RefusedHandshake { reply: channel.describe(&answer) },
-            _ => CallError::NoCommonRevision {
-                offered: channel.quote(offered.to_string().as_bytes()),
-            },
+            _ => CallError::NoCommonRevision { offered: excerpt(offered.to_string().as_bytes()) },
         });
     };
     channel.notify("notifications/initialized", json!({}), revision, deadline)?;

@@ -1,14 +1,16 @@
-//! JSON-RPC messages, read just far enough to route them.
+//! What a client does with each message that arrives.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::capture::{Envelope, Message};
 use crate::live::Answer;
+use crate::source::without_mark;
 
 const METHOD_NOT_FOUND: i32 = -32601;
 
@@ -25,16 +27,6 @@ pub enum Incoming {
     Notification,
     /// Something that is no JSON-RPC.
     Stray,
-}
-
-/// The rest of a message is skipped, so its size costs no memory and its depth no stack.
-#[derive(Deserialize)]
-struct Envelope {
-    jsonrpc: Option<IgnoredAny>,
-    id: Option<Value>,
-    method: Option<String>,
-    result: Option<IgnoredAny>,
-    error: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -57,16 +49,16 @@ pub fn classify(bytes: &[u8]) -> Incoming {
     let Ok(envelope) = serde_json::from_slice::<Envelope>(without_mark(bytes)) else {
         return classify_malformed(bytes);
     };
-    let has_outcome = envelope.result.is_some() || envelope.error.is_some();
-    let is_message = envelope.jsonrpc.is_some() || (has_outcome && envelope.id.is_some());
-    match (envelope.method, envelope.id) {
-        _ if !is_message => Incoming::Stray,
-        (Some(method), Some(id)) if !has_outcome => {
+    match envelope.into_message() {
+        None => Incoming::Stray,
+        Some(Message::Request { method, id }) => {
             Incoming::Request { response: respond(&method, &id) }
         }
-        (Some(_), None) => Incoming::Notification,
-        (_, Some(Value::String(id))) => Incoming::Reply { id: id.parse().ok() },
-        (_, id) => Incoming::Reply { id: id.and_then(|id| id.as_u64()) },
+        Some(Message::Notification) => Incoming::Notification,
+        Some(Message::Reply { id: Some(Value::String(id)) }) => {
+            Incoming::Reply { id: id.parse().ok() }
+        }
+        Some(Message::Reply { id }) => Incoming::Reply { id: id.and_then(|id| id.as_u64()) },
     }
 }
 
@@ -101,11 +93,6 @@ fn respond(method: &str, id: &Value) -> Value {
     }
     let error = json!({"code": METHOD_NOT_FOUND, "message": "citecheck serves only ping"});
     json!({"jsonrpc": "2.0", "id": id, "error": error})
-}
-
-/// The stream writers of .NET may begin with a byte order mark.
-pub fn without_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 #[cfg(test)]

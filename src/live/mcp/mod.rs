@@ -3,7 +3,7 @@
 mod call;
 mod channel;
 mod connection;
-pub(super) mod events;
+
 mod handshake;
 pub(super) mod message;
 mod mirror;

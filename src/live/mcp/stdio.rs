@@ -15,8 +15,8 @@ use serde_json::Value;
 use super::message::{self, Incoming};
 use super::transport::{Outgoing, Transport};
 use crate::live::deadline::Deadline;
+use crate::live::error::excerpt;
 use crate::live::process::Process;
-use crate::live::secrets::excerpt;
 use crate::live::{Answer, CallError, MOST_REPLY_BYTES, lock};
 
 /// Past this, a server is not reading its input, and more messages would only fill memory.
@@ -120,7 +120,7 @@ impl Switchboard {
             }
             Incoming::Request { response } => self.send(response),
             Incoming::Reply { id: None } | Incoming::Notification => {}
-            Incoming::Stray => return Err(CallError::StrayOutput { line: excerpt(bytes, &[]) }),
+            Incoming::Stray => return Err(CallError::StrayOutput { line: excerpt(bytes) }),
         }
         Ok(())
     }

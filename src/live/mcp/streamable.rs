@@ -1,6 +1,6 @@
 //! The Streamable HTTP transport: each message is a POST, and its reply is JSON or events.
 
-use std::io::BufReader;
+use std::io::Read;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -9,10 +9,9 @@ use ureq::http::header::{ACCEPT, CONTENT_TYPE};
 use ureq::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use url::Url;
 
-use super::events::{Bookmark, Events};
-use super::handshake::STATELESS;
 use super::message::{self, Incoming};
-use super::transport::{Outgoing, Transport};
+use super::transport::{Outgoing, STATELESS, Transport};
+use crate::capture::EventReader;
 use crate::live::deadline::Deadline;
 use crate::live::http::{HttpClient, HttpRequest, HttpResponse, limited_body};
 use crate::live::{Answer, CallError, Header, lock};
@@ -85,13 +84,14 @@ impl Streamable {
         mut response: HttpResponse,
         deadline: Deadline,
     ) -> Result<Answer, CallError> {
-        let mut bookmark = Bookmark::default();
+        let mut reader = EventReader::default();
         loop {
-            let interruption = match self.read_events(id, response, &mut bookmark, deadline) {
+            let interruption = match self.read_events(id, response, &mut reader, deadline) {
                 Err(interruption @ CallError::Interrupted { .. }) => interruption,
                 outcome => return outcome,
             };
-            response = self.resume(&bookmark, deadline)?.ok_or(interruption)?;
+            reader = reader.resumed();
+            response = self.resume(&reader, deadline)?.ok_or(interruption)?;
         }
     }
 
@@ -99,14 +99,25 @@ impl Streamable {
         &self,
         id: u64,
         response: HttpResponse,
-        bookmark: &mut Bookmark,
+        reader: &mut EventReader,
         deadline: Deadline,
     ) -> Result<Answer, CallError> {
         let status = Some(response.status().as_u16());
-        let mut events = Events::new(BufReader::new(limited_body(response)));
-        let explain = |error: std::io::Error| self.http.explain(error.into(), deadline);
-        let mut stray = None;
-        while let Some(data) = events.next_data(bookmark).map_err(explain)? {
+        let mut body = limited_body(response);
+        let (mut stream, mut has_ended, mut stray) = (Vec::new(), false, None);
+        let mut piece = [0; 16 << 10];
+        loop {
+            let Some(lines) = reader.next_message(&stream, has_ended) else {
+                if has_ended {
+                    break;
+                }
+                let length =
+                    body.read(&mut piece).map_err(|error| self.http.explain(error, deadline))?;
+                stream.extend_from_slice(&piece[..length]);
+                has_ended = length == 0;
+                continue;
+            };
+            let data = lines.into_iter().map(|line| &stream[line]).collect::<Vec<_>>().join(&b'\n');
             for bytes in message::unbatch(&data) {
                 match message::classify(bytes) {
                     Incoming::Reply { id: other } if other.is_none_or(|other| other == id) => {
@@ -123,26 +134,26 @@ impl Streamable {
         }
         match stray {
             // Nothing else will come, so this is what the server takes for a reply.
-            Some(body) if bookmark.last_id.is_empty() => Ok(Answer { status, body }),
+            Some(body) if reader.last_id.is_empty() => Ok(Answer { status, body }),
             _ => Err(CallError::Interrupted { cause: "its events ended without a result".into() }),
         }
     }
 
-    /// Asks for the events after the bookmark. There are none if the server cannot replay them.
+    /// Asks for the events that the reader has missed. There are none if the server cannot replay them.
     fn resume(
         &self,
-        bookmark: &Bookmark,
+        reader: &EventReader,
         deadline: Deadline,
     ) -> Result<Option<HttpResponse>, CallError> {
         let mut headers = lock(&self.standing_headers).clone();
         let is_stateless = headers.get(REVISION).is_some_and(|revision| revision == STATELESS);
-        if is_stateless || bookmark.last_id.is_empty() {
+        if is_stateless || reader.last_id.is_empty() {
             return Ok(None);
         }
-        let Ok(last_id) = HeaderValue::from_bytes(&bookmark.last_id) else { return Ok(None) };
+        let Ok(last_id) = HeaderValue::from_bytes(&reader.last_id) else { return Ok(None) };
         headers.insert("last-event-id", last_id);
         headers.insert(ACCEPT, HeaderValue::from_static(EVENT_STREAM));
-        deadline.pause(bookmark.retry.unwrap_or(USUAL_RETRY).max(SHORTEST_RETRY))?;
+        deadline.pause(reader.retry.unwrap_or(USUAL_RETRY).max(SHORTEST_RETRY))?;
         let request =
             HttpRequest { method: Method::GET, url: self.url.clone(), headers, body: None };
         Ok(Some(self.http.send(request, deadline)?).filter(is_event_stream))

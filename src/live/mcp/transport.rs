@@ -6,6 +6,9 @@ use ureq::http::HeaderMap;
 use crate::live::deadline::Deadline;
 use crate::live::{Answer, CallError};
 
+/// The revision that has no `initialize` and no sessions.
+pub const STATELESS: &str = "2026-07-28";
+
 pub trait Transport: Send + Sync {
     /// Sends a request, and serves the server's own requests until the reply comes.
     fn request(&self, id: u64, message: &Outgoing, deadline: Deadline)

@@ -3,11 +3,20 @@
 use std::process::Command;
 
 use crate::live::CallError;
+use crate::source::secret;
 
 pub fn parse(line: &str) -> Result<Command, CallError> {
-    let refuse =
-        |cause: &str| CallError::CannotStart { program: line.to_owned(), cause: cause.to_owned() };
+    // The whole line is never quoted, since it may hold a key.
+    let program = line.split_whitespace().next().unwrap_or_default();
+    let refuse = |cause: &str| CallError::CannotStart {
+        program: program.to_owned(),
+        cause: cause.to_owned(),
+    };
     let words = split(line).ok_or_else(|| refuse("a quote is not closed"))?;
+    secret::note_command(&words);
+    for (name, value) in std::env::vars_os() {
+        secret::note_variable(&name.to_string_lossy(), &value.to_string_lossy());
+    }
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("the command is empty"))?;
     // Windows itself looks only for `.exe`, and `npx` is `npx.cmd`.
     #[cfg(windows)]
@@ -50,7 +59,7 @@ mod tests {
     #[test]
     fn an_open_quote_is_refused() {
         let failure = parse("node 'a").unwrap_err();
-        assert_eq!(failure.to_string(), "cannot start `node 'a`: a quote is not closed");
+        assert_eq!(failure.to_string(), "cannot start `node`: a quote is not closed");
     }
 
     #[cfg(windows)]

@@ -51,7 +51,12 @@ impl Write for Tail {
         let mut tail = lock(&self.0);
         tail.extend_from_slice(bytes);
         let excess = tail.len().saturating_sub(KEPT_BYTES);
-        tail.drain(..excess);
+        if excess > 0 {
+            // Half a secret would not be masked, so the cut is made between two words.
+            let rest = tail[excess..].iter().position(u8::is_ascii_whitespace);
+            let cut = rest.map_or(tail.len(), |length| excess + length);
+            tail.drain(..cut);
+        }
         Ok(bytes.len())
     }
 

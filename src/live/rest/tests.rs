@@ -139,7 +139,7 @@ fn a_stalled_body_ends_at_the_timeout() {
 #[test]
 fn no_connection_is_fatal_and_shows_only_the_origin() {
     // Nothing can listen on port 0.
-    let client = client("http://me:password@127.0.0.1:0/key?code=key", PATIENT);
+    let client = client("http://me:hunter-22@127.0.0.1:0/key?code=key", PATIENT);
     let failure = client.call(&operation("get", "/", &[]), &json!({})).unwrap_err();
     assert!(failure.to_string().starts_with("cannot connect to http://127.0.0.1:0: "), "{failure}");
     assert!(failure.is_fatal());

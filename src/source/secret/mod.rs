@@ -1,5 +1,6 @@
 //! Secrets in users' text, which must not reach a log. Every output masks them through here.
 
+mod known;
 mod member;
 mod names;
 mod user;
@@ -10,6 +11,7 @@ use std::ops::Range;
 use memchr::memmem;
 use serde_json::Value;
 
+pub use known::{note_address, note_command, note_header, note_variable};
 pub use names::is_a_secret_member;
 
 pub const MASK: &str = "***";
@@ -17,7 +19,7 @@ pub const MASK: &str = "***";
 /// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,
 /// a Python repr, an HTTP head or a command line, and may be cut off anywhere.
 pub fn ranges(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
+    let mut found = known::ranges(text);
     let mut scan = |starts: &mut dyn Iterator<Item = usize>,
                     read: fn(&str, usize) -> Option<Range<usize>>| {
         let mut end = 0;
@@ -49,9 +51,18 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
+    replace(text, ranges(text))
+}
+
+/// Masks only the user's own credentials, for an output that shows all else as it was sent.
+pub fn mask_known(text: &str) -> Cow<'_, str> {
+    replace(text, known::ranges(text))
+}
+
+fn replace(text: &str, secrets: Vec<Range<usize>>) -> Cow<'_, str> {
     let mut masked = String::new();
     let mut copied = 0;
-    for secret in ranges(text) {
+    for secret in secrets {
         masked.extend([&text[copied..secret.start], MASK]);
         copied = secret.end;
     }
@@ -62,7 +73,9 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 pub fn is_in_the_query(url: &str) -> bool {
     const SHORTEST: usize = 6;
     let mut parameters = url.split(['?', '#', '&']).skip(1).filter_map(|part| part.split_once('='));
-    parameters.any(|(name, value)| value.len() >= SHORTEST && names::is_a_secret_parameter(name))
+    parameters.any(|(name, value)| {
+        (value.len() >= SHORTEST || value == MASK) && names::is_a_secret_parameter(name)
+    })
 }
 
 fn token_length(text: &str) -> usize {
@@ -107,10 +120,13 @@ impl<'v> ItemSecrets<'v> {
     }
 
     fn collect(&mut self, value: &'v Value, is_secret: bool) {
-        const SHORTEST: usize = 4;
+        // A short word, as in `"token": "USDC"`, is masked only where it stands as that member.
+        let is_telling = |text: &str| {
+            text.len() >= 12 || text.len() >= 6 && !text.chars().all(char::is_alphabetic)
+        };
         const MOST: usize = 200;
         match value {
-            Value::String(text) if is_secret && text.len() >= SHORTEST && self.0.len() < MOST => {
+            Value::String(text) if is_secret && is_telling(text) && self.0.len() < MOST => {
                 self.0.push(text);
             }
             Value::Array(elements) => elements.iter().for_each(|it| self.collect(it, is_secret)),
@@ -128,14 +144,25 @@ impl<'v> ItemSecrets<'v> {
     }
 
     pub fn mask_in(&self, value: &Value) -> Value {
-        match value {
-            Value::String(text) => self.mask(text).into(),
-            Value::Array(elements) => elements.iter().map(|it| self.mask_in(it)).collect(),
-            Value::Object(members) => {
-                members.iter().map(|(name, member)| (name, self.mask_in(member))).collect()
-            }
-            _ => value.clone(),
+        map_strings(value, &|text| self.mask(text))
+    }
+}
+
+pub fn mask_known_in(value: &Value) -> Cow<'_, Value> {
+    if known::is_empty() {
+        return Cow::Borrowed(value);
+    }
+    Cow::Owned(map_strings(value, &|text| mask_known(text).into_owned()))
+}
+
+fn map_strings(value: &Value, map: &impl Fn(&str) -> String) -> Value {
+    match value {
+        Value::String(text) => map(text).into(),
+        Value::Array(elements) => elements.iter().map(|it| map_strings(it, map)).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(name, member)| (name, map_strings(member, map))).collect()
         }
+        _ => value.clone(),
     }
 }
 

@@ -39,3 +39,28 @@ pub fn is_secret_if_long(name: &str) -> bool {
 pub fn is_a_header(name: &str) -> bool {
     ends_in(name, "authorization cookie") || name.contains('-')
 }
+
+/// Whether the user has given a credential under this name, as a header, an option or a variable.
+pub fn is_a_credential(name: &str) -> bool {
+    let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();
+    let is_named_so = is_a_secret_parameter(name) || is(last_word, "key auth pass pat code dsn");
+    is_named_so && !is(name, "PWD OLDPWD")
+}
+
+pub fn is_a_standard_header(name: &str) -> bool {
+    const NAMES: &str = "accept accept-encoding accept-language cache-control content-type host \
+        mcp-protocol-version origin referer user-agent";
+    is(name, NAMES)
+}
+
+/// `X-Tenant`, `X-Toolsets`: a header that chooses what a server does, and opens nothing.
+pub fn is_a_public_setting(name: &str) -> bool {
+    const ENDINGS: &str = "tenant toolset toolsets tools version locale language region env \
+        environment site host domain org organization workspace project mode format readonly";
+    ends_in(name, ENDINGS)
+}
+
+/// `Bearer`: the word before a credential.
+pub fn is_a_scheme(word: &str) -> bool {
+    is(word, "bearer basic digest apikey api-key negotiate")
+}

@@ -1,0 +1,98 @@
+//! How citecheck treats a server over HTTP: it sends the user's headers, and stays in one origin.
+
+mod transport;
+
+use std::io::{self, Read};
+
+use ureq::http::header::{CONTENT_TYPE, LOCATION, WWW_AUTHENTICATE};
+use ureq::http::{HeaderMap, Method, StatusCode};
+use url::Url;
+
+pub use transport::{HttpRequest, HttpResponse, limited_body};
+
+use super::deadline::Deadline;
+use super::error::excerpt;
+use super::{Answer, CallError, Header};
+use crate::source::secret;
+use transport::HttpTransport;
+
+const MOST_REDIRECTS: usize = 10;
+
+pub struct HttpClient {
+    transport: HttpTransport,
+    headers: HeaderMap,
+}
+
+impl HttpClient {
+    pub fn new(url: &Url, headers: &[Header]) -> Self {
+        secret::note_address(url);
+        let headers = headers.iter().map(|header| (header.name.clone(), header.value.clone()));
+        Self { transport: HttpTransport::new(url), headers: headers.collect() }
+    }
+
+    /// Returns once the head has come. The deadline also holds for reading the body.
+    pub fn send(
+        &self,
+        mut request: HttpRequest,
+        deadline: Deadline,
+    ) -> Result<HttpResponse, CallError> {
+        // The user's headers replace ours, and may repeat a name.
+        request.headers.extend(self.headers.clone());
+        for _ in 0..=MOST_REDIRECTS {
+            let response = self.transport.send(&request, deadline)?;
+            if response.status() == StatusCode::UNAUTHORIZED {
+                let challenge = response.headers().get(WWW_AUTHENTICATE);
+                let challenge = challenge.map(|value| excerpt(value.as_bytes()));
+                return Err(CallError::Unauthorized { challenge });
+            }
+            let Some(target) = redirect_target(&request.url, &response) else {
+                return Ok(response);
+            };
+            if target.origin() != request.url.origin() {
+                let origin = excerpt(target.origin().ascii_serialization().as_bytes());
+                return Err(CallError::ForeignRedirect { origin });
+            }
+            redirect(&mut request, target, response.status());
+        }
+        Err(CallError::EndlessRedirects)
+    }
+
+    pub fn read_whole(
+        &self,
+        response: HttpResponse,
+        deadline: Deadline,
+    ) -> Result<Answer, CallError> {
+        let status = Some(response.status().as_u16());
+        let mut body = Vec::new();
+        let read = limited_body(response).read_to_end(&mut body);
+        read.map_err(|error| self.explain(error, deadline))?;
+        Ok(Answer { status, body })
+    }
+
+    /// Says why a body could not be read.
+    pub fn explain(&self, error: io::Error, deadline: Deadline) -> CallError {
+        self.transport.explain(error.into(), deadline)
+    }
+}
+
+fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {
+    if !matches!(response.status().as_u16(), 301..=303 | 307 | 308) {
+        return None;
+    }
+    from.join(response.headers().get(LOCATION)?.to_str().ok()?).ok()
+}
+
+/// Changes the method where the Fetch standard does, so that nothing is created twice.
+fn redirect(request: &mut HttpRequest, target: Url, status: StatusCode) {
+    request.url = target;
+    let becomes_get = match status {
+        StatusCode::MOVED_PERMANENTLY | StatusCode::FOUND => request.method == Method::POST,
+        StatusCode::SEE_OTHER => request.method != Method::HEAD,
+        _ => false,
+    };
+    if becomes_get {
+        request.method = Method::GET;
+        request.body = None;
+        request.headers.remove(CONTENT_TYPE);
+    }
+}

@@ -1,0 +1,41 @@
+//! Who can reach a host.
+
+use std::net::IpAddr;
+
+use url::{Host, Url};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Locality {
+    ThisMachine,
+    PrivateAddress,
+    Public,
+}
+
+impl Locality {
+    pub fn of(url: &Url) -> Self {
+        match url.host() {
+            Some(Host::Domain(name)) => Self::of_name(name.trim_end_matches('.')),
+            Some(Host::Ipv4(address)) => Self::of_address(address.into()),
+            Some(Host::Ipv6(address)) => Self::of_address(address.to_canonical()),
+            None => Self::Public,
+        }
+    }
+
+    fn of_name(name: &str) -> Self {
+        if name.rsplit('.').next() == Some("localhost") { Self::ThisMachine } else { Self::Public }
+    }
+
+    fn of_address(address: IpAddr) -> Self {
+        let is_private = match address {
+            IpAddr::V4(address) => address.is_private() || address.is_link_local(),
+            IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
+        };
+        if address.is_loopback() || address.is_unspecified() {
+            Self::ThisMachine
+        } else if is_private {
+            Self::PrivateAddress
+        } else {
+            Self::Public
+        }
+    }
+}
