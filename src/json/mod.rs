@@ -14,6 +14,7 @@ mod references;
 mod text;
 mod token;
 mod tree;
+mod typed;
 mod yaml;
 
 pub use cause::SyntaxCause;

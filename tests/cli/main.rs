@@ -7,7 +7,7 @@ mod card_faults;
 mod cards;
 mod cases;
 mod config;
-mod config_schema;
+
 mod docs;
 mod editor;
 mod examples;

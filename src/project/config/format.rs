@@ -1,0 +1,111 @@
+//! What `citecheck.json` may hold. The comments here are the descriptions in its JSON schema.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::diagnostic::Level;
+
+/// The config of citecheck. Paths are relative to this file, and flags win over it.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "citecheck.json"))]
+pub struct ConfigFile {
+    /// The level of each rule that should not have its default.
+    #[cfg_attr(test, schemars(extend("propertyNames" = {"enum": tests::rule_names()})))]
+    pub rules: BTreeMap<String, Level>,
+    /// Findings to silence. An entry that silences nothing is reported.
+    pub ignore: Vec<IgnoreEntry>,
+    /// The folder of recorded responses, each named after its function.
+    pub responses: Option<String>,
+    /// Files and folders that are not checked, written as in `.gitignore`.
+    pub exclude: Vec<String>,
+    /// The Agents Toolkit environment whose values fill in the placeholders.
+    pub env: Option<String>,
+    /// The calls to make when a server is called.
+    pub calls: Vec<CallEntry>,
+    /// The address of this schema, for editors.
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = r#"an object such as `{"rule": "missing-url"}`"#)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct IgnoreEntry {
+    #[cfg_attr(test, schemars(extend("enum" = tests::rule_names())))]
+    pub rule: String,
+    /// The one function that the entry is for. Without it, the entry is for all.
+    pub function: Option<String>,
+    /// Why the finding is not a fault here.
+    #[serde(rename = "reason")]
+    _reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CallEntry {
+    /// The function or tool to call.
+    pub function: String,
+    /// Tells several calls of one function apart, and is part of the recording's file name.
+    pub name: Option<String>,
+    #[serde(default)]
+    pub arguments: Map<String, Value>,
+    pub expect: Option<Expect>,
+}
+
+/// The fewest clickable citations, or else "empty" or "error".
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = r#"`expect` is the fewest clickable citations, "empty" or "error""#)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Expect {
+    Citations(usize),
+    Nothing(NoCitations),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum NoCitations {
+    Empty,
+    Error,
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+    use schemars::transform::RecursiveTransform;
+
+    use super::*;
+
+    pub fn rule_names() -> Vec<&'static str> {
+        crate::rules::ALL.iter().map(|rule| rule.name).collect()
+    }
+
+    /// A key may be left out, but it may not be `null`.
+    fn without_null(schema: &mut schemars::Schema) {
+        schema.remove("default");
+        if let Some(Value::Array(types)) = schema.get("type").cloned() {
+            schema.insert("type".into(), types[0].clone());
+        }
+        if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
+            choices.retain(|choice| choice["type"] != "null");
+        }
+    }
+
+    #[test]
+    fn the_schema_file_is_current() {
+        let mut settings =
+            SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
+        settings.inline_subschemas = true;
+        let schema = settings.into_generator().into_root_schema_for::<ConfigFile>();
+        let (file, text) =
+            ("packaging/vscode/citecheck.schema.json", format!("{:#}\n", schema.as_value()));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(file, &text).unwrap();
+        }
+        assert!(std::fs::read_to_string(file).unwrap().lines().eq(text.lines()), "set UPDATE_DOCS");
+    }
+}
