@@ -32,12 +32,14 @@ mod suggest;
 
 mod card;
 
+mod record;
 mod resolve;
 
 mod capture;
 mod manifest;
 mod schema;
 
+mod init;
 mod json;
 
 mod diagnostic;

@@ -8,6 +8,7 @@ impl Body<'_> {
     pub fn error_message(&self) -> Option<String> {
         match self {
             Self::Mcp(_) | Self::RpcError(_) => self.error_node().map(message_in),
+            Self::Plain(payloads) => payloads.first().copied().map(message_in),
             Self::HttpError(_, _, Some(json)) => Some(message_in(*json)),
             Self::HttpError(_, body, None) => {
                 let line = body.first_line();
@@ -23,6 +24,7 @@ impl Body<'_> {
             Self::Mcp(result) => result.blocks.iter().find_map(|block| match block {
                 Block::Text(text) => Some(*text),
                 Block::Json(document) => Some(document.root()),
+                Block::Decoded(json) => Some(*json),
                 _ => None,
             }),
             Self::RpcError(error) => Some(error.get("message").unwrap_or(*error)),

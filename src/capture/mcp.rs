@@ -3,6 +3,7 @@
 use crate::json::{Document, Node};
 use crate::source::Refusal;
 
+pub(super) const DECODED_TEXT: &str = "textAsJson";
 const STRUCTURED_CONTENT: [&str; 2] = ["structuredContent", "structured_content"];
 const IS_ERROR: [&str; 2] = ["isError", "is_error"];
 const OTHER_RESULT_MEMBERS: [&str; 5] = ["content", "_meta", "meta", "resultType", "result_type"];
@@ -12,11 +13,15 @@ const OTHER_RESULT_MEMBERS: [&str; 5] = ["content", "_meta", "meta", "resultType
 pub enum Context {
     /// It came in JSON-RPC, or from a tool of an MCP runtime.
     Mcp,
+    /// It is an MCP result whose text blocks the recorder has decoded.
+    Recording,
     Unknown,
 }
 
 pub enum Block<'a> {
     Json(Document<'a>),
+    /// The JSON of a text block, as a recording holds it.
+    Decoded(Node<'a>),
     /// The `text` of a block that holds no JSON.
     Text(Node<'a>),
     Resource(Node<'a>),
@@ -34,7 +39,7 @@ pub struct ToolResult<'a> {
 impl<'a> ToolResult<'a> {
     pub fn recognise(body: Node<'a>, context: Context) -> Result<Option<Self>, Refusal> {
         let content = body.get("content").unwrap_or(body);
-        let is_expected = context == Context::Mcp && body.value.is_object();
+        let is_expected = context != Context::Unknown && body.value.is_object();
         let is_possible = if body.value.is_array() {
             body.elements().next().is_some() && body.elements().all(is_block)
         } else if content.value.is_array() {
@@ -47,7 +52,10 @@ impl<'a> ToolResult<'a> {
         if !is_possible {
             return Ok(None);
         }
-        let blocks = content.elements().map(Block::read).collect::<Result<_, _>>()?;
+        let blocks = content
+            .elements()
+            .map(|entry| Block::read(entry, context))
+            .collect::<Result<_, _>>()?;
         let result = Self { node: body, blocks };
         let looks_like_a_record = result.foreign_members().next().is_some()
             || body.elements().any(has_foreign_block_member);
@@ -81,6 +89,7 @@ impl<'a> ToolResult<'a> {
     pub fn texts_with_json(&self) -> impl Iterator<Item = Node<'_>> {
         self.blocks.iter().filter_map(|block| match block {
             Block::Json(document) => Some(document.root()),
+            Block::Decoded(json) => Some(*json),
             _ => None,
         })
     }
@@ -107,7 +116,10 @@ impl<'a> ToolResult<'a> {
 }
 
 impl<'a> Block<'a> {
-    fn read(entry: Node<'a>) -> Result<Self, Refusal> {
+    fn read(entry: Node<'a>, context: Context) -> Result<Self, Refusal> {
+        if let Some(json) = entry.get(DECODED_TEXT).filter(|_| context == Context::Recording) {
+            return Ok(Self::Decoded(json));
+        }
         Ok(match (entry.text_of("type"), entry.get("text")) {
             (Some("text"), Some(text)) => {
                 Document::within(text)?.map_or(Self::Text(text), Self::Json)

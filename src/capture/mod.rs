@@ -1,10 +1,13 @@
 //! From whatever was captured to the payloads that `data_path` is applied to.
 
+mod budget;
+mod call_name;
 mod error_message;
 mod events;
 mod http;
 mod lines;
 mod mcp;
+mod reader;
 pub mod recording;
 mod reply;
 mod response;
@@ -13,11 +16,12 @@ mod task;
 
 use std::rc::Rc;
 
+pub use budget::ReplyBudget;
+pub use call_name::{CallName, abridged};
 pub use error_message::message_in;
 pub use events::EventReader;
 pub use http::{StatusLine, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
-pub use recording::CallName;
 pub use reply::{Body, Layer, Reply};
 pub use response::Response;
 pub use rpc::{Envelope, Message, OtherMessage};

@@ -1,107 +1,82 @@
-//! Recordings: how their files are named, and what stands in one in place of a reply.
+//! The files that `--record` writes. Each is a JSON object with the member `citecheck`, which holds
+//! the version of its format. Version 1 marked only its notes, and kept replies as they came.
 
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::{Body, rpc, task};
+use super::mcp::{DECODED_TEXT, ToolResult};
+use super::reply::{Body, Reply};
+use super::{Block, Context};
 use crate::json::Node;
-
-/// One call of a function. Several calls of one function differ in their label.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CallName {
-    pub function: String,
-    pub label: Option<String>,
-}
-
-impl CallName {
-    /// `search.no-hits.sse` is the call `no-hits` of `search`.
-    pub fn of_file(file: &Path) -> Option<Self> {
-        let name = file.file_name()?.to_str()?;
-        let (function, rest) = name.split_once('.').unwrap_or((name, ""));
-        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let label = rest.rsplit_once('.').map(|(label, _)| decoded(label));
-        Some(Self { function: decoded(function), label })
-    }
-
-    /// A file's name without its extension. A server may put a dot or a slash into a tool's name.
-    pub fn stem(&self) -> String {
-        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
-        let parts = [&self.function].into_iter().chain(&self.label);
-        parts
-            .map(|part| utf8_percent_encode(part, ESCAPED).to_string())
-            .collect::<Vec<_>>()
-            .join(".")
-    }
-}
+use crate::source::Refusal;
 
 /// A function's name has no `+`, and that of a tool is escaped, so no reply takes this file.
-pub const TOOL_LIST_STEM: &str = "tools+list";
+pub const TOOL_LIST: &str = "tools+list.json";
+const MARK: &str = "citecheck";
+const VERSION: u32 = 2;
 
 pub fn is_the_tool_list(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| stem == TOOL_LIST_STEM)
+    file.file_stem() == Path::new(TOOL_LIST).file_stem()
 }
 
-const MARK: &str = "citecheck";
-const VERSION: u32 = 1;
-
-/// What is kept of a result that holds no link. The result itself may be anything.
-pub fn note_of_no_source() -> String {
-    format!("{}\n", json!({MARK: VERSION, "outcome": "no-source"}))
-}
-
-pub fn note_of_no_answer(cause: &str) -> String {
-    format!("{}\n", json!({MARK: VERSION, "outcome": "no-answer", "cause": cause}))
-}
-
-pub(super) fn note_in(message: Node<'_>) -> Option<Body<'_>> {
-    if *message.get(MARK)?.value != VERSION {
-        return None;
+/// Puts the mark before the members of an object.
+pub fn marked(object: Value) -> Value {
+    let mut members = Map::from_iter([(MARK.to_owned(), VERSION.into())]);
+    if let Value::Object(own) = object {
+        members.extend(own);
     }
-    match message.text_of("outcome")? {
-        "no-source" => Some(Body::NoSource),
-        "no-answer" => message.get("cause").map(Body::NoAnswer),
-        _ => None,
-    }
+    members.into()
 }
 
-/// A JSON-RPC reply without what differs from run to run: its id, and the task around its result.
-pub fn stable_form(message: Node) -> Option<String> {
-    if !rpc::is_message(message) {
-        return None;
-    }
-    let outcome = match message.filled(&["error"]) {
-        Some(error) => Err(error),
-        None => {
-            let result = message.get("result")?;
-            task::outcome(result).unwrap_or(Ok(result))
+pub fn is_marked(message: Node) -> bool {
+    message.value[MARK].is_u64()
+}
+
+pub fn of_no_answer(cause: &str) -> Value {
+    marked(json!({"outcome": "no-answer", "cause": cause}))
+}
+
+/// A reply without what differs from run to run, and with the JSON of its text blocks decoded, so
+/// that a person can read it and its diff. It is none for a reply that must be kept as it came.
+pub fn of_reply(reply: &Reply) -> Option<Value> {
+    let bytes = reply.text_bytes();
+    Some(match &reply.body {
+        Body::Mcp(result) => marked(json!({"bytes": bytes, "result": decoded(result)?})),
+        Body::Plain(payloads) => {
+            let payloads: Vec<_> = payloads.iter().map(|payload| payload.value).collect();
+            marked(json!({"bytes": bytes, "payloads": payloads}))
         }
-    };
-    let (key, node) = outcome.map_or_else(|error| ("error", error), |result| ("result", result));
+        Body::RpcError(error) => marked(json!({"error": error.value})),
+        _ => return None,
+    })
+}
+
+fn decoded(result: &ToolResult) -> Option<Value> {
+    let mut members = result.node.value.as_object()?.clone();
     // A task's result names its task in `_meta`.
-    let members = node.members().filter(|(name, _)| *name != "_meta");
-    let members: Vec<_> =
-        members.map(|(name, it)| format!("{}:{}", json!(name), it.written())).collect();
-    let value = if node.value.is_object() {
-        format!("{{{}}}", members.join(","))
-    } else {
-        node.written().to_owned()
-    };
-    Some(format!("{{\"jsonrpc\":\"2.0\",\"id\":1,\"{key}\":{value}}}\n"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_name_survives_as_a_file_name() {
-        for (function, label) in [("search", None), ("../notes.find", Some("no hits.2"))] {
-            let name = CallName { function: function.into(), label: label.map(Into::into) };
-            let file = format!("{}.json", name.stem());
-            assert!(!file.contains('/') && !file.starts_with('.'));
-            assert_eq!(CallName::of_file(Path::new(&file)), Some(name));
+    members.shift_remove("_meta");
+    let entries = members.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten();
+    for (entry, block) in entries.zip(&result.blocks) {
+        if let Block::Json(document) = block {
+            *entry = json!({"type": "text", DECODED_TEXT: document.root().value});
         }
     }
+    Some(members.into())
+}
+
+/// What a marked message stands for.
+pub(super) fn read(message: Node<'_>) -> Result<Body<'_>, Refusal> {
+    if let Some(result) = message.get("result")
+        && let Some(result) = ToolResult::recognise(result, Context::Recording)?
+    {
+        return Ok(Body::Mcp(result));
+    }
+    Ok(if let Some(payloads) = message.get("payloads") {
+        Body::Plain(payloads.elements().collect())
+    } else if let Some(error) = message.get("error") {
+        Body::RpcError(error)
+    } else {
+        message.get("cause").map_or(Body::Note(message), Body::NoAnswer)
+    })
 }

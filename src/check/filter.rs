@@ -1,51 +1,79 @@
-//! From findings to diagnostics: levels, ignores, and the cures that may be offered.
+//! From findings to diagnostics: levels, ignores, and the fixes that may be offered.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::findings::{Batch, Subject};
-use super::policy::Ignoring;
-use super::roster::Member;
+use super::findings::{Batch, Findings, Subject};
+use super::inventory::Inventory;
+use super::policy::{Coverage, Ignoring};
+use super::tool_replies::ToolReplies;
 use super::{Diagnostic, Judgement, Policy, Verdict};
 use crate::diagnostic::{Finding, Fix, Level};
-use crate::rules::{self, Rule};
+use crate::rules::{self, Outcome, Rule, Stage};
 use crate::source::Source;
 use crate::suggest::Doubt;
 
+/// Applies levels and ignores, and then runs the rules that depend on those.
+pub fn diagnostics(
+    mut findings: Findings,
+    policy: &Policy,
+    tools: &[ToolReplies],
+    judgements: &[Judgement],
+    inventory: &Inventory,
+) -> Vec<Diagnostic> {
+    let (ignoring, diagnostics, tools_with_an_error) =
+        (Ignoring::new(policy), Vec::new(), HashSet::new());
+    let mut filter =
+        FindingFilter { policy, judgements, ignoring, diagnostics, tools_with_an_error };
+    filter.sift(&mut findings.batches);
+    // Finding the place of a tool is not free, so the gate runs only if something asks for it.
+    let has_a_gate = policy.level_of(&rules::UNPROVED) != Level::Off || !policy.ignores.is_empty();
+    for (tool, judgement) in tools.iter().zip(judgements).filter(|_| has_a_gate) {
+        if !judgement.passes_the_gate
+            && !filter.tools_with_an_error.contains(&tool.index)
+            && let Some(span) = &tool.span(inventory)
+        {
+            let (verdict, reason) = (judgement.verdict.name(), &judgement.explanation());
+            let unproved = Outcome::Unproved { name: tool.name, span, verdict, reason };
+            findings.add(Stage::Outcome(&unproved), &[Subject::tool(tool)]);
+        }
+    }
+    filter.sift(&mut findings.batches);
+    let coverage = Coverage::of(tools);
+    let unused = policy.ignores.iter().filter(|ignore| !filter.ignoring.is_used(ignore));
+    let ignores = unused
+        .filter(|ignore| coverage.can_judge(ignore, policy))
+        .map(|ignore| ("ignore", &ignore.span));
+    let knows_every_tool = !policy.is_partial && inventory.is_complete();
+    let uncited = policy.uncited.iter().flatten().filter(|entry| {
+        knows_every_tool
+            && !tools.iter().filter_map(|tool| tool.name).any(|name| entry.pattern.matches(name))
+    });
+    for (key, entry) in ignores.chain(uncited.map(|entry| ("uncited", &entry.span))) {
+        findings.add(Stage::Outcome(&Outcome::UnusedEntry { key, entry }), &[Subject::default()]);
+    }
+    filter.sift(&mut findings.batches);
+    doubt_rival_fixes(&mut filter.diagnostics);
+    in_order_and_once(filter.diagnostics)
+}
+
 /// Keeps the findings that count.
-pub struct FindingFilter<'p> {
+struct FindingFilter<'p> {
     policy: &'p Policy,
     judgements: &'p [Judgement],
-    pub ignoring: Ignoring,
+    ignoring: Ignoring,
     diagnostics: Vec<Diagnostic>,
     tools_with_an_error: HashSet<usize>,
 }
 
-impl<'p> FindingFilter<'p> {
-    pub fn new(policy: &'p Policy, judgements: &'p [Judgement]) -> Self {
-        let mut ignoring = Ignoring::new(policy);
-        // An entry that a tool no longer needs, since it is known to be no source, is no mistake.
-        for judgement in judgements.iter().filter(|it| it.verdict == Verdict::Uncited) {
-            for rule in rules::FOR_SOURCES {
-                ignoring.silences(rule, judgement.name.as_deref());
-            }
-        }
-        Self {
-            policy,
-            judgements,
-            ignoring,
-            diagnostics: Vec::new(),
-            tools_with_an_error: HashSet::new(),
-        }
-    }
-
-    pub fn sift(&mut self, batches: &mut Vec<Batch>) {
+impl FindingFilter<'_> {
+    fn sift(&mut self, batches: &mut Vec<Batch>) {
         for Batch { rule, findings, mut subjects } in batches.drain(..) {
             subjects.retain(|subject| {
                 let is_no_source =
                     subject.tool.is_some_and(|it| self.judgements[it].verdict == Verdict::Uncited);
-                let is_replaced = is_no_source && rules::FOR_SOURCES.contains(&rule);
-                !self.ignoring.silences(rule, subject.function.as_deref()) && !is_replaced
+                let is_replaced = is_no_source && rule.is_only_for_sources;
+                !is_replaced && !self.ignoring.silences(rule, subject.function.as_deref())
             });
             let level = self.policy.level_of(rule);
             let Some(Subject { manifest, function, .. }) = subjects.first() else { continue };
@@ -62,21 +90,9 @@ impl<'p> FindingFilter<'p> {
             }));
         }
     }
-
-    pub fn into_diagnostics(mut self) -> Vec<Diagnostic> {
-        doubt_rival_fixes(&mut self.diagnostics);
-        in_order_and_once(self.diagnostics)
-    }
-
-    /// Whether `unproved` has something to say of a tool. Finding its place is not free.
-    pub fn is_gated(&self, member: &Member, verdict: Verdict) -> bool {
-        let is_wanted =
-            self.policy.level_of(&rules::UNPROVED) != Level::Off || !self.policy.ignores.is_empty();
-        is_wanted && !verdict.passes_the_gate() && !self.tools_with_an_error.contains(&member.index)
-    }
 }
 
-/// No cure changes what a build makes, and the help says where to make it instead.
+/// No fix changes what a build makes, and the help says where to make it instead.
 fn keep_to_the_sources(finding: &mut Finding, manifest: Option<&Source>) {
     finding.fixes.retain(|fix| fix.keeps_placeholders() && !fix.source.is_generated());
     let source = &finding.primary.span.source;
@@ -99,7 +115,7 @@ fn in_order_and_once(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Where two responses each prove a different value for one place, neither is the one cure.
+/// Where two responses each prove a different value for one place, neither is the one fix.
 fn doubt_rival_fixes(diagnostics: &mut [Diagnostic]) {
     let place = |rule: &'static Rule, fix: &Fix| {
         (rule.name, Rc::as_ptr(&fix.source), fix.edits.first().map(|edit| edit.range.start))

@@ -1,16 +1,14 @@
 //! Collects what the rules find, stage by stage.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::fmt;
 use std::rc::Rc;
 
-use super::catalogs::Catalogs;
-use super::filter::FindingFilter;
-use super::policy::Coverage;
-use super::roster::Member;
-use super::{Diagnostic, Judgement, Policy};
-use crate::diagnostic::Finding;
+use super::tool_replies::ToolReplies;
+use crate::diagnostic::{Finding, Impact, Level};
 use crate::manifest::Plugin;
-use crate::rules::{Outcome, Rule, Stage};
+use crate::rules::{Found, Rule, Stage};
 use crate::source::Source;
 
 /// What a finding is about.
@@ -18,7 +16,7 @@ use crate::source::Source;
 pub struct Subject {
     pub manifest: Option<Rc<Source>>,
     pub function: Option<String>,
-    /// It is the index in the roster.
+    /// It is the index of the tool's judgement.
     pub tool: Option<usize>,
 }
 
@@ -27,9 +25,9 @@ impl Subject {
         Self { manifest: Some(plugin.root.document.source().clone()), ..Self::default() }
     }
 
-    pub fn tool(member: &Member) -> Self {
-        let plugin = member.plugin.map(Self::plugin).unwrap_or_default();
-        Self { function: member.name.map(str::to_owned), tool: Some(member.index), ..plugin }
+    pub fn tool(tool: &ToolReplies) -> Self {
+        let plugin = tool.plugin.map(Self::plugin).unwrap_or_default();
+        Self { function: tool.name.map(str::to_owned), tool: Some(tool.index), ..plugin }
     }
 }
 
@@ -40,63 +38,69 @@ pub struct Batch {
     pub subjects: Vec<Subject>,
 }
 
+/// A finding that lowers a verdict.
+#[derive(Clone)]
+pub struct Fault {
+    pub rule: &'static Rule,
+    pub impact: Impact,
+    pub finding: Rc<Finding>,
+}
+
+impl Fault {
+    fn of((rule, findings): &Found) -> Option<Self> {
+        let impact = |finding: &Finding| finding.impact.unwrap_or(rule.impact);
+        let worst = findings.iter().min_by_key(|finding| Reverse(impact(finding)))?;
+        (impact(worst) > Impact::None).then(|| Self {
+            rule,
+            impact: impact(worst),
+            finding: Rc::new(worst.clone()),
+        })
+    }
+
+    /// The worst fault has the lowest rank.
+    pub(super) fn rank(&self) -> Reverse<(Impact, Level)> {
+        Reverse((self.impact, self.rule.level))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} [{}]", self.finding.message, self.rule.name)
+    }
+}
+
 #[derive(Default)]
 pub struct Findings {
-    batches: Vec<Batch>,
-    /// The rules that have fired, by the index of the tool.
-    broken: HashMap<usize, Vec<&'static Rule>>,
+    pub batches: Vec<Batch>,
+    /// The keys are the indexes of tools.
+    faults: HashMap<usize, Vec<Fault>>,
 }
 
 impl Findings {
-    /// Runs a stage, and gives what it has found.
-    pub fn add(&mut self, stage: Stage, subjects: &[Subject]) -> Vec<&mut Finding> {
-        let first_new = self.batches.len();
-        for (rule, findings) in stage.run() {
-            for tool in subjects.iter().filter_map(|subject| subject.tool) {
-                let broken = self.broken.entry(tool).or_default();
-                if !broken.contains(&rule) {
-                    broken.push(rule);
+    pub fn add(&mut self, stage: Stage, subjects: &[Subject]) {
+        self.add_found(stage.run(), subjects);
+    }
+
+    pub fn add_found(&mut self, all: Vec<Found>, subjects: &[Subject]) {
+        for found in all {
+            if let Some(fault) = Fault::of(&found) {
+                for tool in subjects.iter().filter_map(|subject| subject.tool) {
+                    self.faults.entry(tool).or_default().push(fault.clone());
                 }
             }
-            self.batches.push(Batch { rule, findings, subjects: subjects.to_vec() });
+            self.batches.push(Batch {
+                rule: found.0,
+                findings: found.1,
+                subjects: subjects.to_vec(),
+            });
         }
-        self.batches[first_new..].iter_mut().flat_map(|batch| &mut batch.findings).collect()
     }
 
-    pub fn broken_by(&self, member: &Member) -> &[&'static Rule] {
-        self.broken.get(&member.index).map_or(&[], Vec::as_slice)
+    pub fn faults_of(&self, tool: &ToolReplies) -> &[Fault] {
+        self.faults.get(&tool.index).map_or(&[], Vec::as_slice)
     }
 
-    /// Applies levels and ignores, and then runs the rules that depend on those.
-    pub fn judge(
-        mut self,
-        policy: &Policy,
-        roster: &[Member],
-        judgements: &[Judgement],
-        catalogs: &Catalogs,
-    ) -> Vec<Diagnostic> {
-        let mut filter = FindingFilter::new(policy, judgements);
-        filter.sift(&mut self.batches);
-        for (member, Judgement { verdict, reason, .. }) in roster.iter().zip(judgements) {
-            if filter.is_gated(member, *verdict)
-                && let Some(span) = &member.span(catalogs)
-            {
-                let unproved =
-                    Outcome::Unproved { name: member.name, span, verdict: verdict.name(), reason };
-                self.add(Stage::Outcome(&unproved), &[Subject::tool(member)]);
-            }
-        }
-        filter.sift(&mut self.batches);
-        let coverage = Coverage::of(roster);
-        for ignore in policy.ignores.iter().filter(|ignore| !filter.ignoring.is_used(ignore)) {
-            if coverage.can_judge(ignore, policy) {
-                self.add(
-                    Stage::Outcome(&Outcome::UnusedIgnore(&ignore.span)),
-                    &[Subject::default()],
-                );
-            }
-        }
-        filter.sift(&mut self.batches);
-        filter.into_diagnostics()
+    pub fn worst_of(found: &[Found]) -> Option<Fault> {
+        found.iter().filter_map(Fault::of).min_by_key(Fault::rank)
     }
 }

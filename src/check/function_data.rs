@@ -1,6 +1,6 @@
 //! The data that a function's paths and card are applied to, for help while they are written.
 
-use super::catalogs::{Catalogs, InlineDescriptions};
+use super::inventory::{Inventory, ToolPlace};
 use super::{Inputs, pairing};
 use crate::json::Node;
 use crate::manifest::{Files, Function, Mapping, Plugin};
@@ -35,9 +35,8 @@ pub fn with_function_data<T>(
     if functions.is_empty() {
         return None;
     }
-    let inline = InlineDescriptions::parse(&plugins);
-    let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
-    let pairings = pairing::pair(&plugins, &catalogs, files, inputs).unwrap_or_default().pairings;
+    let inventory = Inventory::new(&plugins, &inputs.servers, &files.references);
+    let pairings = pairing::pair(&inventory, files, inputs).unwrap_or_default().pairings;
     let recorded = functions.iter().find_map(|(_, function)| {
         // A half-written path may have lost the response to a namesake, so the name alone counts.
         let own = pairings.iter().filter(|pairing| pairing.name.as_deref() == Some(function.name));
@@ -50,8 +49,8 @@ pub fn with_function_data<T>(
     if recorded.is_some() {
         return recorded;
     }
-    functions.iter().find_map(|(plugin, function)| {
-        let schema = catalogs.describe(Some(plugin), Some(function.name));
+    functions.iter().find_map(|(place, function)| {
+        let schema = inventory.describe(*place, Some(function.name));
         let payloads = schema.sample();
         if payloads.is_empty() {
             return None;
@@ -65,17 +64,17 @@ fn held<'p>(
     plugins: &'p [Plugin<'p>],
     file: &Origin,
     holder: FunctionPlace,
-) -> Vec<(&'p Plugin<'p>, &'p Function<'p>)> {
+) -> Vec<(ToolPlace, &'p Function<'p>)> {
     let is_in_the_file = |node: Node| node.document.source().origin == *file;
     let mut held = Vec::new();
-    for plugin in plugins {
+    for (position, plugin) in plugins.iter().enumerate() {
         for (index, function) in plugin.functions.iter().enumerate() {
             let is_held = match holder {
                 FunctionPlace::Manifest(wanted) => index == wanted && is_in_the_file(plugin.root),
                 FunctionPlace::Card => function.card.is_some_and(is_in_the_file),
             };
             if is_held {
-                held.push((plugin, function));
+                held.push((ToolPlace::Declared(position, index), function));
             }
         }
     }

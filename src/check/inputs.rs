@@ -1,11 +1,9 @@
 //! All that a check needs besides the project's files.
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 
-use super::Policy;
-use crate::capture::{self, CallName, Capture};
+use super::{CallRecord, Policy, Server, ServerOrigin, ToolPlace};
+use crate::capture::{self, CallName};
 use crate::rules::Expectation;
 use crate::source::{Origin, Span};
 
@@ -15,10 +13,13 @@ pub struct Inputs {
     pub responses: Vec<Response>,
     /// The function that the responses belong to.
     pub function: Option<String>,
-    /// A server's own list of its tools.
-    pub tools: Option<Capture>,
-    /// There is one if a server was called.
-    pub visit: Option<Visit>,
+    pub servers: Vec<Server>,
+}
+
+impl Inputs {
+    pub fn is_live(&self) -> bool {
+        self.servers.iter().any(|server| server.origin == ServerOrigin::Called)
+    }
 }
 
 pub struct Response {
@@ -26,24 +27,41 @@ pub struct Response {
     pub provenance: Provenance,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Provenance {
     /// It was named on the command line, or piped in.
     Given,
     /// It lies in the responses folder, where its file name must be a function's.
     Recorded,
-    /// The server answered this call. The arguments are the config's if the flag is set.
-    Live { call: CallName, is_configured: bool },
+    /// A server answered this call.
+    Live(CallRecord),
     /// It was made from the schema of a function, and is only previewed.
-    Sample { manifest: Option<String>, function: String },
+    Sample { place: ToolPlace, function: String },
 }
 
 impl Response {
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.provenance, Provenance::Recorded)
+    }
+
+    pub fn is_a_sample(&self) -> bool {
+        matches!(self.provenance, Provenance::Sample { .. })
+    }
+
+    pub fn record(&self) -> Option<&CallRecord> {
+        match &self.provenance {
+            Provenance::Live(record) => Some(record),
+            _ => None,
+        }
+    }
+
     /// The call that it answers, where that is known.
-    pub fn call(&self) -> Option<CallName> {
+    pub fn call_name(&self) -> Option<CallName> {
         match (&self.provenance, &self.capture.source().origin) {
-            (Provenance::Live { call, .. }, _) => Some(call.clone()),
-            (Provenance::Recorded, Origin::File(file)) => CallName::of_file(file),
+            (Provenance::Live(call), _) => Some(call.name.clone()),
+            (Provenance::Recorded | Provenance::Given, Origin::File(file)) => {
+                CallName::of_file(file)
+            }
             _ => None,
         }
     }
@@ -56,15 +74,4 @@ pub struct Call {
     pub arguments: Value,
     pub expectation: Option<Expectation>,
     pub span: Span,
-}
-
-/// What is known of a server that was called, besides its replies.
-#[derive(Default)]
-pub struct Visit {
-    /// It holds the name of a manifest, and the index of the runtime that the server is.
-    pub runtime: Option<(String, usize)>,
-    /// Each tool that got no reply has the reason, with the `--call` that would get one.
-    pub left_out: HashMap<String, String>,
-    /// A tool was left out because it needs a text to search for.
-    pub needs_a_query: bool,
 }

@@ -1,86 +1,75 @@
 //! From what was read to a report, with no I/O: pair replies with tools, run the rules, apply the
-//! policy.
+//! policy. Only this module decides a verdict.
 
-mod catalogs;
 mod chooser;
 mod filter;
 mod findings;
 mod fit;
 mod function_data;
 mod inputs;
+mod inventory;
+mod next_step;
 mod pairing;
 mod policy;
 mod preview;
+mod reading;
 mod report;
-mod roster;
-mod run;
 mod samples;
+mod server;
 mod stale;
 mod templates;
+mod tool_check;
+mod tool_replies;
 mod unchecked;
 mod verdict;
 
 use std::collections::HashSet;
 
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
-pub use inputs::{Call, Inputs, Provenance, Response, Visit};
-pub use policy::{Ignore, Policy};
+pub use inputs::{Call, Inputs, Provenance, Response};
+pub use inventory::{Inventory, ToolPlace};
+pub use next_step::NextStep;
+pub use policy::{Ignore, Policy, UncitedEntry};
 pub use preview::{Preview, Shown};
-pub use report::{Diagnostic, Report, Totals};
+pub use report::{CheckedCall, Diagnostic, Report, Totals};
 pub use samples::samples;
-pub use verdict::{Judgement, NOT_COMPILED, Verdict};
+pub use server::{CallRecord, ChosenBy, Hindrance, NotCalled, RuntimePlace, Server, ServerOrigin};
+pub use verdict::{Judgement, NOT_COMPILED, Reason, Verdict};
 
 use crate::card::Budget;
-use crate::diagnostic::Failure;
-use crate::manifest::Files;
-use crate::rules::{Outcome, Stage};
-use catalogs::{Catalogs, InlineDescriptions};
+use crate::diagnostic::{Failure, Level};
+use crate::json::ParseError;
+use crate::manifest::{Files, Plugin};
+use crate::rules::{self, Outcome, Stage};
 use findings::{Findings, Subject};
 use pairing::Paired;
-use run::Run;
 use templates::Templates;
+use tool_check::ToolCheck;
+use tool_replies::ToolReplies;
 
 /// The report borrows the responses, and outlives the files.
 pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failure> {
-    let plugins = files.read_plugins();
-    let inline = InlineDescriptions::parse(&plugins);
+    let (plugins, policy) = (files.read_plugins(), &inputs.policy);
+    let inventory = Inventory::new(&plugins, &inputs.servers, &files.references);
+    let Paired { pairings, orphans, unchecked, strays } = pairing::pair(&inventory, files, inputs)?;
+    let discovering = plugins.iter().filter(|it| it.discovers_tools() && it.runtimes.are_all_mcp());
     let mut report = Report {
         manifests: files.plugins.len() + files.unparsed_plugins.len(),
         has_mcp_runtime: plugins.iter().flat_map(|it| &it.runtimes.all).any(|it| it.is_mcp),
-        refusals: [&files.refusals[..], &inline.broken.refusals].concat(),
-        has_rival_servers: inputs.tools.is_some()
-            && inputs.visit.is_none()
-            && plugins
-                .iter()
-                .filter(|plugin| plugin.discovers_tools() && plugin.runtimes.are_all_mcp())
-                .count()
-                > 1,
-        is_live: inputs.visit.is_some(),
-        next_command: inputs.visit.as_ref().map(|visit| {
-            if visit.needs_a_query { "add --query TEXT" } else { "add --call NAME=JSON" }.to_owned()
-        }),
+        has_rival_servers: discovering.count() > 1
+            && inventory.current_servers().any(|(_, known)| known.server.runtime.is_none()),
+        has_an_unparsed_manifest: !files.unparsed_plugins.is_empty(),
+        is_live: inputs.is_live(),
+        servers: &inputs.servers,
+        refusals: files.refusals.clone(),
+        unchecked: [unchecked, files.skipped.clone()].concat(),
+        strays,
         ..Report::default()
     };
-
-    let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
-    let Paired { pairings, orphans, unchecked } =
-        pairing::pair(&plugins, &catalogs, files, inputs)?;
-    report.unchecked = unchecked;
-    report.unchecked.extend(files.skipped.iter().cloned());
-    let roster = roster::of(&plugins, &catalogs, &pairings);
-    let templates = Templates::compile(&plugins, &mut report.refusals);
-
     let mut findings = Findings::default();
-    findings.add(Stage::Files(files), &[Subject::default()]);
-    findings.add(Stage::Files(&inline.broken), &[Subject::default()]);
-    for plugin in &plugins {
-        if !plugin.file.is_of_connectors {
-            findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
-        }
-        report.unchecked.extend(unchecked::in_plugin(plugin));
-    }
+    check_files(files, &plugins, &mut findings, &mut report);
     for recording in orphans {
-        if inputs.policy.is_partial {
+        if policy.is_partial {
             report
                 .unchecked
                 .push(format!("{}: a response of a tool that this server lacks", recording.name));
@@ -89,6 +78,58 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
                 Outcome::StaleRecording { recording, change: "the server's list has no such tool" };
             findings.add(Stage::Outcome(&stale), &[Subject::default()]);
         }
+    }
+
+    let tools = ToolReplies::of_each(&inventory, &pairings);
+    let templates = Templates::compile(&plugins, &mut report.refusals);
+    templates.lint(&tools, &mut findings, &mut report.unchecked);
+    let mut tool_check = ToolCheck {
+        findings: &mut findings,
+        report: &mut report,
+        policy,
+        inventory: &inventory,
+        budget: Budget::default(),
+        sample_budget: Budget::default(),
+    };
+    tools.iter().try_for_each(|tool| tool_check.tool(tool, &templates))?;
+
+    report.previews.sort_by_key(|preview| preview.position);
+    let diagnostics = filter::diagnostics(findings, policy, &tools, &report.judgements, &inventory);
+    let is_quiet =
+        |found: &Diagnostic| found.rule == &rules::NOTHING_TO_CITE && found.level == Level::Note;
+    (report.quiet_notes, report.diagnostics) = diagnostics.into_iter().partition(is_quiet);
+    let steps = report.judgements.iter().filter_map(Judgement::next_step);
+    report.next_command = NextStep::most_helpful(steps).map(|next| format!("add {next}"));
+    for source in &files.unparsed_plugins {
+        let reason = Reason::FaultElsewhere("the manifest does not parse", None);
+        report.judgements.push(Judgement::of_a_manifest(Some(&source.name), reason));
+    }
+    for span in &files.uncompiled {
+        let reason = Reason::NoEvidence(NOT_COMPILED);
+        report.judgements.push(Judgement::of_a_manifest(Some(&span.source.name), reason));
+    }
+    let mut seen = HashSet::new();
+    report.unchecked.retain(|note| seen.insert(note.clone()));
+    Ok(report)
+}
+
+/// Runs the stages that come before any tool.
+fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, report: &mut Report) {
+    let mut inline = Files::default();
+    for runtime in plugins.iter().flat_map(|plugin| &plugin.runtimes.all) {
+        match &runtime.inline {
+            Some(Err(ParseError::Syntax(error))) => inline.unparsed.push(error.clone()),
+            Some(Err(ParseError::Refused(refusal))) => report.refusals.push(refusal.clone()),
+            _ => {}
+        }
+    }
+    findings.add(Stage::Files(files), &[Subject::default()]);
+    findings.add(Stage::Files(&inline), &[Subject::default()]);
+    for plugin in plugins {
+        if !plugin.file.is_of_connectors {
+            findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
+        }
+        report.unchecked.extend(unchecked::in_plugin(plugin));
     }
     for span in &files.uncompiled {
         let unproved = Outcome::Unproved {
@@ -99,26 +140,4 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         };
         findings.add(Stage::Outcome(&unproved), &[Subject::default()]);
     }
-    templates.lint(&roster, &mut findings, &mut report.unchecked);
-    let mut run = Run {
-        findings: &mut findings,
-        report: &mut report,
-        visit: inputs.visit.as_ref(),
-        budget: Budget::default(),
-        sample_budget: Budget::default(),
-    };
-    for member in &roster {
-        run.tool(member, &catalogs, &templates)?;
-    }
-
-    report.previews.sort_by_key(|preview| preview.position);
-    report.diagnostics = findings.judge(&inputs.policy, &roster, &report.judgements, &catalogs);
-    let unparsed = files.unparsed_plugins.iter().map(|source| source.name.as_str());
-    report.judgements.extend(unparsed.map(Judgement::of_an_unparsed_manifest));
-    report.judgements.extend(
-        files.uncompiled.iter().map(|span| Judgement::of_an_uncompiled_app(&span.source.name)),
-    );
-    let mut seen = HashSet::new();
-    report.unchecked.retain(|note| seen.insert(note.clone()));
-    Ok(report)
 }

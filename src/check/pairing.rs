@@ -1,150 +1,214 @@
-//! Each reply with its tool, and with what is expected of it.
+//! Each reply with its tool, and with what is expected of it. Newer replies replace older ones.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::catalogs::Catalogs;
-use super::chooser::Chooser;
-use super::{Inputs, Provenance, Response};
-use crate::capture::{CallName, Reply};
+use super::chooser::{Chooser, Chosen, Unpaired};
+use super::inventory::{Inventory, ToolPlace};
+use super::{ChosenBy, Inputs, Response};
+use crate::capture::{CallName, Reply, abridged};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
-use crate::manifest::{Files, Function, Plugin};
+use crate::manifest::Files;
 use crate::rules::{Choice, Expectation};
 use crate::source::Source;
-
-/// Indexes into the plugins and their functions. A discovered tool has no function, and without a
-/// manifest it has no plugin either.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Target {
-    pub plugin: Option<usize>,
-    pub function: Option<usize>,
-}
-
-impl Target {
-    pub fn function_in<'a>(self, plugins: &'a [Plugin<'a>]) -> Option<&'a Function<'a>> {
-        plugins[self.plugin?].functions.get(self.function?)
-    }
-}
 
 pub struct Pairing<'r> {
     /// The index of the response, and that of the reply in it.
     pub position: (usize, usize),
+    pub response: &'r Response,
     pub reply: &'r Reply<'r>,
     pub payloads: Vec<Node<'r>>,
-    pub target: Target,
+    pub place: ToolPlace,
     pub name: Option<String>,
     pub choice: Choice,
-    pub is_sample: bool,
     pub expectation: Option<&'r Expectation>,
-    /// A live reply takes the place of these.
-    pub recordings: Vec<&'r Response>,
+    /// Today's reply takes the place of these.
+    pub recordings: Vec<&'r Reply<'r>>,
+}
+
+impl Pairing<'_> {
+    /// The call that it answers. A file's name gives a label only if it names the function too.
+    fn call_name(&self) -> Option<CallName> {
+        let function = abridged(self.name.as_ref()?);
+        let named = self.response.call_name().map(|call| call.abridged());
+        let label = named.filter(|call| call.function == function).and_then(|call| call.label);
+        Some(CallName { function, label })
+    }
 }
 
 #[derive(Default)]
 pub struct Paired<'r> {
     pub pairings: Vec<Pairing<'r>>,
-    /// These are recordings of a discovered tool that the server no longer lists.
+    /// These are recordings of a discovered tool that the server does not list.
     pub orphans: Vec<&'r Rc<Source>>,
     /// Each is a sentence about a reply or a call that was left out.
     pub unchecked: Vec<String>,
+    /// Each is a recording or a call that belongs to no function.
+    pub strays: Vec<Failure>,
 }
 
 pub fn pair<'r>(
-    plugins: &[Plugin],
-    catalogs: &Catalogs,
+    inventory: &Inventory,
     files: &Files,
     inputs: &'r Inputs,
 ) -> Result<Paired<'r>, Failure> {
-    let chooser = Chooser::new(plugins, catalogs, files, inputs);
+    let flag = inputs.function.as_deref();
+    let chooser = Chooser::new(inventory, files, flag);
     // A manifest that does not parse may well have the function.
-    let is_excused = !files.unparsed_plugins.is_empty() || plugins.is_empty();
-    if let Some(name) = chooser.flag
-        && chooser.named(name).is_none()
-        && !is_excused
-    {
-        return Err(chooser.no_such_function("`--function` names", name));
+    let is_excused = !files.unparsed_plugins.is_empty() || inventory.plugins.is_empty();
+    if let Some(name) = flag.filter(|name| chooser.named(name).is_empty() && !is_excused) {
+        return Err(Failure::new(format!("`--function` names {}", chooser.not_a_function(name))));
     }
-    let replaced = replaced_recordings(inputs);
-    let expectations: HashMap<_, _> =
-        inputs.policy.calls.iter().map(|call| (&call.name, call.expectation.as_ref())).collect();
-    let Paired { mut pairings, mut orphans, mut unchecked } = Paired::default();
-    let mut answered = HashSet::new();
+    let mut paired = Paired::default();
     for (index, response) in inputs.responses.iter().enumerate() {
-        let (call, is_recorded) = (response.call(), response.provenance == Provenance::Recorded);
-        let recordings = call.as_ref().and_then(|call| replaced.get(call));
-        if is_recorded && recordings.is_some() {
+        let is_wanted = |name: &str| {
+            response.call_name().is_some_and(|it| it.abridged().function == abridged(name))
+        };
+        if response.is_recorded() && !flag.is_none_or(is_wanted) {
             continue;
         }
-        let mut sorted = chooser.sort(index, response, response.capture.replies());
-        if let Some(replies) = response.capture.replies_as_mcp()
-            && sorted.pairings.iter().any(|pairing| chooser.is_mcp(pairing))
-        {
-            sorted = chooser.sort(index, response, replies);
-        }
-        let is_excused = is_excused || is_recorded && inputs.policy.is_partial;
-        for name in sorted.strangers {
-            let file = &response.capture.source().name;
-            if let Some(name) = &name
-                && sorted.pairings.is_empty()
-                && !is_excused
-            {
-                return Err(chooser.no_such_function(&format!("{file} is a response of"), name));
+        let choices = choose_each(&chooser, response);
+        let is_partly_paired = choices.iter().any(|(_, chosen)| chosen.is_ok());
+        let is_excused =
+            is_excused || is_partly_paired || response.is_recorded() && inputs.policy.is_partial;
+        let file = &response.capture.source().name;
+        for (number, (reply, chosen)) in choices.into_iter().enumerate() {
+            match chosen {
+                Ok(chosen) => paired.add((index, number), response, reply, chosen, inventory),
+                Err(Unpaired::Stray(Some(name))) if !is_excused => {
+                    let stray =
+                        format!("{file} is a response of {}", chooser.not_a_function(&name));
+                    if !response.is_recorded() {
+                        return Err(Failure::new(stray));
+                    }
+                    paired.strays.push(Failure::new(format!("{stray}; rename or delete the file")));
+                }
+                Err(Unpaired::Stray(Some(name)) | Unpaired::OfAnotherPlugin(name)) => {
+                    let name = quote(name);
+                    paired.unchecked.push(format!(
+                        "{file}: a response of {name}, which no checked manifest has"
+                    ));
+                }
+                Err(Unpaired::Stray(None)) => {
+                    paired.unchecked.push(format!(
+                        "{file}: a response of a function, which no checked manifest has"
+                    ));
+                }
             }
-            let name = quote(name.as_deref().unwrap_or("a function"));
-            unchecked.push(format!("{file}: a response of {name}, which no checked manifest has"));
-        }
-        answered.extend(call.clone());
-        let has_other_arguments =
-            matches!(response.provenance, Provenance::Live { is_configured: false, .. });
-        for mut pairing in sorted.pairings {
-            let is_unlisted =
-                pairing.name.as_deref().is_some_and(|name| catalogs.server_lacks(name));
-            if is_recorded && pairing.target.function.is_none() && is_unlisted {
-                orphans.push(response.capture.source());
-                continue;
-            }
-            if !has_other_arguments {
-                pairing.expectation = call.as_ref().and_then(|call| *expectations.get(call)?);
-            }
-            pairing.recordings = recordings.cloned().unwrap_or_default();
-            pairings.push(pairing);
         }
     }
-    let has_none = pairings.iter().all(|pairing| pairing.is_sample) && inputs.visit.is_none();
-    if let Some(name) = chooser.flag
-        && has_none
-        && files.unparsed_plugins.is_empty()
-    {
+    let has_none = paired.pairings.iter().all(|it| it.response.is_a_sample()) && !inputs.is_live();
+    if let Some(name) = flag.filter(|_| has_none && files.unparsed_plugins.is_empty()) {
         return Err(Failure::new(format!(
             "`--function` names {}, and there is no response of it; did the command before the pipe \
-            fail? Name a file, or `-` for standard input",
+             fail? Name a file, or `-` for standard input",
             quote(name)
         )));
     }
-    for call in inputs.policy.calls.iter().filter(|call| !answered.contains(&call.name)) {
-        unchecked.push(format!(
-            "{}: the call {}, which has no reply or recording",
-            call.span,
-            quote(call.name.stem())
-        ));
+    paired.keep_the_newest();
+    let answered = paired.add_expectations(inputs);
+    let is_whole_project = !inputs.policy.is_partial && files.unparsed_plugins.is_empty();
+    for call in inputs.policy.calls.iter().filter(|call| !answered.contains(&call.name.abridged()))
+    {
+        if is_whole_project && !inventory.can_have(&call.name.function) {
+            let stray = format!("this call names {}", chooser.not_a_function(&call.name.function));
+            paired.strays.push(Failure::in_source(call.span.clone(), stray));
+        } else {
+            let name = quote(&call.name);
+            paired
+                .unchecked
+                .push(format!("{}: the call {name}, which has no reply or recording", call.span));
+        }
     }
-    Ok(Paired { pairings, orphans, unchecked })
+    Ok(paired)
 }
 
-/// Each call that the server has answered, with its recordings.
-fn replaced_recordings(inputs: &Inputs) -> HashMap<CallName, Vec<&Response>> {
-    let mut replaced = HashMap::new();
-    for response in &inputs.responses {
-        if let Provenance::Live { call, .. } = &response.provenance {
-            replaced.insert(call.clone(), Vec::new());
+/// A body that may be an MCP result is read as one if an MCP server runs its tool.
+fn choose_each<'r>(
+    chooser: &Chooser,
+    response: &'r Response,
+) -> Vec<(&'r Reply<'r>, Result<Chosen, Unpaired>)> {
+    let choose = |replies: &'r [Reply<'r>]| -> Vec<_> {
+        replies.iter().map(|reply| (reply, chooser.choose(response, reply))).collect()
+    };
+    let choices = choose(response.capture.replies());
+    let is_mcp =
+        || choices.iter().any(|(_, chosen)| chosen.as_ref().is_ok_and(|it| chooser.is_mcp(it)));
+    response.capture.replies_as_mcp().filter(|_| is_mcp()).map_or(choices, choose)
+}
+
+impl<'r> Paired<'r> {
+    fn add(
+        &mut self,
+        position: (usize, usize),
+        response: &'r Response,
+        reply: &'r Reply<'r>,
+        Chosen { place, name, choice }: Chosen,
+        inventory: &Inventory,
+    ) {
+        let is_unlisted = || inventory.describe(place, name.as_deref()).missing_from.is_some();
+        if response.is_recorded() && inventory.function(place).is_none() && is_unlisted() {
+            return self.orphans.push(response.capture.source());
+        }
+        let (payloads, expectation, recordings) = (reply.payloads(), None, Vec::new());
+        self.pairings.push(Pairing {
+            position,
+            response,
+            reply,
+            payloads,
+            place,
+            name,
+            choice,
+            expectation,
+            recordings,
+        });
+    }
+
+    /// Today's reply replaces the recording of its call, and a later try replaces an earlier one.
+    fn keep_the_newest(&mut self) {
+        let key = |pairing: &Pairing| Some((pairing.place, pairing.call_name()?));
+        let is_todays = |it: &&Pairing| {
+            !it.response.is_recorded() && !it.response.is_a_sample() && !it.choice.is_guess()
+        };
+        let todays = self.pairings.iter().filter(is_todays);
+        let newest: HashMap<_, _> = todays.filter_map(|it| Some((key(it)?, it.position))).collect();
+        let mut replaced: HashMap<_, Vec<_>> = HashMap::new();
+        self.pairings.retain(|pairing| {
+            let Some(&position) = key(pairing).and_then(|key| newest.get(&key)) else {
+                return true;
+            };
+            if pairing.response.is_recorded() {
+                replaced.entry(position).or_default().push(pairing.reply);
+                return false;
+            }
+            pairing
+                .response
+                .record()
+                .is_none_or(|call| !call.is_automatic() || position.0 == pairing.position.0)
+        });
+        for pairing in &mut self.pairings {
+            pairing.recordings = replaced.remove(&pairing.position).unwrap_or_default();
         }
     }
-    for response in inputs.responses.iter().filter(|it| it.provenance == Provenance::Recorded) {
-        if let Some(recordings) = response.call().and_then(|call| replaced.get_mut(&call)) {
-            recordings.push(response);
+
+    /// Returns the calls that have a reply.
+    fn add_expectations(&mut self, inputs: &'r Inputs) -> HashSet<CallName> {
+        let calls = inputs.policy.calls.iter();
+        let expectations: HashMap<_, _> =
+            calls.map(|call| (call.name.abridged(), call.expectation.as_ref())).collect();
+        let mut answered = HashSet::new();
+        for pairing in self.pairings.iter_mut().filter(|_| !expectations.is_empty()) {
+            let is_configured =
+                pairing.response.record().is_some_and(|call| call.chosen_by == ChosenBy::Config);
+            if let Some(name) =
+                pairing.call_name().filter(|_| is_configured || pairing.response.is_recorded())
+            {
+                pairing.expectation = expectations.get(&name).copied().flatten();
+                answered.insert(name);
+            }
         }
+        answered
     }
-    replaced
 }

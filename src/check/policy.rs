@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Call;
-use super::roster::Member;
+use super::findings::Fault;
+use super::tool_replies::ToolReplies;
+use super::{Call, Judgement, Reason};
 use crate::diagnostic::Level;
-use crate::rules::Rule;
+use crate::resolve::{LinkPattern, Wildcard};
+use crate::rules::{Expected, Role, Rule};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -14,8 +16,16 @@ pub struct Policy {
     pub levels: HashMap<&'static str, Level>,
     pub ignores: Vec<Ignore>,
     pub calls: Vec<Call>,
+    /// With a list, even an empty one, nothing else is taken for a tool that needs no citation.
+    pub uncited: Option<Vec<UncitedEntry>>,
+    pub links: Vec<LinkPattern>,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
+}
+
+pub struct UncitedEntry {
+    pub pattern: Wildcard,
+    pub span: Span,
 }
 
 pub struct Ignore {
@@ -28,6 +38,34 @@ pub struct Ignore {
 impl Policy {
     pub fn level_of(&self, rule: &Rule) -> Level {
         self.levels.get(rule.name).copied().unwrap_or(rule.level)
+    }
+
+    pub fn declares_uncited(&self, name: &str) -> bool {
+        self.uncited.iter().flatten().any(|entry| entry.pattern.matches(name))
+    }
+
+    pub(super) fn expects_citations_of(&self, name: &str) -> bool {
+        let expectations = self
+            .calls
+            .iter()
+            .filter(|call| call.name.function == name)
+            .flat_map(|call| &call.expectation);
+        expectations.into_iter().any(|it| matches!(it.expected, Expected::Citations(1..)))
+    }
+
+    /// Whether the gate passes a function that is neither proved nor uncited.
+    pub(super) fn lets_pass(&self, judgement: &Judgement, role: Role, faults: &[Fault]) -> bool {
+        let is_ignored_by_name = |fault: &Fault| {
+            self.ignores.iter().any(|it| {
+                it.rule == fault.rule && it.function.is_some() && it.function == judgement.name
+            })
+        };
+        match judgement.reason {
+            // Proving an action would change data.
+            Reason::Schema => role == Role::Action,
+            Reason::Fault(_) => judgement.clickable > 0 && faults.iter().all(is_ignored_by_name),
+            _ => false,
+        }
     }
 }
 
@@ -62,17 +100,13 @@ pub struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn of(roster: &[Member<'a, '_>]) -> Self {
-        let names = |is_wanted: fn(&Member) -> bool| {
-            roster
-                .iter()
-                .filter(|member| is_wanted(member))
-                .filter_map(|member| member.name)
-                .collect()
+    pub fn of(tools: &[ToolReplies<'a, '_>]) -> Self {
+        let names = |is_wanted: fn(&ToolReplies) -> bool| {
+            tools.iter().filter(|tool| is_wanted(tool)).filter_map(|tool| tool.name).collect()
         };
         Self {
-            declared: names(|member| member.function.is_some()),
-            answered: names(|member| !member.pairings.is_empty()),
+            declared: names(|tool| tool.function.is_some()),
+            answered: names(|tool| !tool.pairings.is_empty()),
         }
     }
 

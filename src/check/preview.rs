@@ -58,7 +58,7 @@ impl<'r> Preview<'r> {
             function: pairing.name.clone(),
             choice: match pairing.choice {
                 Choice::Flag => "named by --function",
-                Choice::Own if pairing.is_sample => "the one whose schema this is",
+                Choice::Own if pairing.response.is_a_sample() => "the one whose schema this is",
                 Choice::Own => "the one that was called",
                 Choice::Request => "named by the request",
                 Choice::FileName => "named by the response's file",
@@ -67,7 +67,7 @@ impl<'r> Preview<'r> {
                 Choice::Discovery => "discovered at run time",
             },
             is_guessed: pairing.choice.is_guess(),
-            is_sample: pairing.is_sample,
+            is_sample: pairing.response.is_a_sample(),
             layers: pairing.reply.layers.clone(),
             payloads: pairing.payloads.len(),
             mode: resolution.mode,

@@ -2,17 +2,26 @@
 
 use std::rc::Rc;
 
-use super::{Judgement, Preview, Verdict};
-use crate::diagnostic::{Finding, Fix, Level};
+use super::findings::Fault;
+use super::{CallRecord, Judgement, Preview, Server, Verdict};
+use crate::capture::Reply;
+use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
 use crate::rules::Rule;
 use crate::source::{Refusal, Source};
+use crate::suggest::ReplyKind;
 
 #[derive(Default)]
 pub struct Report<'r> {
     pub previews: Vec<Preview<'r>>,
     /// They come in the order of their files and places.
     pub diagnostics: Vec<Diagnostic>,
+    /// These notes only repeat a verdict, so most formats leave them out.
+    pub quiet_notes: Vec<Diagnostic>,
+    pub servers: &'r [Server],
+    pub calls: Vec<CheckedCall<'r>>,
+    /// Each is a recording or a call that belongs to no function. The rest was checked.
+    pub strays: Vec<Failure>,
     /// There is one for each tool.
     pub judgements: Vec<Judgement>,
     /// The command that would get a response of the tools that have none.
@@ -26,6 +35,7 @@ pub struct Report<'r> {
     /// What `--fix` has done.
     pub fixed: Vec<Diagnostic>,
     pub manifests: usize,
+    pub has_an_unparsed_manifest: bool,
     pub has_mcp_runtime: bool,
     /// Several plugins discover their tools, and nothing says whose the one list is.
     pub has_rival_servers: bool,
@@ -36,6 +46,19 @@ pub struct Report<'r> {
     pub functions_proved: usize,
     /// Functions without a response.
     pub functions_linted: usize,
+}
+
+/// A call that citecheck made, with what the check made of its reply.
+pub struct CheckedCall<'r> {
+    pub record: &'r CallRecord,
+    pub reply: &'r Reply<'r>,
+
+    pub is_of_an_uncited_tool: bool,
+    pub kind: ReplyKind,
+    /// The worst finding about this reply.
+    pub fault: Option<Fault>,
+    /// The config says that it finds nothing or fails, and it does.
+    pub is_as_expected: bool,
 }
 
 #[derive(Clone)]
@@ -74,7 +97,12 @@ pub struct Totals {
 }
 
 impl Report<'_> {
-    /// The previews that are no samples.
+    pub fn show_quiet_notes(&mut self) {
+        self.diagnostics.append(&mut self.quiet_notes);
+        self.diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
+    }
+
+    /// The previews that are not samples.
     pub fn responses(&self) -> impl Iterator<Item = &Preview<'_>> {
         self.previews.iter().filter(|preview| !preview.is_sample)
     }

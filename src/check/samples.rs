@@ -2,21 +2,23 @@
 
 use std::rc::Rc;
 
-use super::catalogs::{Catalogs, InlineDescriptions};
-use super::{Inputs, Provenance, roster};
+use super::{Inputs, Inventory, Provenance};
+use crate::capture::ReplyBudget;
 use crate::manifest::Files;
 use crate::schema::Entry;
-use crate::source::{Origin, Source};
+use crate::source::{Origin, Refusal, Source};
 
 /// There is one for each tool that has an example or a schema.
-pub fn samples(files: &Files, inputs: &Inputs) -> Vec<(Rc<Source>, Provenance)> {
+pub fn samples(
+    files: &Files,
+    inputs: &Inputs,
+    budget: &mut ReplyBudget,
+) -> Result<Vec<(Rc<Source>, Provenance)>, Refusal> {
     let plugins = files.read_plugins();
-    let inline = InlineDescriptions::parse(&plugins);
-
-    let catalogs = Catalogs::new(&plugins, &inline, inputs, &files.references);
+    let inventory = Inventory::new(&plugins, &inputs.servers, &files.references);
     let mut samples = Vec::new();
-    for member in roster::of(&plugins, &catalogs, &[]) {
-        let schema = catalogs.describe(member.plugin, member.name);
+    for &(place, name) in &inventory.tools {
+        let schema = inventory.describe(place, Some(name));
         let example =
             schema.entry.and_then(Entry::example).filter(|it| it.children().next().is_some());
         let (origin, body) = match (example, schema.sample().pop()) {
@@ -25,9 +27,8 @@ pub fn samples(files: &Files, inputs: &Inputs) -> Vec<(Rc<Source>, Provenance)> 
             (None, None) => continue,
         };
         let source = Source::new(origin.to_owned(), Origin::Made, body.value.to_string());
-        let manifest = member.plugin.map(|plugin| plugin.name().to_owned());
-        let function = member.name.unwrap_or_default().to_owned();
-        samples.push((source, Provenance::Sample { manifest, function }));
+        budget.spend(&source)?;
+        samples.push((source, Provenance::Sample { place, function: name.to_owned() }));
     }
-    samples
+    Ok(samples)
 }

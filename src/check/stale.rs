@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use super::reading::Reading;
 use crate::capture::{Body, Reply};
 use crate::card::Cards;
-use crate::diagnostic::Level;
+use crate::diagnostic::Impact;
 use crate::diagnostic::wording::list;
 use crate::manifest::Field;
 use crate::resolve::Resolution;
-use crate::rules::{self, Choice, ResolvedReply, Stage, Tool};
-use crate::suggest::LOOKED_AT;
+use crate::rules::{Choice, ResolvedReply, Stage, Tool};
+use crate::suggest::{LOOKED_AT, ReplyKind};
 
 /// What a reply means for a tool, apart from its data.
 #[derive(Default)]
 struct Meaning {
     /// These are the rules that make a tool dead or suspect.
-    broken: BTreeSet<&'static str>,
+    broken: BTreeSet<String>,
     is_clickable: bool,
-    is_no_source: bool,
     /// Each is a field, with its alias where inference chose it.
     fields: BTreeSet<String>,
 }
@@ -28,14 +28,20 @@ impl Meaning {
         let Some(resolution) = Resolution::new(tool.mapping, &payloads) else {
             return Self::default();
         };
-        let cards = Cards::default();
+        if let Body::Note(note) = reply.body {
+            return Self {
+                broken: note.text_of("rule").map(str::to_owned).into_iter().collect(),
+                ..Self::default()
+            };
+        }
+        let (cards, kind) = (Cards::default(), ReplyKind::of(reply, &payloads, &resolution));
         let resolved =
-            ResolvedReply::new(tool, &Choice::Own, (reply, &payloads), &resolution, &cards);
+            ResolvedReply::new(tool, &Choice::Own, (reply, &payloads, kind), &resolution, &cards);
         let mut fired = Stage::Reply(&resolved).run();
         if resolved.has_citations_to_judge() {
             fired.extend(Stage::Citations(&resolved).run());
         }
-        fired.retain(|(rule, _)| rule.level == Level::Error || rules::DOUBTING.contains(rule));
+        fired.retain(|(rule, _)| rule.impact > Impact::None);
         let mut fields = BTreeSet::new();
         for field in Field::ALL {
             let outcomes =
@@ -48,9 +54,8 @@ impl Meaning {
             }
         }
         Self {
-            broken: fired.into_iter().map(|(rule, _)| rule.name).collect(),
-            is_clickable: resolution.clickable() > 0,
-            is_no_source: matches!(reply.body, Body::NoSource),
+            broken: fired.into_iter().map(|(rule, _)| rule.name.to_owned()).collect(),
+            is_clickable: kind == ReplyKind::Cited,
             fields,
         }
     }
@@ -59,23 +64,20 @@ impl Meaning {
         if !self.broken.is_empty() {
             return list(self.broken.iter().map(|rule| format!("`{rule}`")), "and");
         }
-        match (self.is_clickable, self.is_no_source) {
-            (true, _) => "clickable citations",
-            (_, true) => "no link",
-            _ => "no items",
-        }
-        .to_owned()
+        if self.is_clickable { "clickable citations" } else { "no citations" }.to_owned()
     }
 }
 
 /// How the server's reply differs from its recording; none if they mean the same.
-pub fn change(tool: &Tool, live: &Reply, recorded: &Reply) -> Option<String> {
-    let (now, then) = (Meaning::of(tool, live), Meaning::of(tool, recorded));
+pub fn change(tool: &Tool, live: &Reading, recorded: &Reply) -> Option<String> {
+    let now =
+        if live.is_conclusive { Meaning::of(tool, live.pairing.reply) } else { Meaning::default() };
+    let then = Meaning::of(tool, recorded);
     let (is, was) = (now.in_words(), then.in_words());
     if is != was {
         return Some(format!("it gives {was}, and the server now gives {is}"));
     }
     let fields = |meaning: Meaning| Vec::from_iter(meaning.fields).join(", ");
-    (now.fields != then.fields)
+    (now.is_clickable && now.fields != then.fields)
         .then(|| format!("it cites {}; the server's reply has {}", fields(then), fields(now)))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::findings::{Findings, Subject};
-use super::roster::Member;
+use super::tool_replies::ToolReplies;
 use super::unchecked;
 use crate::card::Template;
 use crate::manifest::{Domains, Plugin};
@@ -24,23 +24,23 @@ impl<'a> Templates<'a> {
         Self(templates)
     }
 
-    pub fn of(&self, member: &Member) -> Option<&Template<'a>> {
-        self.0.get(&member.function?.card?.identity())?.as_ref()
+    pub fn of(&self, tool: &ToolReplies) -> Option<&Template<'a>> {
+        self.0.get(&tool.function?.card?.identity())?.as_ref()
     }
 
-    pub fn lint(&self, roster: &[Member], findings: &mut Findings, notes: &mut Vec<String>) {
+    pub fn lint(&self, tools: &[ToolReplies], findings: &mut Findings, notes: &mut Vec<String>) {
         let mut uses = Vec::new();
         let mut indexes = HashMap::new();
-        for member in roster {
-            let Some(template) = self.of(member) else { continue };
-            let domains = member.plugin.and_then(|plugin| plugin.domains.as_ref());
+        for tool in tools {
+            let Some(template) = self.of(tool) else { continue };
+            let domains = tool.plugin.and_then(|plugin| plugin.domains.as_ref());
             let key = (template.node.identity(), domains.map(Domains::identity));
             let index = *indexes.entry(key).or_insert(uses.len());
             if index == uses.len() {
                 uses.push((template, domains, Vec::new()));
-                notes.extend(unchecked::in_template(member, template));
+                notes.extend(unchecked::in_template(tool, template));
             }
-            uses[index].2.push(Subject::tool(member));
+            uses[index].2.push(Subject::tool(tool));
         }
         for (template, domains, users) in uses {
             findings.add(Stage::Template(template, domains), &users);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::pairing::Pairing;
-use super::roster::Member;
+use super::tool_replies::ToolReplies;
 use crate::card::{CardFault, Cards, FaultKind, Template};
 use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::json::Node;
@@ -93,8 +93,8 @@ pub fn in_tool(tool: &Tool, schema: &ToolSchema) -> Vec<String> {
     about(plugin, notes)
 }
 
-pub fn in_template(member: &Member, template: &Template) -> Vec<String> {
-    let (Some(plugin), Some(name)) = (member.plugin, member.name) else { return Vec::new() };
+pub fn in_template(tool: &ToolReplies, template: &Template) -> Vec<String> {
+    let (Some(plugin), Some(name)) = (tool.plugin, tool.name) else { return Vec::new() };
     let calls = template.faults.iter().filter(|fault| is_not_evaluated(fault));
     let notes = calls.map(|call| {
         format!("the function {} in the card of {}", quote(call.written()), quote(name))

@@ -1,9 +1,15 @@
 //! What is known of each tool. "No findings" must never be mistaken for "it works".
 
-use crate::diagnostic::Level;
+use std::fmt;
+
+use super::findings::Fault;
+use super::reading::Reading;
+use super::{Hindrance, NextStep};
+use crate::diagnostic::Impact;
 use crate::diagnostic::wording::count;
 use crate::manifest::{Function, Path};
-use crate::rules::{self, Rule, Tool, ToolSchema};
+use crate::rules::{self, NoSource, Rule, Tool, ToolSchema};
+use crate::suggest::ReplyKind;
 
 /// The order is that of reports, from the worst news to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,23 +36,74 @@ impl Verdict {
             Self::Proved => "proved",
         }
     }
-
-    pub fn passes_the_gate(self) -> bool {
-        matches!(self, Self::Proved | Self::Uncited)
-    }
 }
 
 pub const NOT_COMPILED: &str =
     "this TypeSpec project is not compiled yet; compile it, as with `atk package`";
 
-pub struct Judgement {
-    pub manifest: Option<String>,
-    /// There is none for the tools of a plugin that are not known at all.
-    pub name: Option<String>,
-    pub verdict: Verdict,
-    pub reason: String,
-    pub clickable: usize,
-    pub items: usize,
+/// What decided a verdict.
+pub enum Reason {
+    /// It holds an error that the tool has all the same.
+    NoSource(NoSource, Option<Fault>),
+    Fault(Fault),
+    /// A fault of the plugin or of a file breaks the tool. The rule reports it there.
+    FaultElsewhere(&'static str, Option<&'static Rule>),
+    Citations(usize),
+    Schema,
+    /// An automatic call showed nothing about citations. It holds the server's words.
+    Inconclusive(ReplyKind, Option<String>),
+    OldNote,
+    NoEvidence(&'static str),
+}
+
+impl Reason {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::NoSource(..) => Verdict::Uncited,
+            Self::Fault(fault) if fault.impact == Impact::Suspect => Verdict::Suspect,
+            Self::Fault(_) | Self::FaultElsewhere(..) => Verdict::Dead,
+            Self::Citations(_) => Verdict::Proved,
+            Self::Schema => Verdict::Likely,
+            Self::Inconclusive(..) | Self::OldNote | Self::NoEvidence(_) => Verdict::Unknown,
+        }
+    }
+
+    pub fn rule(&self) -> Option<&'static Rule> {
+        match self {
+            Self::Fault(fault) => Some(fault.rule),
+            Self::FaultElsewhere(_, rule) => *rule,
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSource(why, None) => formatter.write_str(why.reason()),
+            Self::NoSource(why, Some(fault)) => write!(formatter, "{}; but {fault}", why.reason()),
+            Self::Fault(fault) => fault.fmt(formatter),
+            Self::FaultElsewhere(words, _) | Self::NoEvidence(words) => formatter.write_str(words),
+            Self::Citations(number) => formatter.write_str(&count(*number, "clickable citation")),
+            Self::Schema => formatter.write_str("no response, but its schema has the link"),
+            Self::Inconclusive(kind, Some(words)) => {
+                write!(formatter, "it returned {} ({words})", kind.in_words())
+            }
+            Self::Inconclusive(kind, None) if kind.is_a_failure() || *kind == ReplyKind::Empty => {
+                write!(formatter, "it returned {}", kind.in_words())
+            }
+            Self::Inconclusive(kind, None) => {
+                write!(
+                    formatter,
+                    "it returned {}; add links, or list it under `uncited`",
+                    kind.in_words()
+                )
+            }
+            Self::OldNote => formatter.write_str(
+                "its recording is a note of version 1, which proves nothing; record again",
+            ),
+        }
+    }
 }
 
 /// What a tool's responses gave.
@@ -56,108 +113,140 @@ pub struct Tally {
     pub items: usize,
 }
 
-impl Judgement {
-    /// `broken` has the rules that fired on the tool, before any level or ignore is applied.
-    pub fn of(tool: &Tool, schema: &ToolSchema, broken: &[&Rule], tally: Tally) -> Self {
-        let (verdict, reason) = verdict(tool, schema, broken, tally);
+impl Tally {
+    pub(super) fn of(readings: &[Reading]) -> Self {
+        let counted =
+            || readings.iter().filter(|it| it.is_conclusive && it.kind != ReplyKind::Error);
         Self {
-            manifest: tool.plugin.map(|plugin| plugin.name().to_owned()),
+            clickable: counted().map(|reading| reading.resolution.clickable()).sum(),
+            items: counted().map(|reading| reading.resolution.citations.len()).sum(),
+        }
+    }
+}
+
+pub struct Judgement {
+    pub manifest: Option<String>,
+    /// There is none for the tools of a plugin that are not known at all.
+    pub name: Option<String>,
+    pub verdict: Verdict,
+    pub reason: Reason,
+    pub clickable: usize,
+    pub items: usize,
+    pub passes_the_gate: bool,
+    /// It would be `uncited` if the config had no list of those.
+    pub seems_uncited: bool,
+    pub not_called: Option<Hindrance>,
+    pub next: Option<NextStep>,
+    has_a_response: bool,
+}
+
+impl Judgement {
+    /// `faults` has what fired on the tool, before any level or ignore is applied.
+    pub(super) fn of(
+        tool: &Tool,
+        schema: &ToolSchema,
+        faults: &[Fault],
+        tally: Tally,
+        inconclusive: Option<Reason>,
+    ) -> Self {
+        let counts = |fault: &&Fault| tool.no_source.is_none() || !fault.rule.is_only_for_sources;
+        let worst = faults.iter().filter(counts).min_by_key(|fault| fault.rank()).cloned();
+        let reason = match (tool.no_source, worst) {
+            (Some(why), worst) => {
+                Reason::NoSource(why, worst.filter(|fault| fault.impact == Impact::Dead))
+            }
+            (None, Some(fault)) if fault.impact == Impact::Dead => Reason::Fault(fault),
+            (None, worst) => (fault_elsewhere(tool).or(worst.map(Reason::Fault)).or(inconclusive))
+                .unwrap_or_else(|| evidence(tool, schema, tally)),
+        };
+        Self {
             name: tool.name.map(str::to_owned),
-            verdict,
-            reason,
             clickable: tally.clickable,
             items: tally.items,
+            has_a_response: tool.has_a_response(),
+            ..Self::of_a_manifest(tool.plugin.map(|plugin| plugin.name()), reason)
         }
     }
 
-    pub fn note_that_it_was_not_called(&mut self, reason: &str, has_a_recording: bool) {
-        self.reason = match self.verdict {
-            Verdict::Unknown if !has_a_recording => reason.to_owned(),
-            _ if has_a_recording => format!("{}, by its recording; {reason}", self.reason),
-            _ => format!("{}; {reason}", self.reason),
-        };
-    }
-
-    pub fn of_an_unparsed_manifest(manifest: &str) -> Self {
+    pub(super) fn of_a_manifest(manifest: Option<&str>, reason: Reason) -> Self {
+        let verdict = reason.verdict();
         Self {
-            manifest: Some(manifest.to_owned()),
+            manifest: manifest.map(str::to_owned),
             name: None,
-            verdict: Verdict::Dead,
-            reason: "the manifest does not parse".to_owned(),
+            verdict,
+            reason,
             clickable: 0,
             items: 0,
+            passes_the_gate: matches!(verdict, Verdict::Proved | Verdict::Uncited),
+            seems_uncited: false,
+            not_called: None,
+            next: None,
+            has_a_response: false,
         }
     }
 
-    pub fn of_an_uncompiled_app(manifest: &str) -> Self {
-        let reason = NOT_COMPILED.to_owned();
-        Self { verdict: Verdict::Unknown, reason, ..Self::of_an_unparsed_manifest(manifest) }
+    /// The step that would settle its verdict, if one is needed.
+    pub fn next_step(&self) -> Option<&NextStep> {
+        self.next.as_ref().filter(|_| matches!(self.verdict, Verdict::Unknown | Verdict::Likely))
     }
-}
 
-fn verdict(tool: &Tool, schema: &ToolSchema, broken: &[&Rule], tally: Tally) -> (Verdict, String) {
-    let cite = |rule: &Rule| format!("see {}", rule.name);
-    let error = broken.iter().find(|rule| rule.level == Level::Error);
-    if let Some(no_source) = tool.no_source {
-        return (Verdict::Uncited, no_source.reason().to_owned());
-    }
-    if let Some(rule) = error.or(broken.iter().find(|rule| rules::DEADLY.contains(rule))) {
-        return (Verdict::Dead, cite(rule));
-    }
-    if let Some(reason) = fault_elsewhere(tool) {
-        return (Verdict::Dead, reason.to_owned());
-    }
-    if let Some(rule) = broken.iter().find(|rule| rules::DOUBTING.contains(rule)) {
-        return (Verdict::Suspect, cite(rule));
-    }
-    if tool.has_a_proof {
-        return (Verdict::Proved, count(tally.clickable, "clickable citation"));
-    }
-    if tool.has_a_response() {
-        let reason = if tally.items == 0 && !has_a_placeholder(tool) {
-            "no response has an item with a link"
-        } else {
-            "a placeholder decides its paths, and --env fills it in"
+    /// The reason in words, with why the tool was not called and what would get it called.
+    pub fn explanation(&self) -> String {
+        let reason = &self.reason;
+        let words = match self.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
+            None => reason.to_string(),
+            Some(why) if self.has_a_response => {
+                format!("{reason}, by its recording; not called, as {why}")
+            }
+            Some(why) if self.verdict == Verdict::Unknown => format!("not called, as {why}"),
+            Some(why) => format!("{reason}; not called, as {why}"),
         };
-        return (Verdict::Unknown, reason.to_owned());
+        self.next_step().map_or(words.clone(), |next| format!("{words}: {next}"))
     }
-    let (verdict, reason) = if schema.contradicts_the_link(tool.mapping) {
-        (Verdict::Suspect, "see path-not-in-schema")
-    } else if schema.promises_a_link(tool.mapping) {
-        (Verdict::Likely, "no response, but its schema has the link")
-    } else if tool.name.is_none() {
-        (Verdict::Unknown, "its tools are not known")
-    } else if schema.response.is_present() {
-        (Verdict::Unknown, "no response, and its schema does not say")
-    } else {
-        (Verdict::Unknown, "no response and no schema")
-    };
-    (verdict, reason.to_owned())
 }
 
-/// An error that is reported of the plugin or of a file, and breaks this tool.
-fn fault_elsewhere(tool: &Tool) -> Option<&'static str> {
+fn evidence(tool: &Tool, schema: &ToolSchema, tally: Tally) -> Reason {
+    if tool.has_a_proof {
+        return Reason::Citations(tally.clickable);
+    }
+    Reason::NoEvidence(if !tool.has_a_response() && schema.promises_a_link(tool.mapping) {
+        return Reason::Schema;
+    } else if tool.has_a_response() && (tally.items > 0 || tool.mapping.data_path == Path::Unknown)
+    {
+        "a placeholder decides its paths, and --env fills it in"
+    } else if tool.has_a_response() {
+        "no response has an item with a link"
+    } else if tool.name.is_none() {
+        "its tools are not known"
+    } else if schema.response.is_present() {
+        "no response, and its schema does not say"
+    } else {
+        "no response and no schema"
+    })
+}
+
+fn fault_elsewhere(tool: &Tool) -> Option<Reason> {
     let plugin = tool.plugin?;
     let runtimes = match tool.name {
         Some(name) => plugin.runtimes.of(name),
         None => plugin.runtimes.all.iter().collect(),
     };
     let has = |is_so: fn(&Function) -> bool| tool.function.is_some_and(is_so);
-    if has(|function| function.has_misplaced_semantics)
-        || plugin.functions.is_empty() && !plugin.misplaced.is_empty()
-    {
-        Some("see misplaced-response-semantics")
+    let is_misplaced = has(|function| function.has_misplaced_semantics)
+        || plugin.functions.is_empty() && !plugin.misplaced.is_empty();
+    let (words, rule) = if is_misplaced {
+        (
+            "`response_semantics` stands where Copilot ignores it",
+            Some(&rules::MISPLACED_RESPONSE_SEMANTICS),
+        )
     } else if plugin.file.stray_reference.is_some() {
-        Some("see function-not-run")
+        ("its agent does not list the plugin under `actions`", Some(&rules::FUNCTION_NOT_RUN))
     } else if has(|function| function.has_broken_card) {
-        Some("its card is missing or does not parse")
+        ("its card is missing or does not parse", None)
     } else if runtimes.iter().any(|runtime| runtime.has_broken_file) {
-        Some("the file of its runtime is missing or does not parse")
+        ("the file of its runtime is missing or does not parse", None)
     } else {
-        None
-    }
-}
-
-fn has_a_placeholder(tool: &Tool) -> bool {
-    tool.mapping.data_path == Path::Unknown
+        return None;
+    };
+    Some(Reason::FaultElsewhere(words, rule))
 }

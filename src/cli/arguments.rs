@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Parser, ValueEnum};
 use clap_complete::Shell;
 
-use super::calling::LiveArguments;
+use super::live_arguments::LiveArguments;
 use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
 use crate::workspace::FixMode;
@@ -18,9 +18,11 @@ Exit status:
 
 Examples:
   citecheck --server http://localhost:8000/mcp  call the tools, and judge each
+  citecheck --stdio COMMAND --query TEXT --init write citecheck.json from such a run
+  citecheck --live -D unproved                  the release gate: call every server
   citecheck ai-plugin.json response.json        preview the citations, and lint
   curl -si ... | citecheck ai-plugin.json       the same, from a pipe
-  citecheck ai-plugin.json response.json --fix  mend the manifest
+  citecheck ai-plugin.json response.json --fix  fix the manifest
   citecheck appPackage/manifest.json            follow an app manifest to its plugins
   citecheck --responses tests/responses         check every plugin under this folder
   citecheck --explain missing-url               say what a rule means";
@@ -87,7 +89,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub config: Option<PathBuf>,
 
-    /// Mend the manifests, and report what remains
+    /// Fix the manifests, and report what remains
     #[arg(long, help_heading = "Fixes")]
     pub fix: bool,
 
@@ -177,8 +179,9 @@ impl Arguments {
     }
 
     /// The command that gets a response of every tool.
-    pub fn next_command(&self) -> String {
-        format!("citecheck {} --server URL", shell_word(&self.path))
+    pub fn next_command(&self, config_has_servers: bool) -> String {
+        let flag = if config_has_servers { "--live" } else { "--server URL" };
+        format!("citecheck {} {flag}", shell_word(&self.path))
     }
 
     pub fn fix_mode(&self) -> FixMode {

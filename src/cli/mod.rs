@@ -3,12 +3,15 @@
 mod arguments;
 mod calling;
 mod fixing;
+mod keeping;
+mod live_arguments;
 mod operand;
 mod operands;
 mod pipe;
 mod plan;
 mod publish;
 mod remarks;
+mod servers;
 mod streams;
 mod watching;
 
@@ -22,8 +25,9 @@ use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::lsp::{self, Ending};
 use crate::output::manual;
-use crate::workspace::Workspace;
-use arguments::Arguments;
+use crate::survey::History;
+use arguments::{Arguments, Format};
+use plan::Plan;
 use streams::Streams;
 
 #[derive(Clone, Copy)]
@@ -69,13 +73,31 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
         watching::run(arguments, matches, streams)?;
     } else {
         publish::ensure_nothing_is_overwritten(arguments)?;
-        return lint(arguments, plan::workspace(arguments, arguments.levels(matches))?, streams);
+        let mut history = History::default();
+        let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget)?;
+        return lint(arguments, plan, &mut history, streams);
     }
     Ok(ExitStatus::Passed)
 }
 
-fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Result<ExitStatus> {
-    let mut failures = workspace.files().unreadable;
+/// Calls, then checks, then records.
+fn lint(
+    arguments: &Arguments,
+    mut plan: Plan,
+    history: &mut History,
+    streams: Streams,
+) -> Result<ExitStatus> {
+    let mut failures = Vec::new();
+    if arguments.live.is_given() {
+        failures = calling::call_servers(arguments, &mut plan, history, streams)?;
+    }
+    let has_servers = !plan.servers.is_empty();
+    let Plan { mut workspace, redact, .. } = plan;
+    if arguments.sample {
+        workspace.add_samples(&mut history.budget)?;
+    }
+    let files = workspace.files();
+    failures.extend(files.unreadable.iter().cloned());
     let mut fixed = Vec::new();
     if arguments.diff {
         fixing::print_diff(&workspace.fix(arguments.fix_mode())?, streams)?;
@@ -84,15 +106,31 @@ fn lint(arguments: &Arguments, mut workspace: Workspace, streams: Streams) -> Re
         fixed = fixing::write(applied, &mut workspace, &mut failures);
     }
     let mut report = Report { fixed, ..workspace.check()? };
-    report.next_command.get_or_insert_with(|| arguments.next_command());
+    if !arguments.live.is_given() {
+        report.next_command = Some(arguments.next_command(has_servers));
+    }
+    if arguments.verbose {
+        report.show_quiet_notes();
+    }
+    let written = publish::to_files(&report, arguments);
+    if arguments.format == Format::Json {
+        report.show_quiet_notes();
+    }
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }
-    publish::to_files(&report, arguments)?;
+    written?;
     remarks::of(&report, arguments).into_iter().for_each(|remark| streams.aside(remark));
     failures.extend(report.refusals.iter().cloned().map(Failure::from));
+    failures.extend(report.strays.iter().cloned());
     failures.dedup();
     failures.iter().for_each(|failure| streams.error(failure));
+    if let Some(folder) = arguments.live.record.as_ref().filter(|_| report.is_live) {
+        keeping::record(&report, &files, folder, &redact, streams)?;
+    }
+    if arguments.live.init && report.is_live {
+        keeping::init(&report, arguments, streams)?;
+    }
     let has_findings = report
         .diagnostics
         .iter()

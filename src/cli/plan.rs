@@ -1,31 +1,41 @@
 //! From the arguments to a workspace.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::arguments::Arguments;
-use super::calling;
+
 use super::operand::{self, is_standard_input};
 use super::operands::{self, Operands};
-use crate::capture::Capture;
 use crate::capture::recording::is_the_tool_list;
-use crate::check::{NOT_COMPILED, Provenance};
+use crate::capture::{Capture, ReplyBudget};
+use crate::check::{NOT_COMPILED, Provenance, Server, ServerOrigin};
 use crate::diagnostic::Level;
 use crate::manifest::Files;
-use crate::project::config::Config;
-use crate::project::read;
-use crate::source::Source;
+use crate::project::config::{Config, ServerEntry};
+use crate::project::{read, recordings};
+use crate::source::{Source, Span};
 use crate::workspace::Workspace;
 
-pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> Result<Workspace> {
+pub struct Plan {
+    pub workspace: Workspace,
+    pub servers: Vec<(ServerEntry, Span)>,
+    pub redact: Vec<String>,
+}
+
+pub fn of(
+    arguments: &Arguments,
+    levels: Vec<(&'static str, Level)>,
+    budget: &mut ReplyBudget,
+) -> Result<Plan> {
     let pipes = arguments.paths().chain(&arguments.tools).filter(|path| is_standard_input(path));
     let pipes = pipes.count();
     ensure!(pipes <= 1, "standard input can be read only once");
     let start = if is_standard_input(&arguments.path) { Path::new(".") } else { &arguments.path };
-    let Config { mut policy, responses: configured, exclude, env } =
+    let Config { mut policy, responses: configured, exclude, env, redact, servers, .. } =
         Config::load(arguments.config.as_deref(), start)?;
     policy.levels.extend(levels);
     let Operands { mut project, mut responses, tools, has_a_project, takes_a_pipe } =
@@ -39,15 +49,22 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
     }
     let mut folder = arguments.responses.clone();
     if folder.is_none() && responses.is_empty() {
-        // A first survey comes before any recording.
-        folder = configured.clone().filter(|folder| {
-            folder.exists() || !arguments.live.is_given() || arguments.live.record.is_some()
-        });
+        folder = configured.clone();
     }
+    // The first run with a server comes before any recording.
+    let is_yet_to_be_recorded = |folder: &mut PathBuf| {
+        is_live
+            && !folder.exists()
+            && (arguments.responses.is_none() || arguments.live.record.as_ref() == Some(folder))
+    };
+    let is_unrecorded = folder.take_if(is_yet_to_be_recorded).is_some();
     // The config's entries may be about the plugins or the responses that this run leaves out.
-    policy.is_partial |= !has_a_project || configured.is_some() && folder.is_none();
-    let mut tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
-    let has_recorded_tools = folder.as_deref().is_some_and(has_a_tool_list);
+    policy.is_partial |=
+        !has_a_project || configured.is_some() && folder.is_none() && !is_unrecorded;
+    policy.is_partial |= is_live && !arguments.live.live && servers.len() > 1;
+    let tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
+    let recordings = folder.as_deref().map(recordings::files_in).transpose()?.unwrap_or_default();
+    let has_recorded_tools = recordings.iter().any(|file| is_the_tool_list(file));
     let files = project.files();
     if has_a_project {
         ensure_something_to_check(
@@ -56,52 +73,47 @@ pub fn workspace(arguments: &Arguments, levels: Vec<(&'static str, Level)>) -> R
             is_live || tools.is_some() || has_recorded_tools,
         )?;
     }
-    // The survey comes first, since it may record into the folder of responses.
-    let mut survey = None;
-    if is_live && files.unparsed_plugins.is_empty() {
-        survey = Some(arguments.live.survey(&files, &policy, arguments.function.as_deref())?);
-    }
-
     let mut workspace = Workspace::new(project, policy);
     workspace.set_function(arguments.function.clone());
     for source in responses {
+        budget.spend(&source)?;
         workspace.add_response(source, Provenance::Given)?;
     }
-    for file in folder.as_deref().map(read::recorded_responses).transpose()?.unwrap_or_default() {
+    for file in recordings {
+        let source = read::file(&file)?;
         if is_the_tool_list(&file) {
-            tools.get_or_insert(read::file(&file)?);
+            let server = recordings::server(source)?;
+            server.tools.as_ref().map_or(Ok(()), ensure_it_parses)?;
+            workspace.add_server(server, Vec::new());
         } else {
-            workspace.add_response(read::file(&file)?, Provenance::Recorded)?;
+            budget.spend(&source)?;
+            workspace.add_response(source, Provenance::Recorded)?;
         }
     }
     if let Some(tools) = tools {
-        workspace.set_tools(tool_list(tools)?);
+        workspace.add_server(Server::new(ServerOrigin::Given, Some(tool_list(tools)?)), Vec::new());
     }
-    if let Some(survey) = survey {
-        calling::hand_over(survey, &mut workspace)?;
-    }
-    if arguments.sample {
-        workspace.add_samples()?;
-    }
-    Ok(workspace)
-}
-
-fn has_a_tool_list(folder: &Path) -> bool {
-    read::recorded_responses(folder)
-        .is_ok_and(|files| files.iter().any(|file| is_the_tool_list(file)))
+    Ok(Plan { workspace, servers, redact })
 }
 
 fn tool_list(source: Rc<Source>) -> Result<Capture> {
     let capture = Capture::read(source)?;
-    match capture.syntax_error() {
-        _ if !capture.tool_list().pages.is_empty() => Ok(capture),
+    if capture.tool_list().pages.is_empty() {
+        ensure_it_parses(&capture)?;
+        bail!(
+            "{} holds no tool list; `--tools` takes the reply to a `tools/list` request",
+            capture.source.name
+        );
+    }
+    Ok(capture)
+}
+
+fn ensure_it_parses(tool_list: &Capture) -> Result<()> {
+    match tool_list.syntax_error() {
         Some(error) => {
             bail!("{}: the tool list is not valid JSON: {}", error.span, error.cause.problem())
         }
-        None => bail!(
-            "{} holds no tool list; `--tools` takes the reply to a `tools/list` request",
-            capture.source.name
-        ),
+        None => Ok(()),
     }
 }
 

@@ -26,7 +26,7 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
         remarks
             .push("one tool list stood for several servers; check each plugin in a run of its own");
     }
-    if arguments.live.is_given() && !report.is_live {
+    if arguments.live.is_given() && !report.is_live && report.has_an_unparsed_manifest {
         remarks.push("the server was not called, as a plugin manifest does not parse");
     }
     if is_pipe_unread(report, arguments) {

@@ -12,9 +12,11 @@ use super::arguments::{Arguments, Format};
 use super::operand::is_standard_input;
 use super::streams::Streams;
 use super::{lint, pipe, plan, publish};
+use crate::capture::ReplyBudget;
 use crate::diagnostic::Failure;
 use crate::project::config::Config;
 use crate::project::read::absolute_if_made;
+use crate::survey::History;
 use crate::watch::{WatchedPlace, Watcher};
 
 /// An editor saves in several steps, and a build writes several files.
@@ -35,18 +37,19 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
     publish::ensure_nothing_is_overwritten(arguments)?;
     let outputs = arguments.html.iter().chain(&arguments.sarif).chain(&arguments.live.record);
     let mut watcher = Watcher::blind_to(outputs.map(|file| absolute_if_made(file)).collect());
-    let mut consulted = BTreeSet::new();
+    let (mut consulted, mut history) = (BTreeSet::new(), History::default());
     loop {
         // The problem matcher of the VS Code extension knows this line and the one after the check.
         streams.aside("citecheck: checking");
-        watcher.watch(&named_places(arguments) | &consulted);
-        let workspace = plan::workspace(arguments, arguments.levels(matches));
-        let checked = workspace.and_then(|mut workspace| {
-            workspace.files();
-            consulted = WatchedPlace::of_consulted(workspace.project().consulted()).collect();
-            watcher.watch(&named_places(arguments) | &consulted);
+        watcher.watch(places(arguments, &consulted));
+        history.budget = ReplyBudget::default();
+        let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget);
+        let checked = plan.and_then(|mut plan| {
+            plan.workspace.files();
+            consulted = WatchedPlace::of_consulted(plan.workspace.project().consulted()).collect();
+            watcher.watch(places(arguments, &consulted));
             publish::ensure_nothing_is_overwritten(arguments)?;
-            lint(arguments, workspace, streams)
+            lint(arguments, plan, &mut history, streams)
         });
         if let Err(error) = checked {
             streams.error(format_args!("{error:#}"));
@@ -59,6 +62,15 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
             Streams::plain(|output| output.write_all(CLEAR_SCREEN))?;
         }
     }
+}
+
+fn places(arguments: &Arguments, consulted: &BTreeSet<WatchedPlace>) -> BTreeSet<WatchedPlace> {
+    let mut places = &named_places(arguments) | consulted;
+    // A server may keep a JSON file of its own in the project, and each call would set off the next.
+    if arguments.live.is_given() {
+        places.retain(|place| matches!(place, WatchedPlace::File(_) | WatchedPlace::Recordings(_)));
+    }
+    places
 }
 
 /// The places that the arguments and the config name.

@@ -31,6 +31,14 @@ impl Level {
     }
 }
 
+/// What a finding does to the verdict of its function, whatever its level is set to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Impact {
+    None,
+    Suspect,
+    Dead,
+}
+
 #[derive(Clone)]
 pub struct Label {
     pub span: Span,
@@ -47,6 +55,8 @@ pub struct Finding {
     pub fixes: Fixes,
     /// False where the line may hold a token.
     pub shows_snippet: bool,
+    /// It takes the place of the rule's own impact.
+    pub impact: Option<Impact>,
 }
 
 impl Finding {
@@ -58,6 +68,7 @@ impl Finding {
             help: help.into(),
             fixes: Fixes::default(),
             shows_snippet: true,
+            impact: None,
         }
     }
 
@@ -85,6 +96,12 @@ impl Finding {
 
     pub fn without_snippet(mut self) -> Self {
         self.shows_snippet = false;
+        self
+    }
+
+    /// Makes its function `suspect`, in the place of what its rule does to a verdict.
+    pub fn doubting_if(mut self, is_so: bool) -> Self {
+        self.impact = is_so.then_some(Impact::Suspect);
         self
     }
 

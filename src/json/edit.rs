@@ -77,6 +77,19 @@ pub fn without_trailing_commas(source: &Rc<Source>) -> Option<Fix> {
 
 /// Adds members at the end of an object.
 pub fn append(object: Node, members: Vec<(&str, Content)>) -> Edit {
+    extend(object, |style, indentation| {
+        members.iter().map(|(key, content)| style.member(key, content, indentation)).collect()
+    })
+}
+
+/// Adds elements at the end of an array.
+pub fn push(array: Node, elements: &[Value]) -> Edit {
+    extend(array, |style, indentation| {
+        elements.iter().map(|element| style.value(element, indentation)).collect()
+    })
+}
+
+fn extend(object: Node, write: impl Fn(&Formatting, &str) -> Vec<String>) -> Edit {
     let text = &object.document.source().text;
     let span = object.span().range;
     let mut style = Formatting::of(object.document.root());
@@ -89,12 +102,13 @@ pub fn append(object: Node, members: Vec<(&str, Content)>) -> Edit {
     let indentation =
         lead.map_or(format!("{outer}{}", style.unit), |lead| last_line(lead).to_owned());
     let comma = format!(",{}", style.gap(&indentation));
-    let written: Vec<_> =
-        members.iter().map(|(key, content)| style.member(key, content, &indentation)).collect();
-    let written = written.join(&comma);
+    let written = write(&style, &indentation).join(&comma);
     match last.map(|last| last.span().range.end) {
         Some(end) => Edit { range: end..end, text: comma + &written },
-        None => Edit { range: span, text: style.braces(&written, &indentation, outer) },
+        None => Edit {
+            range: span.start + 1..span.end - 1,
+            text: format!("{}{written}{}", style.gap(&indentation), style.gap(outer)),
+        },
     }
 }
 
@@ -128,8 +142,7 @@ impl<'t> Formatting<'t> {
 
     fn member(&self, key: &str, content: &Content, indentation: &str) -> String {
         let value = match content {
-            Content::New(value) if self.newline.is_none() => value.to_string(),
-            Content::New(value) => self.pretty(value).replace('\n', &self.gap(indentation)),
+            Content::New(value) => self.value(value, indentation),
             Content::Moved(node) => {
                 let old = indentation_at(&node.document.source().text, node.span().range.start);
                 node.span().text().replace(&format!("\n{old}"), &format!("\n{indentation}"))
@@ -140,6 +153,13 @@ impl<'t> Formatting<'t> {
             }
         };
         format!("{}:{}{value}", Value::from(key), self.space)
+    }
+
+    fn value(&self, value: &Value, indentation: &str) -> String {
+        match self.newline {
+            Some(_) => self.pretty(value).replace('\n', &self.gap(indentation)),
+            None => value.to_string(),
+        }
     }
 
     fn pretty(&self, value: &Value) -> String {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use crate::diagnostic::Failure;
 use crate::diagnostic::wording::shorten;
 use crate::source::Limit;
 
@@ -16,32 +17,79 @@ az account get-access-token --resource api://<app-id> --query accessToken --outp
 /// a query may carry a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallError {
-    NoConnection { origin: String, cause: String },
-    UntrustedCertificate { origin: String, cause: String },
-    CannotStart { program: String, cause: String },
-    Exited { status: Option<ExitStatus>, last_errors: String },
-    StrayOutput { line: String },
+    NoConnection {
+        origin: String,
+        cause: String,
+    },
+    UntrustedCertificate {
+        origin: String,
+        cause: String,
+    },
+    CannotStart {
+        program: String,
+        cause: String,
+    },
+    Exited {
+        status: Option<ExitStatus>,
+        last_errors: String,
+    },
+    StrayOutput {
+        line: String,
+    },
     EndlessLine,
-    RefusedHandshake { reply: String },
-    NoCommonRevision { offered: String },
-    NoToolList { reply: String },
+    RefusedHandshake {
+        reply: String,
+    },
+    NoCommonRevision {
+        offered: String,
+    },
+    NoToolList {
+        reply: String,
+    },
     EndlessToolList,
     SessionEnded,
-    Unauthorized { challenge: Option<String> },
-    ForeignRedirect { origin: String },
+    Unauthorized {
+        challenge: Option<String>,
+    },
+    /// The server asks for a pause, with `Retry-After`.
+    Busy {
+        status: u16,
+        pause: Duration,
+    },
+    StillBusy,
+    NotListening {
+        timeout: Duration,
+        last_output: String,
+    },
+    ForeignRedirect {
+        origin: String,
+    },
     EndlessRedirects,
-    Interrupted { cause: String },
+    Interrupted {
+        cause: String,
+    },
     TimedOut(Duration),
     TooLarge,
-    MissingArgument { name: String },
-    UnknownArgument { name: String, known: Vec<String> },
-    CannotSend { cause: String },
+    MissingArgument {
+        name: String,
+    },
+    UnknownArgument {
+        name: String,
+        known: Vec<String>,
+    },
+    CannotSend {
+        cause: String,
+    },
 }
 
 impl CallError {
     /// Whether nothing was sent, because the arguments do not fit the operation.
     pub fn is_about_the_request(&self) -> bool {
         matches!(self, Self::MissingArgument { .. } | Self::UnknownArgument { .. })
+    }
+
+    pub fn has_sent_nothing(&self) -> bool {
+        self.is_about_the_request() || matches!(self, Self::NoConnection { .. } | Self::StillBusy)
     }
 
     /// Whether the server is gone or unusable. Otherwise only this call failed, and others may
@@ -57,9 +105,12 @@ impl CallError {
             | Self::RefusedHandshake { .. }
             | Self::NoCommonRevision { .. }
             | Self::NoToolList { .. }
+            | Self::NotListening { .. }
             | Self::EndlessToolList => true,
             Self::SessionEnded
             | Self::Unauthorized { .. }
+            | Self::StillBusy
+            | Self::Busy { .. }
             | Self::ForeignRedirect { .. }
             | Self::EndlessRedirects
             | Self::Interrupted { .. }
@@ -81,7 +132,21 @@ impl fmt::Display for CallError {
                  system's store or, on Linux, name it in SSL_CERT_FILE"
             ),
             Self::CannotStart { program, cause } => format!("cannot start `{program}`: {cause}"),
-            Self::Exited { status, last_errors } => describe_exit(*status, last_errors),
+            Self::Exited { status, last_errors } => {
+                let status = status.map(|status| format!(" ({status})")).unwrap_or_default();
+                format!("the server exited{status}{}", ending(last_errors))
+            }
+            Self::NotListening { timeout, last_output } => {
+                format!(
+                    "the server did not answer at its address within {} s{}",
+                    timeout.as_secs_f64(),
+                    ending(last_output)
+                )
+            }
+            Self::Busy { status, pause } => format!(
+                "the server is busy (HTTP {status}), and asks for a pause of {} s",
+                pause.as_secs()
+            ),
             Self::StrayOutput { line } => format!(
                 "the server printed `{line}` on standard output, which is for MCP messages alone, \
                  one to a line; send logs to standard error"
@@ -98,7 +163,7 @@ impl fmt::Display for CallError {
                 "the server's tool list does not end; leave `nextCursor` out of its last page"
                     .into()
             }
-            Self::SessionEnded => "the server no longer knows its session (HTTP 404)".into(),
+            Self::SessionEnded => "the server has lost its session".into(),
             Self::Unauthorized { challenge } => {
                 let asked =
                     challenge.as_ref().map(|it| format!(", asking for `{it}`")).unwrap_or_default();
@@ -108,6 +173,7 @@ impl fmt::Display for CallError {
                 "the server redirects to another origin, {origin}, which is not followed; if you \
                  trust it, give that address instead"
             ),
+            Self::StillBusy => "the server is still busy with an earlier call".into(),
             Self::EndlessRedirects => "the server's redirects do not end".into(),
             Self::Interrupted { cause } => format!("the reply broke off: {cause}"),
             Self::TimedOut(timeout) => {
@@ -132,21 +198,17 @@ impl fmt::Display for CallError {
 
 impl std::error::Error for CallError {}
 
+impl From<CallError> for Failure {
+    fn from(error: CallError) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
 /// The start of what a server sent, on one line and fit for a message.
 pub fn excerpt(bytes: &[u8]) -> String {
     shorten(String::from_utf8_lossy(bytes).trim(), 300).replace(char::is_control, " ")
 }
 
-fn describe_exit(status: Option<ExitStatus>, last_errors: &str) -> String {
-    let mut message = String::from("the server exited");
-    if let Some(status) = status {
-        message += &format!(" ({status})");
-    }
-    if !last_errors.is_empty() {
-        message += "; its standard error ends with:";
-    }
-    for line in last_errors.lines() {
-        message += &format!("\n{line}");
-    }
-    message
+fn ending(output: &str) -> String {
+    if output.is_empty() { String::new() } else { format!("; its output ends with:\n{output}") }
 }

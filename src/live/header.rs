@@ -28,6 +28,10 @@ impl Header {
         format!("Authorization: Bearer {token}").parse()
     }
 
+    pub fn value(&self) -> &str {
+        self.value.to_str().unwrap_or_default()
+    }
+
     /// The name, in lower case.
     pub fn name(&self) -> &str {
         self.name.as_str()

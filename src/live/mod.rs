@@ -7,6 +7,7 @@ mod http;
 mod mcp;
 mod process;
 mod rest;
+mod started;
 
 #[cfg(test)]
 #[path = "../../tests/cli/mock.rs"]
@@ -19,7 +20,9 @@ pub use header::Header;
 pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]
 pub use mcp::{message::classify, message::unbatch};
+pub use process::ServerCommand;
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
+pub use started::StartedServer;
 
 use crate::source::Limit;
 

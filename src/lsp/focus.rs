@@ -62,7 +62,9 @@ impl Focus {
     pub fn is_served_by(&self, report: &Report) -> bool {
         let tools: Vec<_> = report.judgements.iter().map(|it| it.name.clone()).collect();
         // A manifest that does not parse has one verdict, without a name.
-        report.refusals.is_empty() && (tools == self.tools || tools == [None])
+        report.refusals.is_empty()
+            && report.strays.is_empty()
+            && (tools == self.tools || tools == [None])
     }
 
     pub fn owns(&self, found: &Diagnostic) -> bool {

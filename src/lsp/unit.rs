@@ -10,7 +10,7 @@ use super::focus::Focus;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
 use crate::project::config::{self, Config, FILE_NAME};
-use crate::project::{Project, read};
+use crate::project::{Project, read, recordings};
 use crate::source::{Origin, Source, path};
 use crate::watch::WatchedPlace;
 use crate::workspace::Workspace;
@@ -88,7 +88,7 @@ impl Unit {
 
     fn load_recordings(&mut self, documents: &Documents) {
         let Some(folder) = self.responses_folder.clone() else { return };
-        let mut files = read::recorded_responses(&folder).unwrap_or_else(|failure| {
+        let mut files = recordings::files_in(&folder).unwrap_or_else(|failure| {
             self.unread.insert(folder, failure);
             Vec::new()
         });
@@ -112,7 +112,7 @@ impl Unit {
 
     fn is_a_recording(&self, file: &Path) -> bool {
         let place = self.responses_folder.clone().map(WatchedPlace::Recordings);
-        place.is_some_and(|place| place.holds(file)) && !read::is_readme(file)
+        place.is_some_and(|place| place.holds(file)) && !recordings::is_clutter(file)
     }
 
     /// Whether the last check has read the file.
@@ -171,19 +171,16 @@ impl Unit {
             return;
         }
         let mut failures: Vec<_> = self.unread.values().chain(&files.unreadable).cloned().collect();
-        // While a function is renamed its recording belongs to none, and the rest must go on.
-        for is_partial in [self.is_partial, true] {
-            self.workspace.set_partial(is_partial);
-            match self.workspace.check() {
-                Ok(report) => {
-                    let named = self.recordings.iter().map(|(file, it)| (&*it.name, &**file));
-                    self.focuses = Focus::of_each(&files, &report, &named.collect());
-                    self.diagnostics = report.diagnostics;
-                    failures.extend(report.refusals.into_iter().map(Failure::from));
-                    break;
-                }
-                Err(failure) => failures.push(failure),
+        self.workspace.set_partial(self.is_partial);
+        match self.workspace.check() {
+            Ok(report) => {
+                let named = self.recordings.iter().map(|(file, it)| (&*it.name, &**file));
+                self.focuses = Focus::of_each(&files, &report, &named.collect());
+                self.diagnostics = report.diagnostics;
+                failures
+                    .extend(report.refusals.into_iter().map(Failure::from).chain(report.strays));
             }
+            Err(failure) => failures.push(failure),
         }
         failures.dedup();
         let authored = files.documents.iter().map(|(_, document)| document.source());

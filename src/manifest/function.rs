@@ -57,6 +57,12 @@ impl<'a> Function<'a> {
         })
     }
 
+    /// Whether its `security_info` says that it changes something.
+    pub fn updates_state(&self) -> bool {
+        let handling = self.node.value["capabilities"]["security_info"]["data_handling"].as_array();
+        handling.is_some_and(|kinds| kinds.contains(&"ResourceStateUpdate".into()))
+    }
+
     /// Whether it maps a `url`, or has tried to.
     pub fn maps_a_url(&self) -> bool {
         *self.path(Key::URL) != Path::Absent || self.is_unreadable(Key::URL)

@@ -1,11 +1,13 @@
 //! A plugin manifest.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::misplaced::{self, Misplaced};
 use super::structure::Version;
 use super::{Domains, Function, PluginFile, Runtimes};
 use crate::json::{Node, References};
+use crate::source::Origin;
 
 pub struct Plugin<'a> {
     pub file: &'a PluginFile,
@@ -42,6 +44,14 @@ impl<'a> Plugin<'a> {
 
     pub fn name(&self) -> &'a str {
         &self.root.document.source().name
+    }
+
+    /// What tells it from every other plugin: its real path, or else its name in a zip.
+    pub fn location(&self) -> &'a Path {
+        match &self.root.document.source().origin {
+            Origin::File(file) => file,
+            _ => Path::new(self.name()),
+        }
     }
 
     /// Whether a tool needs no entry in `functions`.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use super::PluginFile;
-use crate::json::{Node, References};
+use crate::json::{Document, Node, ParseError, References, Text};
 use crate::source::placeholder;
 
 /// Where a runtime's functions are described.
@@ -27,6 +27,8 @@ pub struct Runtime<'a> {
     pub node: Node<'a>,
     pub is_mcp: bool,
     pub description: Description<'a>,
+    /// The OpenAPI text in `api_description`, as it was parsed.
+    pub inline: Option<Result<Document<'a>, ParseError>>,
     /// The file of its description is missing or does not parse.
     pub has_broken_file: bool,
     /// Without `run_for_functions` there are none, and the runtime runs all that it describes.
@@ -91,15 +93,32 @@ impl<'a> Runtime<'a> {
         let file = Self::tools_file(node).or(Self::openapi_url(node));
         // A string in place of the list can only be a placeholder.
         let has_list = node.get("run_for_functions").is_some_and(|list| list.value.is_array());
+        let description = Self::description(node, references);
+        let inline = match description {
+            Description::InlineOpenApi(string) => {
+                Some(Document::json_or_yaml(Text::Quoted(string)))
+            }
+            _ => None,
+        };
         Self {
             node,
+            inline,
             is_mcp: node.text_of("type") == Some("RemoteMCPServer"),
-            description: Self::description(node, references),
+            description,
             has_broken_file: file.is_some_and(|file| references.is_broken(file)),
             names: has_list.then(|| listed().collect()),
             patterns: patterns
                 .map(|name| WildMatch::new(&placeholder::fill(name, |_| "*")))
                 .collect(),
+        }
+    }
+
+    /// The root of its OpenAPI description, from a file or inline.
+    pub fn openapi(&self) -> Option<Node<'_>> {
+        match (self.description, &self.inline) {
+            (Description::OpenApi(root), _) => Some(root),
+            (_, Some(Ok(document))) => Some(document.root()),
+            _ => None,
         }
     }
 

@@ -56,6 +56,7 @@ struct JsonFunction<'r> {
     name: Option<&'r str>,
     verdict: &'static str,
     reason: String,
+    cause: Option<&'static str>,
     clickable: usize,
     items: usize,
 }
@@ -171,7 +172,8 @@ fn function(judgement: &check::Judgement) -> JsonFunction<'_> {
         manifest: judgement.manifest.as_deref(),
         name: judgement.name.as_deref(),
         verdict: judgement.verdict.name(),
-        reason: masked(&judgement.reason),
+        reason: masked(&judgement.explanation()),
+        cause: judgement.reason.rule().map(|rule| rule.name),
         clickable: judgement.clickable,
         items: judgement.items,
     }

@@ -36,7 +36,7 @@ fn write_rows(output: &mut dyn Write, report: &Report) -> io::Result<()> {
             writeln!(output, "{}", printable(manifest).underline())?;
         }
         for row in rows {
-            let (name, reason) = (name(row), printable(&row.reason));
+            let (name, reason) = (name(row), printable(&row.explanation()));
             writeln!(output, "  {}  {name:width$}  {}", styled(row.verdict), reason.dimmed())?;
         }
     }

@@ -10,6 +10,7 @@ mod loader;
 mod locate;
 mod package;
 pub mod read;
+pub mod recordings;
 mod store;
 mod system;
 pub mod write;

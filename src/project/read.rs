@@ -68,31 +68,6 @@ pub fn repository_root() -> PathBuf {
     working.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&working).to_owned()
 }
 
-/// The files of a responses folder, at any depth, but for hidden ones and a README.
-pub fn recorded_responses(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let name = format!("the responses folder {}", folder.display());
-    fs::read_dir(folder).map_err(|error| Failure::unreadable(&name, error))?;
-    let walk = ignore::WalkBuilder::new(folder)
-        .standard_filters(false)
-        .hidden(true)
-        .sort_by_file_name(Ord::cmp)
-        .build();
-    let mut files = Vec::new();
-    for entry in walk {
-        let path = entry.map_err(|error| Failure::unreadable(&name, error))?.into_path();
-        // Opening a named pipe would wait for ever. A link that leads nowhere is reported when it is read.
-        let is_a_file = path.is_file() || !path.exists();
-        if is_a_file && !is_readme(&path) {
-            files.push(path);
-        }
-    }
-    Ok(files)
-}
-
-pub fn is_readme(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
-}
-
 /// Like `absolute`, for a path whose last parts need not exist.
 pub fn absolute_if_made(path: &Path) -> PathBuf {
     absolute(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {

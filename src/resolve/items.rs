@@ -42,6 +42,7 @@ impl<'a> Selection<'a> {
             })
         };
         let alias = payloads.iter().find_map(|&payload| aliased(payload)).map(|(alias, _)| alias);
+        let has_a_list = alias.is_some() || payloads.iter().any(|payload| payload.value.is_array());
         let mut nodes = Vec::new();
         for &payload in payloads {
             if let Some((_, list)) = aliased(payload) {
@@ -56,9 +57,9 @@ impl<'a> Selection<'a> {
                 };
                 assumptions
                     .add_if(payload.members().any(is_miscased), Assumption::LetterCaseCounts);
-                assumptions.add_if(alias.is_none(), Assumption::ObjectIsTheItem);
-                assumptions.add_if(alias.is_some(), Assumption::ListWinsOverObject);
-                if alias.is_none() {
+                assumptions.add_if(!has_a_list, Assumption::ObjectIsTheItem);
+                assumptions.add_if(has_a_list, Assumption::ListWinsOverObject);
+                if !has_a_list {
                     nodes.push((payload, payload));
                 }
             }

@@ -15,6 +15,7 @@ pub enum Link {
 pub enum Privacy {
     Localhost,
     PrivateAddress,
+    InternalName,
     /// It has a user part, with or without a password.
     Credentials,
     /// A parameter is a token or a signature.
@@ -63,6 +64,7 @@ impl Link {
             _ => match Locality::of(&url) {
                 Locality::ThisMachine => Self::Private(Privacy::Localhost),
                 Locality::PrivateAddress => Self::Private(Privacy::PrivateAddress),
+                Locality::InternalName => Self::Private(Privacy::InternalName),
                 Locality::Public => Self::Public,
             },
         }
@@ -146,6 +148,9 @@ mod tests {
             ("https://example.com/?state={\"a\":1}", Link::Public),
             ("http://localhost:3000/a", Link::Private(Privacy::Localhost)),
             ("http://[::1]/a", Link::Private(Privacy::Localhost)),
+            ("http://backend:3000/a", Link::Private(Privacy::InternalName)),
+            ("http://notes.prod.svc.cluster.local/a", Link::Private(Privacy::InternalName)),
+            ("https://internal.local.example.com/a", Link::Public),
             ("http://172.16.0.1/a", Link::Private(Privacy::PrivateAddress)),
             ("https://me:secret@example.com", Link::Private(Privacy::Credentials)),
             ("https://token@example.com", Link::Private(Privacy::Credentials)),

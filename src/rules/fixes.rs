@@ -6,7 +6,7 @@ use super::Tool;
 use super::advice::entries;
 use crate::diagnostic::{Edit, Fix, Fixes, Suggestion};
 use crate::json::edit::{self, Content};
-use crate::manifest::{Function, Key, Mapping, Semantics};
+use crate::manifest::{Field, Function, Key, Mapping, Semantics};
 use crate::suggest::{Doubt, Proposal, Proposals};
 
 /// A fix if one proposal leads and nothing puts it in doubt, and else a suggestion for each leader.
@@ -14,7 +14,12 @@ pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: boo
     let mut fixes = Fixes::default();
     let Some(function) = tool.function else { return fixes };
     let is_tied = proposals.leaders().len() > 1;
-    for Proposal { mapping, .. } in proposals.leaders() {
+    for Proposal { mapping, score } in proposals.leaders() {
+        let url = mapping.fields[Field::Url].valid();
+        let has_other_links = url.is_none() || url != old.fields[Field::Url].valid();
+        if has_other_links && score.doubted * 2 > score.clickable {
+            continue;
+        }
         let Some(fix) = rewrite(function, mapping) else { continue };
         let doubt = match tool.evidence.doubt(mapping, old) {
             Some(Doubt::NoGain) => continue,

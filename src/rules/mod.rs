@@ -11,6 +11,7 @@ mod fixes;
 mod manifest;
 mod resolved;
 mod response;
+mod role;
 mod schema;
 mod stage;
 mod tool;
@@ -20,15 +21,19 @@ mod verdict;
 pub use choice::Choice;
 pub use resolved::ResolvedReply;
 pub use response::call::{Expectation, Expected};
-pub use stage::{Check, Outcome, Sink, Stage};
+pub use role::Role;
+pub use stage::{Check, Found, Outcome, Sink, Stage};
 pub use tool::Tool;
 pub use tool_schema::ToolSchema;
 pub use verdict::gate::UNPROVED;
-pub use verdict::source::NoSource;
+pub use verdict::source::{NOTHING_TO_CITE, NoSource, SourceEvidence};
 
-use crate::diagnostic::Level;
+pub use manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS;
+pub use schema::function::FUNCTION_NOT_RUN;
+
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Impact, Level};
 
 pub struct Rule {
     pub name: &'static str,
@@ -38,9 +43,24 @@ pub struct Rule {
     /// Markdown: why it matters, and what to do.
     pub explanation: &'static str,
     pub checks: &'static [Check],
+    pub impact: Impact,
+    /// It is about missing citations, so it is silent on a tool that is not a source.
+    pub is_only_for_sources: bool,
 }
 
 impl Rule {
+    /// Each rule is built on one of these three.
+    const NOTE: Self = Self {
+        name: "",
+        level: Level::Note,
+        summary: "",
+        explanation: "",
+        checks: &[],
+        impact: Impact::None,
+        is_only_for_sources: false,
+    };
+    const WARNING: Self = Self { level: Level::Warning, ..Self::NOTE };
+    const ERROR: Self = Self { level: Level::Error, impact: Impact::Dead, ..Self::NOTE };
     pub fn needs_a_response(&self) -> bool {
         self.checks.iter().all(|check| matches!(check, Check::Reply(_) | Check::Citations(_)))
     }
@@ -56,7 +76,7 @@ impl PartialEq for Rule {
 pub static ALL: &[&Rule] = &[
     &files::syntax::INVALID_JSON,
     &files::syntax::DUPLICATE_KEY,
-    &manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS,
+    &MISPLACED_RESPONSE_SEMANTICS,
     &manifest::semantics::INVALID_RESPONSE_SEMANTICS,
     &manifest::paths::INVALID_JSONPATH,
     &manifest::paths::JSONPATH_TOO_COMPLEX,
@@ -65,7 +85,7 @@ pub static ALL: &[&Rule] = &[
     &manifest::structure::MANIFEST_SCHEMA,
     &files::references::MISSING_FILE,
     &schema::function::UNKNOWN_FUNCTION,
-    &schema::function::FUNCTION_NOT_RUN,
+    &FUNCTION_NOT_RUN,
     &schema::drift::TOOL_DRIFT,
     &schema::toolkit::SEMANTICS_NOT_GENERATED,
     &schema::toolkit::NOT_PACKAGED,
@@ -89,15 +109,19 @@ pub static ALL: &[&Rule] = &[
     &citation::links::URL_IS_IMAGE,
     &citation::links::URL_IS_API,
     &citation::unfilled::UNFILLED_URL,
-    &citation::links::NON_PUBLIC_URL,
+    &citation::hosts::NON_PUBLIC_URL,
     &citation::links::DUPLICATE_URL,
+    &citation::hosts::UNEXPECTED_LINK,
     &response::size::TOO_MANY_RESULTS,
     &response::size::LARGE_RESPONSE,
+    &response::size::OVERSIZED_RESPONSE,
+    &response::call::SLOW_RESPONSE,
     &response::guess::FUNCTION_GUESSED,
-    &verdict::source::NOTHING_TO_CITE,
+    &NOTHING_TO_CITE,
     &UNPROVED,
     &response::call::UNEXPECTED_RESULT,
     &response::call::STALE_RECORDING,
+    &schema::url::NULLABLE_URL,
     &schema::paths::PATH_NOT_IN_SCHEMA,
     &schema::citable::NOT_CITABLE,
     &card::syntax::INVALID_CARD,
@@ -111,39 +135,6 @@ pub static ALL: &[&Rule] = &[
     &card::domains::CARD_DOMAIN_NOT_LISTED,
     &card::presence::TEMPLATE_SELECTOR_NO_MATCH,
     &files::ignores::UNUSED_IGNORE,
-];
-
-/// Besides the errors, these show that no citation can be clickable.
-pub static DEADLY: [&Rule; 3] = [
-    &schema::url::URL_NOT_MAPPED,
-    &schema::citable::NOT_CITABLE,
-    &schema::function::FUNCTION_NOT_RUN,
-];
-
-/// These doubt a tool's links or records.
-pub static DOUBTING: [&Rule; 6] = [
-    &response::records::RECORDS_NOT_CITED,
-    &citation::links::URL_IS_API,
-    &citation::links::URL_IS_IMAGE,
-    &citation::unfilled::UNFILLED_URL,
-    &citation::links::DUPLICATE_URL,
-    &citation::links::NON_PUBLIC_URL,
-];
-
-/// These are about missing citations, so a tool that is no source gets none of them.
-pub static FOR_SOURCES: [&Rule; 12] = [
-    &schema::url::URL_NOT_MAPPED,
-    &schema::citable::NOT_CITABLE,
-    &response::text::TEXT_NOT_JSON,
-    &response::encoded::DOUBLE_ENCODED,
-    &response::outside::DATA_OUTSIDE_TEXT_BLOCK,
-    &response::list::RESULTS_NOT_FOUND,
-    &response::size::EMPTY_RESULTS,
-    &response::size::TOO_MANY_RESULTS,
-    &response::records::RECORDS_NOT_CITED,
-    &citation::url::MISSING_URL,
-    &citation::url::INVALID_URL,
-    &citation::title::MISSING_TITLE,
 ];
 
 /// The rule of that name, or else a message with the nearest name.

@@ -11,7 +11,7 @@ use crate::diagnostic::Fixes;
 use crate::json::Node;
 use crate::manifest::{Field, Key};
 use crate::resolve::{Citation, Resolution};
-use crate::suggest::{self, Proposals, Uncited};
+use crate::suggest::{self, Proposals, ReplyKind, Uncited};
 
 pub struct ResolvedReply<'a> {
     pub tool: &'a Tool<'a>,
@@ -20,6 +20,7 @@ pub struct ResolvedReply<'a> {
     pub payloads: &'a [Node<'a>],
     pub resolution: &'a Resolution<'a>,
     pub cards: &'a Cards<'a>,
+    pub kind: ReplyKind,
     pub expectation: Option<&'a Expectation>,
     /// Why the reply has no items to speak of.
     pub(super) cause: Option<Cause<'a>>,
@@ -30,7 +31,7 @@ impl<'a> ResolvedReply<'a> {
     pub fn new(
         tool: &'a Tool<'a>,
         choice: &'a Choice,
-        (reply, payloads): (&'a Reply<'a>, &'a [Node<'a>]),
+        (reply, payloads, kind): (&'a Reply<'a>, &'a [Node<'a>], ReplyKind),
         resolution: &'a Resolution<'a>,
         cards: &'a Cards<'a>,
     ) -> Self {
@@ -42,6 +43,7 @@ impl<'a> ResolvedReply<'a> {
             payloads,
             resolution,
             cards,
+            kind,
             expectation: None,
             cause: None,
             data_paths,

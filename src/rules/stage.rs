@@ -1,6 +1,7 @@
 //! The stages of a check, what a rule sees in each, and where it reports.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{ALL, ResolvedReply, Rule, Tool, ToolSchema};
 use crate::card::Template;
@@ -36,20 +37,18 @@ pub enum Stage<'s, 'a> {
 
 /// Something that is known only when all other rules have run.
 pub enum Outcome<'a> {
-    UnusedIgnore(&'a Span),
+    /// An entry of the config's list with this key matches nothing.
+    UnusedEntry { key: &'static str, entry: &'a Span },
     /// The rules make something else of the server's reply than of its recording.
-    StaleRecording {
-        recording: &'a Rc<Source>,
-        change: &'a str,
-    },
+    StaleRecording { recording: &'a Rc<Source>, change: &'a str },
+    /// citecheck waited so long for a reply.
+    Call { reply: &'a Rc<Source>, duration: Duration, timeout: Duration },
     /// A tool has this verdict, which is not good enough for a release, and it has no error.
-    Unproved {
-        name: Option<&'a str>,
-        span: &'a Span,
-        verdict: &'static str,
-        reason: &'a str,
-    },
+    Unproved { name: Option<&'a str>, span: &'a Span, verdict: &'static str, reason: &'a str },
 }
+
+/// A rule that has fired, with its findings.
+pub type Found = (&'static Rule, Vec<Finding>);
 
 /// Collects the findings of one rule.
 #[derive(Default)]
@@ -62,8 +61,7 @@ impl Sink {
 }
 
 impl Stage<'_, '_> {
-    /// Each rule that fires, with its findings.
-    pub fn run(self) -> Vec<(&'static Rule, Vec<Finding>)> {
+    pub fn run(self) -> Vec<Found> {
         let mut fired = Vec::new();
         for &rule in ALL {
             let mut sink = Sink::default();

@@ -5,6 +5,7 @@ use crate::card::Template;
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
+use crate::resolve::LinkPattern;
 use crate::source::Span;
 use crate::suggest::Evidence;
 
@@ -20,6 +21,12 @@ pub struct Tool<'a> {
     pub mapping: &'a Mapping,
     pub template: Option<&'a Template<'a>>,
     pub evidence: &'a Evidence<'a>,
+    /// Its responses are all recordings, which may be older than its schema.
+    pub has_only_recordings: bool,
+    /// Inference took the links of a response from this field.
+    pub inferred_link: Option<&'a str>,
+    /// What the config says that links look like.
+    pub links: &'a [LinkPattern],
     /// A response gave a clickable citation.
     pub has_a_proof: bool,
     /// Each of its responses, if it has any, is an empty list.
@@ -47,6 +54,11 @@ impl<'a> Tool<'a> {
 
     pub fn has_a_response(&self) -> bool {
         !self.evidence.responses.is_empty()
+    }
+
+    /// Whether no reply of today has data that could overrule the schema.
+    pub fn may_be_older_than_its_schema(&self) -> bool {
+        self.has_only_recordings || self.evidence.payloads().next().is_none()
     }
 
     pub fn domains(&self) -> Option<&'a Domains<'a>> {

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use crate::json::path::JsonPath;
 use crate::json::{Document, Node};
-use crate::manifest::{Field, Mapping, Mode, Path};
+use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::{RESULTS_ALIASES, Resolution};
-use crate::schema::{Catalog, Entry, Shape};
+use crate::schema::{Catalog, Effect, Entry, Shape};
 use crate::suggest::{self, Proposal, Proposals, names};
 
 pub struct ToolSchema<'d, 'a> {
@@ -34,6 +34,22 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
         }
     }
 
+    pub fn effect(&self) -> Effect {
+        self.entry.map_or(Effect::Unknown, Entry::effect)
+    }
+
+    /// Whether the server's tool, or its pinned copy, has a mark.
+    pub fn is_marked(&self, has_the_mark: fn(&Entry<'a>) -> bool) -> bool {
+        self.entry.into_iter().chain(self.pinned).any(has_the_mark)
+    }
+
+    /// Whether the result has a link anywhere, also where Copilot would not look.
+    pub fn has_a_link(&self, mapping: &Mapping) -> bool {
+        self.promises_a_link(mapping)
+            || self.sample().into_iter().any(|payload| suggest::link_in(payload).is_some())
+            || self.likely_links(mapping).best().is_some()
+    }
+
     /// The payloads of a response that is made from the schema, if there is a schema.
     pub fn sample(&self) -> Vec<Node<'_>> {
         let sample = self.sample.get_or_init(|| suggest::sample(&self.response));
@@ -49,22 +65,20 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
 
     /// Whether the schema has a text where Copilot will look for the link.
     pub fn promises_a_link(&self, mapping: &Mapping) -> bool {
-        let Some(item) = self.items(mapping) else { return false };
-        let is_text = |shape: Shape| shape.is_present() && shape.may_be_text();
-        match (&mapping.fields[Field::Url], mapping.mode()) {
-            (Path::Valid(path), _) => item.walk(path).is_ok_and(is_text),
-            (_, Mode::Inferred) => {
-                Field::Url.aliases().iter().any(|alias| is_text(item.member(alias)))
-            }
-            (_, Mode::Explicit) => false,
-        }
+        self.link(mapping).is_some()
     }
 
-    /// Whether the schema surely lacks what `data_path` or `url` names.
-    pub fn contradicts_the_link(&self, mapping: &Mapping) -> bool {
-        let Some(data_path) = mapping.data_path.valid() else { return false };
-        let Ok(selected) = self.response.walk(data_path) else { return true };
-        mapping.fields[Field::Url].valid().is_some_and(|url| selected.items().walk(url).is_err())
+    /// The path or the alias under which the schema has the link, and what it says of the link.
+    pub fn link<'m>(&self, mapping: &'m Mapping) -> Option<(&'m str, Shape<'a>)> {
+        let item = self.items(mapping)?;
+        let is_text = |(_, shape): &(&str, Shape)| shape.is_present() && shape.may_be_text();
+        match (&mapping.fields[Field::Url], mapping.mode()) {
+            (Path::Valid(path), _) => Some((path.as_str(), item.walk(path).ok()?)).filter(is_text),
+            (_, Mode::Inferred) => {
+                Field::Url.aliases().iter().map(|alias| (*alias, item.member(alias))).find(is_text)
+            }
+            (_, Mode::Explicit) => None,
+        }
     }
 
     /// The lists of records in a response that inference takes for one record.
@@ -97,8 +111,23 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
         self.response.is_list() || aliased.any(|member| member.is_list())
     }
 
+    /// The keys whose paths lead to something in the schema. No fix may leave those.
+    pub fn confirmed_paths(&self, mapping: &Mapping) -> Vec<Key> {
+        let Some(item) = self.items(mapping) else { return Vec::new() };
+        let is_confirmed = |field: &Field| match mapping.fields[*field].valid() {
+            Some(path) => item.has(path),
+            None => *field == Field::Url && self.promises_a_link(mapping),
+        };
+        let fields = Field::ALL.into_iter().filter(is_confirmed).map(Key::Field);
+        self.confirms_data_path(mapping)
+            .then_some(Key::DataPath)
+            .into_iter()
+            .chain(fields)
+            .collect()
+    }
+
     /// Whether the schema has a list or a record where `data_path` leads.
-    pub fn confirms_data_path(&self, mapping: &Mapping) -> bool {
+    fn confirms_data_path(&self, mapping: &Mapping) -> bool {
         let Some(item) = mapping.data_path.valid().and(self.items(mapping)) else { return false };
         let has = |field: Field| match mapping.fields[field].valid() {
             Some(path) => item.has(path) && path.is_only_names(),

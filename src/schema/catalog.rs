@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Entry, Schema, openapi};
+use super::{Effect, Entry, Schema, openapi};
 use crate::diagnostic::spelling::Dictionary;
 use crate::json::{Node, References};
 use crate::source::placeholder;
@@ -28,7 +28,14 @@ impl<'a> Catalog<'a> {
         let entries = operations.into_iter().flatten().filter_map(|(route, schema)| {
             let name_node = schema.node.get("operationId")?;
             let (name, route) = (name_node.as_str()?, Some(route));
-            Some(Entry { name, name_node, schema, route, memo: Rc::clone(&memo) })
+            Some(Entry {
+                name,
+                name_node,
+                schema,
+                route,
+                memo: Rc::clone(&memo),
+                are_hints_meant: false,
+            })
         });
         let mut catalog = Self::new(entries.collect(), "operation", root);
         catalog.is_complete &= is_complete;
@@ -47,9 +54,19 @@ impl<'a> Catalog<'a> {
         let entries = lists.iter().flat_map(|list| list.elements()).filter_map(|node| {
             let name_node = node.get("name")?;
             let (name, schema) = (name_node.as_str()?, Schema { node, root: node, references });
-            Some(Entry { name, name_node, schema, route: None, memo: Rc::clone(&memo) })
+            Some(Entry {
+                name,
+                name_node,
+                schema,
+                route: None,
+                memo: Rc::clone(&memo),
+                are_hints_meant: false,
+            })
         });
-        Some(Self::new(entries.collect(), "tool", *lists.first()?))
+        let mut entries: Vec<_> = entries.collect();
+        let has_a_read_only_tool = entries.iter().any(|entry| entry.effect() == Effect::Reads);
+        entries.iter_mut().for_each(|entry| entry.are_hints_meant = has_a_read_only_tool);
+        Some(Self::new(entries, "tool", *lists.first()?))
     }
 
     fn new(entries: Vec<Entry<'a>>, noun: &'static str, origin: Node<'a>) -> Self {

@@ -3,8 +3,11 @@
 use std::rc::Rc;
 
 use super::memo::Memo;
+use super::openapi::Route;
 use super::{Schema, Shape, openapi, tool};
 use crate::json::Node;
+
+const READ_ONLY: [&str; 2] = ["readOnlyHint", "read_only_hint"];
 
 pub struct Entry<'a> {
     pub name: &'a str,
@@ -13,16 +16,8 @@ pub struct Entry<'a> {
     /// A tool has none.
     pub route: Option<Route<'a>>,
     pub(super) memo: Rc<Memo<'a>>,
-}
-
-/// Where an operation is reached.
-#[derive(Clone, Copy)]
-pub struct Route<'a> {
-    /// It is in lowercase.
-    pub method: &'static str,
-    pub path: &'a str,
-    /// This describes the path, and has the parameters that its operations share.
-    pub(super) item: Schema<'a>,
+    /// Some SDKs write MCP's default hints on every tool, so they count only beside a read-only one.
+    pub(super) are_hints_meant: bool,
 }
 
 /// What a call does, by its HTTP method or its MCP annotations.
@@ -31,7 +26,9 @@ pub enum Effect {
     Reads,
     /// A POST may change something, or only search.
     Posts,
-    Changes,
+    /// It is a PUT, a PATCH or a DELETE, or is marked as consequential.
+    Consequential,
+    HintsAtAChange,
     Unknown,
 }
 
@@ -41,26 +38,35 @@ impl<'a> Entry<'a> {
     }
 
     pub fn effect(&self) -> Effect {
-        let hint = |spellings| self.node().get("annotations")?.filled(spellings)?.value.as_bool();
         match self.route.map(|route| route.method) {
-            Some("get" | "head" | "options" | "query") => Effect::Reads,
+            _ if self.node().value["x-openai-isConsequential"] == true => Effect::Consequential,
+            Some("get") => Effect::Reads,
             Some("post") => Effect::Posts,
-            Some("put" | "patch" | "delete") => Effect::Changes,
+            Some("put" | "patch" | "delete") => Effect::Consequential,
             Some(_) => Effect::Unknown,
-            None => match hint(&["readOnlyHint", "read_only_hint"]) {
-                Some(true) => Effect::Reads,
-                Some(false) => Effect::Changes,
-                None if hint(&["destructiveHint", "destructive_hint"]) == Some(true) => {
-                    Effect::Changes
+            None => {
+                match (self.hint(READ_ONLY), self.hint(["destructiveHint", "destructive_hint"])) {
+                    (Some(true), _) => Effect::Reads,
+                    (Some(false), _) | (_, Some(true)) if self.are_hints_meant => {
+                        Effect::HintsAtAChange
+                    }
+                    _ => Effect::Unknown,
                 }
-                None => Effect::Unknown,
-            },
+            }
         }
     }
 
-    /// Whether it may be called unasked: it is a GET, or says that it only reads.
-    pub fn is_safe_to_call(&self) -> bool {
-        self.route.map_or(self.effect() == Effect::Reads, |route| route.method == "get")
+    fn hint(&self, spellings: [&str; 2]) -> Option<bool> {
+        self.node().get("annotations")?.filled(&spellings)?.value.as_bool()
+    }
+
+    /// Whether only a widget may call it, and the model does not see it.
+    pub fn is_hidden_from_the_model(&self) -> bool {
+        self.node().filled(&["_meta", "meta"]).is_some_and(|meta| {
+            let audience = meta.value["ui"]["visibility"].as_array();
+            audience.is_some_and(|audience| !audience.contains(&"model".into()))
+                || meta.text_of("openai/visibility") == Some("private")
+        })
     }
 
     /// Whether it is a tool that brings a user interface of its own.
@@ -76,10 +82,10 @@ impl<'a> Entry<'a> {
         self.route.and_then(|_| openapi::example(self.schema))
     }
 
-    /// Whether it is an operation that succeeds without a JSON body. A 200 may only be undescribed.
+    /// Whether it is an operation whose only success is one that has no body.
     pub fn returns_nothing(&self) -> bool {
-        let has_status_200 = self.node().get("responses").is_some_and(|all| all.has("200"));
-        self.route.is_some() && !has_status_200 && openapi::responses(self.schema).is_empty()
+        let statuses = self.node().get("responses").into_iter().flat_map(Node::keys);
+        statuses.filter(|status| status.starts_with('2')).eq(["204"])
     }
 
     pub fn response(&self) -> Shape<'a> {

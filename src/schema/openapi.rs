@@ -1,11 +1,21 @@
 //! Operations and their responses, in OpenAPI 3.0 to 3.2 and in Swagger 2.0.
 
 use super::Schema;
-use super::entry::Route;
+
 use crate::json::Node;
 
 const METHODS: [&str; 9] =
     ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+
+/// Where an operation is reached.
+#[derive(Clone, Copy)]
+pub struct Route<'a> {
+    /// It is in lowercase.
+    pub method: &'static str,
+    pub path: &'a str,
+    /// This describes the path, and has the parameters that its operations share.
+    pub(super) item: Schema<'a>,
+}
 
 /// Every operation after its route, with `None` where a reference cannot be followed.
 pub(super) fn operations(root: Schema<'_>) -> Vec<Option<(Route<'_>, Schema<'_>)>> {

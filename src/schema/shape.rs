@@ -121,6 +121,14 @@ impl<'a> Shape<'a> {
         self.has_type("string") || self.union.parts().types.is_empty() && self.names().is_empty()
     }
 
+    /// Whether the schema says outright that the value may be `null`.
+    pub fn is_nullable(&self) -> bool {
+        self.has_type("null")
+            || self.leading_parts().any(|part| {
+                ["nullable", "x-nullable"].iter().any(|key| part.node.value[key] == true)
+            })
+    }
+
     pub fn has_uri_format(&self) -> bool {
         self.union.parts().has_uri_format
     }

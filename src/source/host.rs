@@ -8,6 +8,8 @@ use url::{Host, Url};
 pub enum Locality {
     ThisMachine,
     PrivateAddress,
+    /// Only a container or a private network knows its name.
+    InternalName,
     Public,
 }
 
@@ -22,7 +24,14 @@ impl Locality {
     }
 
     fn of_name(name: &str) -> Self {
-        if name.rsplit('.').next() == Some("localhost") { Self::ThisMachine } else { Self::Public }
+        match name.rsplit('.').next() {
+            Some("localhost") => Self::ThisMachine,
+            Some("local" | "internal" | "svc" | "lan" | "localdomain" | "arpa") => {
+                Self::InternalName
+            }
+            _ if !name.contains('.') => Self::InternalName,
+            _ => Self::Public,
+        }
     }
 
     fn of_address(address: IpAddr) -> Self {

@@ -5,6 +5,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     FileBytes,
+    AllReplyBytes,
+    AllReplyValues,
     ArchiveBytes,
     Items,
     Nesting,
@@ -18,6 +20,8 @@ impl Limit {
     pub const fn most(self) -> usize {
         match self {
             Self::FileBytes => 128 << 20,
+            Self::AllReplyBytes => 160 << 20,
+            Self::AllReplyValues => 8_000_000,
             Self::ArchiveBytes => 512 << 20,
             Self::Items => 1_000_000,
             Self::Nesting => 128,
@@ -31,6 +35,10 @@ impl Limit {
     pub fn excess(self) -> &'static str {
         match self {
             Self::FileBytes => "larger than the limit of 128 MiB",
+            Self::AllReplyBytes => "all replies together are larger than the limit of 160 MiB",
+            Self::AllReplyValues => {
+                "all replies together have more values than the limit of 8,000,000"
+            }
             Self::ArchiveBytes => "the zip unpacks to more than the limit of 512 MiB",
             Self::Items => "more items than the limit of 1,000,000",
             Self::Nesting => "nesting deeper than the limit of 128",

@@ -37,8 +37,8 @@ impl<'u> Address<'u> {
     fn marks_of_an_api(&self) -> usize {
         let marks = [
             self.has_label("api apis graph googleapis"),
-            self.has_segment("api _api _apis odata graphql wp-json"),
-            self.segments().next().is_some_and(is_version),
+            self.has_segment("api _api _apis odata graphql wp-json $metadata"),
+            self.segments().find(|segment| *segment != "rest").is_some_and(is_version),
             self.has_extension("json"),
         ];
         marks.into_iter().filter(|is_there| *is_there).count()
@@ -46,14 +46,34 @@ impl<'u> Address<'u> {
 
     /// A manual and a stored document are for people, although they may live under `/api/`.
     fn is_for_reading(&self) -> bool {
-        const SECTIONS: &str = "docs doc documentation reference guide guides manual tutorials help \
-            blog wiki blob tree swagger";
+        const MANUALS: &str = "docs doc documentation reference guide guides manual tutorials blob tree swagger developer developers learn";
+        // A help desk, a wiki and a blog have pages about APIs, and have an API of their own too.
+        const PRODUCTS: &str = "help support wiki blog";
         let first_label = self.host.split('.').next().unwrap_or_default();
         // Under a version, `/docs/12` is a collection of records.
-        let mut before_version = self.segments().take_while(|segment| !is_version(segment));
-        is_among(first_label, "docs doc developer developers learn help support wiki blog")
-            || before_version.any(|segment| is_among(segment, SECTIONS))
+        let before_version = || self.segments().take_while(|segment| !is_version(segment));
+        let is_under = |names| {
+            is_among(first_label, names) || before_version().any(|segment| is_among(segment, names))
+        };
+        let is_a_file_of_records = self.asks_for_a_record()
+            && self.has_extension("json")
+            && !self.has_segment("blob tree");
+        is_under(MANUALS) && !is_a_file_of_records
+            || is_under(PRODUCTS) && !self.asks_for_a_record()
             || self.has_extension("html htm aspx md pdf docx pptx xlsx")
+    }
+
+    /// Whether an id follows the mark of an API, as in `/rest/api/content/31`.
+    fn asks_for_a_record(&self) -> bool {
+        let mut after = self
+            .segments()
+            .skip_while(|segment| !is_among(segment, "api _api _apis odata wp-json"));
+        let is_an_id = |segment: &str| {
+            let stem = segment.strip_suffix(".json").unwrap_or(segment);
+            stem.contains(char::is_numeric)
+                && stem.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        };
+        after.next().is_some() && after.any(is_an_id)
     }
 }
 
@@ -84,7 +104,8 @@ pub fn is_an_endpoint(url: &str) -> bool {
     let after_version = address.segments().skip_while(|segment| !is_version(segment)).count();
     marks > 1
         || names_a_record
-        || address.has_segment("_api _apis odata graphql wp-json")
+        || address.asks_for_a_record()
+        || address.has_segment("_api _apis odata graphql wp-json $metadata")
         || address.has_segment("api") && after_version > 2
 }
 

@@ -1,4 +1,4 @@
-//! Whether a new mapping may be written unasked.
+//! Whether a new mapping may be written by `--fix`.
 //!
 //! A wrong fix turns a red check green, so a mapping is safe only on positive evidence. Any other
 //! has a doubt, which says what evidence is missing.
@@ -11,7 +11,7 @@ use super::{LOOKED_AT, Score, addresses, candidates, names};
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::json::path::{JsonPath, Segment, Selector};
-use crate::manifest::{Field, Mapping};
+use crate::manifest::{Field, Key, Mapping};
 use crate::resolve::{Citation, Resolution};
 use crate::source::Limit;
 
@@ -22,7 +22,7 @@ pub enum Doubt {
     Tied,
     GuessedFunction,
     OnlyASchema,
-    SchemaConfirmsThePath,
+    SchemaConfirmsThePath(String),
     PathFindsAList,
     DropsAFilter,
     DropsARecord,
@@ -36,6 +36,8 @@ pub enum Doubt {
     NoTitleName(String),
     NoPages,
     OneLinkForAll,
+    WorksForMostItems,
+    MayHaveNoHits,
 }
 
 impl fmt::Display for Doubt {
@@ -46,7 +48,9 @@ impl fmt::Display for Doubt {
             Self::Tied => "another path is as good",
             Self::GuessedFunction => "the response may belong to another function",
             Self::OnlyASchema => "it rests on the schema alone, and no response has proved it",
-            Self::SchemaConfirmsThePath => "the function's schema confirms the present `data_path`",
+            Self::SchemaConfirmsThePath(key) => {
+                &format!("the function's schema confirms the present `{key}`")
+            }
             Self::PathFindsAList => "the present `data_path` finds a list in a response",
             Self::DropsAFilter => "it drops the filter of the present `data_path`",
             Self::DropsARecord => "it cites the parts of a record in place of the record",
@@ -61,8 +65,12 @@ impl fmt::Display for Doubt {
             Self::NotTheItemsOwn(path) => {
                 &format!("{} may be the link of something that the item mentions", quote(path))
             }
-            Self::NoTitleName(name) => &format!("{} is not known to mean a title", quote(name)),
+            Self::NoTitleName(name) => {
+                &format!("{} is not known to mean the item's own title", quote(name))
+            }
             Self::NoPages => "its links look like API endpoints or pictures",
+            Self::WorksForMostItems => "the present path works for most items",
+            Self::MayHaveNoHits => "the response may simply have no hits",
             Self::OneLinkForAll => "it gives different items the same link",
         };
         formatter.write_str(reason)
@@ -81,22 +89,22 @@ pub struct Seen<'a> {
 #[derive(Default)]
 pub struct Evidence<'a> {
     pub responses: Vec<Seen<'a>>,
-    /// The function's schema has records where its `data_path` leads.
-    pub is_data_path_confirmed: bool,
+    /// The function's schema has what these paths lead to.
+    pub confirmed: Vec<Key>,
     /// Each result of a long transcript proposes the same change.
     doubts: RefCell<HashMap<(Mapping, Mapping), Option<Doubt>>>,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(responses: Vec<Seen<'a>>, is_data_path_confirmed: bool) -> Self {
-        Self { responses, is_data_path_confirmed, doubts: RefCell::default() }
+    pub fn new(responses: Vec<Seen<'a>>, confirmed: Vec<Key>) -> Self {
+        Self { responses, confirmed, doubts: RefCell::default() }
     }
 
     pub fn payloads(&self) -> impl Iterator<Item = Node<'a>> {
         self.responses.iter().flat_map(|response| response.payloads).copied()
     }
 
-    /// Why `new` should not take the place of `old` unasked; none if it is safe.
+    /// Why `new` should not take the place of `old` under `--fix`; none if it is safe.
     pub fn doubt(&self, new: &Mapping, old: &Mapping) -> Option<Doubt> {
         let mut doubts = self.doubts.borrow_mut();
         // Each change is tried on every response, and so many rivals show that none fits them all.
@@ -108,6 +116,7 @@ impl<'a> Evidence<'a> {
 
     fn judge(&self, new: &Mapping, old: &Mapping) -> Result<(), Doubt> {
         let (mut has_gain, mut first_doubt) = (false, Ok(()));
+        let mut present = Score::default();
         for response in &self.responses {
             let [after, before] = [new, old].map(|mapping| {
                 Resolution::of_first(Limit::Items.most(), mapping, response.payloads)
@@ -117,6 +126,9 @@ impl<'a> Evidence<'a> {
                 return Err(Doubt::WorsensAResponse);
             }
             has_gain |= new_score.improves(&old_score);
+            present.items += old_score.items;
+            present.titled += old_score.titled;
+            present.pages += old_score.pages;
             let change = MappingChange { new, old, after, before };
             if first_doubt.is_ok() {
                 first_doubt = change.judge();
@@ -125,8 +137,20 @@ impl<'a> Evidence<'a> {
         if !has_gain {
             return Err(Doubt::NoGain);
         }
-        if self.is_data_path_confirmed && new.data_path != old.data_path {
-            return Err(Doubt::SchemaConfirmsThePath);
+        let is_left = |key: &&Key| match **key {
+            Key::Field(field) => new.fields[field] != old.fields[field],
+            _ => new.data_path != old.data_path,
+        };
+        if let Some(key) = self.confirmed.iter().find(is_left) {
+            return Err(Doubt::SchemaConfirmsThePath(key.to_string()));
+        }
+        let is_replaced =
+            |field| old.fields[field].valid().is_some() && new.fields[field] != old.fields[field];
+        let served = [(Field::Title, present.titled), (Field::Url, present.pages)];
+        if new.data_path == old.data_path
+            && served.iter().any(|(field, items)| is_replaced(*field) && items * 2 > present.items)
+        {
+            return Err(Doubt::WorksForMostItems);
         }
         first_doubt
     }
@@ -155,8 +179,12 @@ impl MappingChange<'_> {
     }
 
     fn judge_title(&self) -> Result<(), Doubt> {
-        match self.new_path(Field::Title).and_then(JsonPath::last_name) {
-            Some(name) if !names::is_title(name) => Err(Doubt::NoTitleName(name.to_owned())),
+        match self.new_path(Field::Title) {
+            Some(path)
+                if !names::names_its_own_title(path, self.new.fields[Field::Url].valid()) =>
+            {
+                Err(Doubt::NoTitleName(path.to_string()))
+            }
             _ => Ok(()),
         }
     }
@@ -181,6 +209,9 @@ impl MappingChange<'_> {
             && candidates::filter_of(path).is_none()
         {
             return Err(Doubt::DropsAFilter);
+        }
+        if self.may_have_no_hits() {
+            return Err(Doubt::MayHaveNoHits);
         }
         if self.had_its_list() {
             return Err(Doubt::PathFindsAList);
@@ -216,6 +247,20 @@ impl MappingChange<'_> {
     /// A list that is empty, or `null`, is what a search without hits returns.
     fn had_its_list(&self) -> bool {
         self.before.citations.is_empty() && !self.before.selection.nodes.is_empty()
+    }
+
+    /// The reply counts no hits, or the new records are only its paging links.
+    fn may_have_no_hits(&self) -> bool {
+        let Some(first) = self.after.citations.first() else { return false };
+        let counts_none = |(name, member): (&str, Node)| {
+            *member.value == 0 && names::has_word(name, "count total") && names::is_paging(name)
+        };
+        let is_a_paging_link = |it: &Citation| {
+            it.item.has("rel")
+                || it.found(Field::Title).is_none() && it.url().is_some_and(addresses::is_a_listing)
+        };
+        first.payload.members().any(counts_none)
+            || self.after.citations.iter().take(LOOKED_AT).all(is_a_paging_link)
     }
 
     /// What has a title is a record, and the lists inside it are its parts.

@@ -1,4 +1,4 @@
-//! Bodies that are plainly errors, although no status or flag says so.
+//! Bodies and lines that are plainly errors, although no status or flag says so.
 
 use serde_json::Value;
 
@@ -16,9 +16,44 @@ pub fn error_body<'a>(resolution: &Resolution, payloads: &[Node<'a>]) -> Option<
     if resolution.citations.iter().any(|citation| citation.item.identity() != payload.identity()) {
         return None;
     }
-    let is_an_error =
-        is_problem_details(payload) || resolution.clickable() == 0 && is_an_error(payload);
+    // The `type` of a problem is no link of its own, but a record with a link only looks like one.
+    let links_elsewhere = resolution.citations.iter().any(|citation| {
+        citation.clickable_url().is_some_and(|url| {
+            ["type", "instance"].iter().all(|key| payload.text_of(key) != Some(url))
+        })
+    });
+    let is_a_problem = is_problem_details(payload)
+        && (has_an_error_status(payload) && !payload.has("id") || !links_elsewhere);
+    let is_an_error = is_a_problem || resolution.clickable() == 0 && is_an_error(payload);
     is_an_error.then_some(payload)
+}
+
+/// Whether a line of prose tells of a failure.
+pub fn reads_like_an_error(line: &str) -> bool {
+    const WORDS: &str = "error failed failure exception traceback unauthorized unauthorised \
+        unauthenticated forbidden denied invalid unable cannot unavailable timeout expired refused \
+        required missing unreachable wrong down";
+    const PHRASES: [&str; 9] = [
+        "could not",
+        "couldn't",
+        "can't",
+        "timed out",
+        "not configured",
+        "not allowed",
+        "rate limit",
+        "log in",
+        "sign in",
+    ];
+    let line = line.to_lowercase();
+    names::has_word(&line, WORDS) || PHRASES.iter().any(|phrase| line.contains(phrase))
+}
+
+/// Whether a line of prose says that nothing was found.
+pub fn reads_like_no_hits(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let counts_none =
+        line.split_whitespace().zip(line.split_whitespace().skip(1)).any(|(it, _)| it == "0");
+    names::has_word(&line, "no nothing none empty") || line.contains("not found") || counts_none
 }
 
 /// The members that have one of these names, in any letter case.

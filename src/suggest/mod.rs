@@ -10,21 +10,25 @@ mod errors;
 pub mod names;
 mod proposals;
 mod records;
+mod reply_kind;
 mod sample;
 mod score;
 mod search;
+mod tool_name;
 mod unfilled;
 
 pub use doubt::{Doubt, Evidence, Seen};
-pub use errors::error_body;
+
 pub use proposals::{Proposal, Proposals};
 pub use records::{Gap, Uncited, uncited};
+pub use reply_kind::ReplyKind;
 pub use sample::sample;
 pub use score::Score;
 pub use search::{
     data_paths, link_in, link_in_a_text, links, page_links, property, relative_to_items, titles,
     whole_block,
 };
+pub use tool_name::{ToolName, Verb, singular};
 pub use unfilled::{UnfilledPart, unfilled_part};
 
 /// Candidates are ranked on this many items, and only the finalists are tried on all.

@@ -21,15 +21,15 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 /// A vocabulary is a list of words with spaces between them.
-pub(super) fn is_among(word: &str, vocabulary: &str) -> bool {
+pub fn is_among(word: &str, vocabulary: &str) -> bool {
     vocabulary.split(' ').any(|known| known == word)
 }
 
-pub(super) fn has_word(name: &str, vocabulary: &str) -> bool {
+pub fn has_word(name: &str, vocabulary: &str) -> bool {
     words(name).iter().any(|word| is_among(word, vocabulary))
 }
 
-fn ends_in(name: &str, vocabulary: &str) -> bool {
+pub fn ends_in(name: &str, vocabulary: &str) -> bool {
     words(name).last().is_some_and(|last| is_among(last, vocabulary))
 }
 
@@ -107,25 +107,9 @@ pub fn is_paging(name: &str) -> bool {
         && has_word(name, WORDS)
 }
 
-/// `searchNotes`, `notes_list`: the name of a function that only reads.
-pub fn is_a_query(function: &str) -> bool {
-    has_word(function, "search find list get query lookup fetch read retrieve ask browse show")
-        && !is_an_action(function)
-}
-
 /// `query`, `searchText`: an argument that takes what the user is looking for.
 pub fn is_a_search_text(name: &str) -> bool {
     ends_in(name, "q query search keyword keywords term terms question text prompt topic")
-}
-
-/// `createTicket`: the name of a function that changes something.
-pub fn is_an_action(function: &str) -> bool {
-    const VERBS: &str = "create add update delete remove send submit set assign book cancel approve \
-        reject upload save insert edit register publish close move invite place";
-    let words = words(function);
-    // In `getBookDetails` the verb comes first, and `book` is a noun.
-    [words.first(), words.last()].into_iter().flatten().any(|word| is_among(word, VERBS))
-        && !words.first().is_some_and(|word| is_among(word, "search find list get"))
 }
 
 /// `2026-12-26`, a GUID, `12`: a key that will be another in the next response.
@@ -147,7 +131,7 @@ pub fn leads_to_a_picture(path: &JsonPath) -> bool {
 /// Whether a path leads to something that the item only mentions, as `$.author.name` does.
 pub fn leads_to_another(path: &JsonPath) -> bool {
     const OTHERS: &str = "author user owner creator by assignee reporter publisher organization \
-        license parent repository next previous";
+        license parent repository next previous channel sender";
     // A title may be a list of runs of text, as in `title[0].plain_text`.
     let enters_a_list = |steps: &[Segment]| {
         steps[1].selector == Selector::Index
@@ -156,6 +140,18 @@ pub fn leads_to_another(path: &JsonPath) -> bool {
     };
     path.segments().windows(3).any(enters_a_list)
         || names_of(path).any(|name| has_word(name, OTHERS))
+}
+
+/// Whether a path is known to lead to the record's own title, as `$.team.name` and `$.team_name` are not.
+pub fn names_its_own_title(path: &JsonPath, url: Option<&JsonPath>) -> bool {
+    const QUALIFIERS: &str =
+        "display file full page document doc item product article web short long";
+    let Some(name) = path.last_name().filter(|name| is_title(name)) else { return false };
+    let is_qualified_as_own =
+        words(name).iter().rev().skip(1).all(|word| is_among(word, QUALIFIERS));
+    (is_qualified_as_own || !ends_in(name, "name label"))
+        && !leads_to_another(path)
+        && stays_in_the_item(path, url)
 }
 
 pub fn leads_through_a_title(path: &JsonPath) -> bool {

@@ -12,6 +12,8 @@ pub struct Score {
     pub clickable: usize,
     /// This counts different links that may be the item's page: no picture, endpoint or author.
     pub pages: usize,
+    /// This counts links that look like API endpoints or pictures.
+    pub doubted: usize,
     pub titled: usize,
     pub fields: usize,
     /// A list was selected, if only an empty one.
@@ -33,7 +35,9 @@ impl Score {
             score.titled += usize::from(citation.found(Field::Title).is_some());
             if citation.status == Status::Clickable {
                 score.clickable += 1;
-                pages.extend(citation.url().filter(|url| may_be_pages && addresses::is_page(url)));
+                let page = citation.url().filter(|url| addresses::is_page(url));
+                score.doubted += usize::from(page.is_none());
+                pages.extend(page.filter(|_| may_be_pages));
             }
         }
         Self { pages: pages.len(), ..score }

@@ -187,13 +187,19 @@ fn spelt_out(mapping: &Mapping, resolution: &Resolution) -> Mapping {
 /// The one member of an item that can be meant as a field, although it is no alias.
 fn obvious_member(field: Field, item: Node<'_>) -> Option<&str> {
     let mut fitting = item.members().filter(|(name, member)| {
-        let Some(text) = member.as_str() else { return false };
+        let Some(text) = member.as_str().filter(|text| !text.trim().is_empty()) else {
+            return false;
+        };
         let is_its_own =
             JsonPath::to_member(name).is_some_and(|path| !names::leads_to_another(&path));
         let is_link = link::parse(text).is_some();
         is_its_own
             && match field {
-                Field::Title => names::is_title(name) && !is_link,
+                Field::Title => {
+                    !is_link
+                        && JsonPath::to_member(name)
+                            .is_some_and(|path| names::names_its_own_title(&path, None))
+                }
                 Field::Subtitle => names::is_subtitle(name) && !is_link,
                 Field::ThumbnailUrl => names::is_picture(name) && is_link,
                 Field::Url | Field::Label => false,

@@ -1,4 +1,4 @@
-//! Links in which the server has left a hole where a value belongs.
+//! Links in which a value is missing.
 
 use super::addresses;
 
@@ -9,6 +9,8 @@ pub enum UnfilledPart<'u> {
     Word(&'u str),
     /// It is a parameter of a route, such as `:id` or `%7Bid%7D`.
     Template(&'u str),
+    /// A part of the host is empty, as in `https://.example.com`.
+    EmptyHostPart,
     /// A second address starts in the path.
     SecondAddress,
 }
@@ -22,7 +24,21 @@ pub fn unfilled_part<'u>(
         return None;
     }
     let after_scheme = url.trim().split_once("//")?.1;
-    let rest = &after_scheme[after_scheme.find(['/', '?', '#'])?..];
+    let (host, rest) =
+        after_scheme.split_at(after_scheme.find(['/', '?', '#']).unwrap_or(after_scheme.len()));
+    let mut labels = host.trim_end_matches('.').split('.');
+    if labels
+        .clone()
+        .any(|label| label.is_empty() || label.starts_with('-') || label.ends_with('-'))
+    {
+        return Some(UnfilledPart::EmptyHostPart);
+    }
+    if let Some(word) = labels
+        .next()
+        .filter(|label| matches!(*label, "undefined" | "None" | "null") && labels.count() > 1)
+    {
+        return Some(UnfilledPart::Word(word));
+    }
     let (path, parameters) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
     if has_a_second_address(after_scheme, path) {
         return Some(UnfilledPart::SecondAddress);
@@ -34,17 +50,22 @@ pub fn unfilled_part<'u>(
     let word = path.split('/').chain(values(parameters)).find_map(word_for_nothing)?;
     let is_about_it = title().is_some_and(|title| {
         let mut words = title.split(|character: char| !character.is_alphanumeric());
-        // A title that is only the word has the same hole, unless a manual has a page of that name.
+        // A title that is only the word lacks the same value, unless a manual has a page of that name.
         words.any(|other| other.eq_ignore_ascii_case(word))
             && (title.len() > word.len() || addresses::is_a_reference_page(url))
     });
     (!is_about_it).then_some(UnfilledPart::Word(word))
 }
 
-/// Every link of a long list comes here, and nearly none has any of the marks of a hole.
+/// Every link of a long list comes here, and nearly none has any of these marks.
 fn may_have_one(url: &str) -> bool {
     let colons = url.bytes().filter(|byte| *byte == b':').count();
-    colons > 1 || url.contains('%') || WORDS_FOR_NOTHING.iter().any(|word| url.contains(word))
+    let has_an_odd_dot =
+        url.as_bytes().windows(2).any(|pair| matches!(pair, b"/." | b".." | b"-." | b".-" | b"/-"));
+    colons > 1
+        || has_an_odd_dot
+        || url.contains('%')
+        || WORDS_FOR_NOTHING.iter().any(|word| url.contains(word))
 }
 
 /// It may have an extension, as in `undefined.html`.

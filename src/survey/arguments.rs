@@ -1,136 +1,225 @@
 //! Arguments for a call that nobody has spelt out.
 
-use std::collections::HashMap;
-
 use serde_json::{Map, Value};
 
+use super::Settings;
+use super::callable::Callable;
+use super::records::{FieldKey, Owner, RecordPool};
 use crate::diagnostic::spelling::letters;
-use crate::json::Node;
-use crate::schema::{Entry, Input, Shape};
-use crate::source::secret;
-use crate::suggest::names;
+use crate::rules::Role;
+use crate::schema::{Input, Shape};
+use crate::suggest::{names, singular};
 
-/// What can be filled in: the text to search for, and the fields of the items seen so far.
-pub struct ArgumentPool<'s> {
-    query: Option<&'s str>,
-    /// The keys are names without letter case and separators.
-    fields: HashMap<String, Value>,
+const IDENTIFIERS: &str = "id uid uuid guid key number slug path name url uri";
+
+/// How far citecheck goes to find a value. It goes further only when no other tool can be called.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leniency {
+    /// It takes only a record of the kind that the input names.
+    RightKind,
+    AnyRecord,
+    /// It also takes the schema's example of an identifier, and leaves out what is optional.
+    Examples,
 }
 
-pub struct Filled {
-    pub arguments: Map<String, Value>,
-    /// Nothing could be found for these required arguments.
+#[derive(Default)]
+pub struct FilledArguments {
+    pub values: Map<String, Value>,
     pub missing: Vec<String>,
-    /// One of those is a text to search for.
-    pub needs_a_query: bool,
-    pub basis: Basis,
-}
-
-/// Where the arguments of an unasked call come from.
-#[derive(Clone, Copy, Default)]
-pub struct Basis {
-    /// One is the text of `--query`.
-    pub has_the_query: bool,
-    /// One is from a schema or from another result.
+    pub lacks_only_a_query: bool,
     pub has_a_guess: bool,
 }
 
-impl<'s> ArgumentPool<'s> {
-    pub fn new(query: Option<&'s str>) -> Self {
-        Self { query, fields: HashMap::new() }
-    }
-
-    /// The first value of each name is kept, so that the same server gets the same calls.
-    pub fn learn(&mut self, item: Node) {
-        const LONGEST: usize = 500;
-        for (name, member) in item.members() {
-            let is_usable = member.value.is_number()
-                || member.as_str().is_some_and(|text| !text.is_empty() && text.len() <= LONGEST);
-            // A secret of one result is not sent on to another tool.
-            if is_usable && !secret::is_a_secret_member(name) {
-                self.fields.entry(letters(name)).or_insert_with(|| member.value.clone());
-            }
-        }
-    }
-
-    pub fn fill(&self, function: &str, entry: &Entry) -> Filled {
-        let inputs = entry.inputs();
-        let search_text = search_text(function, &inputs);
-        let mut filled = Filled {
-            arguments: Map::new(),
-            missing: Vec::new(),
-            needs_a_query: false,
-            basis: Basis::default(),
-        };
-        for input in &inputs {
+impl FilledArguments {
+    /// `attempt` counts from 0, and each one takes other records.
+    pub fn fill(
+        tool: &Callable,
+        settings: &Settings,
+        pool: &RecordPool,
+        leniency: Leniency,
+        attempt: usize,
+    ) -> Self {
+        let search_text = search_text(tool);
+        let mut arguments = Self::default();
+        for input in &tool.inputs {
+            let given = settings.arguments.iter().rfind(|(name, _)| name == input.name);
             let is_the_search_text = search_text == Some(input.name);
-            let value = match self.query {
-                Some(query) if is_the_search_text => Some(query.into()),
-                _ if input.is_required => {
-                    input.example().cloned().or_else(|| self.field_for(input))
-                }
-                _ => continue,
+            let query = settings.query.filter(|_| is_the_search_text);
+            let value = if let Some((_, text)) = given {
+                Some(as_its_type(text, &input.shape))
+            } else if let Some(query) = query {
+                // A `topic` or a `text` of a tool that is not a search may take only certain words.
+                let is_plain =
+                    tool.role == Role::Search || !names::ends_in(input.name, "text prompt topic");
+                arguments.has_a_guess |= !(names::is_a_search_text(input.name) && is_plain);
+                Some(query.into())
+            } else if input.is_required || names_the_record(tool, input) {
+                arguments.has_a_guess = true;
+                guess(tool, input, pool, leniency, attempt)
+            } else {
+                continue;
             };
-            let is_the_query = is_the_search_text && self.query.is_some();
-            filled.basis.has_the_query |= is_the_query;
-            filled.basis.has_a_guess |= !is_the_query;
             match value {
-                Some(value) => drop(filled.arguments.insert(input.name.to_owned(), value)),
+                Some(value) => drop(arguments.values.insert(input.name.to_owned(), value)),
+                None if !input.is_required && leniency == Leniency::Examples => {}
                 None => {
-                    filled.missing.push(input.name.to_owned());
-                    filled.needs_a_query |= is_the_search_text;
+                    arguments.lacks_only_a_query =
+                        is_the_search_text && arguments.missing.is_empty();
+                    arguments.missing.push(input.name.to_owned());
                 }
             }
         }
-        filled
+        arguments.has_a_guess |= arguments.values.is_empty() && !tool.inputs.is_empty();
+        arguments
     }
 
-    fn field_for(&self, input: &Input) -> Option<Value> {
-        let value = self.fields.get(&letters(input.name))?;
-        let takes_a_number = input.shape.has_type("integer") || input.shape.has_type("number");
-        match value {
-            Value::String(_) if input.shape.may_be_text() => Some(value.clone()),
-            Value::String(text) if takes_a_number => text.parse::<i64>().ok().map(Value::from),
-            Value::Number(_) if takes_a_number => Some(value.clone()),
-            Value::Number(number) if input.shape.may_be_text() => Some(number.to_string().into()),
-            _ => None,
+    /// The arguments with a stand-in for each required one that is missing, for a `--call` to edit.
+    pub fn with_stand_ins(mut self, tool: &Callable) -> Value {
+        for input in tool.inputs.iter().filter(|input| input.is_required) {
+            self.values.entry(input.name).or_insert_with(|| stand_in(&input.shape));
         }
+        self.values.into()
     }
 }
 
+fn guess(
+    tool: &Callable,
+    input: &Input,
+    pool: &RecordPool,
+    leniency: Leniency,
+    attempt: usize,
+) -> Option<Value> {
+    let is_an_identifier = identifier(input.name).is_some();
+    if !is_an_identifier && let Some(example) = input.example() {
+        return Some(example.clone());
+    }
+    let (mut candidates, mut has_the_right_kind) = (Vec::new(), false);
+    for (key, needed) in sources(tool, input).iter().filter(|(_, needed)| *needed <= leniency) {
+        // Where the right kind of record is known, no other is tried.
+        if *needed > Leniency::RightKind && has_the_right_kind {
+            break;
+        }
+        for value in pool.get(key).iter().filter_map(|value| fitted(value, &input.shape)) {
+            if !candidates.contains(&value) {
+                candidates.push(value);
+            }
+        }
+        has_the_right_kind |= *needed == Leniency::RightKind && !candidates.is_empty();
+    }
+    let may_use_an_example = leniency == Leniency::Examples || !candidates.is_empty();
+    candidates.extend(input.example().filter(|_| may_use_an_example).cloned());
+    candidates.get(attempt).or(candidates.last()).cloned()
+}
+
+/// The fields that may hold the value of an input, the likeliest first.
+pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
+    let whole = singular(&letters(input.name));
+    let mut sources = Vec::new();
+    let mut add = |owner: Option<Owner>, field: &str, leniency| {
+        sources.extend(owner.map(|it| ((it, field.to_owned()), leniency)))
+    };
+    let Some((noun, field)) = identifier(input.name) else {
+        // `project` is the key or the name of a project.
+        for field in [&whole, "key", "slug", "name", "id"] {
+            add(Some(Owner::Noun(whole.clone())), field, Leniency::RightKind);
+        }
+        add(Some(Owner::Any), &whole, Leniency::AnyRecord);
+        return sources;
+    };
+    let is_bare = noun.is_none();
+    let noun = noun.or(tool.words.noun.clone()).map(Owner::Noun);
+    add(noun.clone(), &whole, Leniency::RightKind);
+    add(noun.clone(), &field, Leniency::RightKind);
+    // `data_source_uid` is also the `uid` of a `datasource`.
+    add(
+        whole.strip_suffix(&field).map(|kind| Owner::Noun(kind.to_owned())),
+        &field,
+        Leniency::RightKind,
+    );
+    if let Some(Owner::Noun(kind)) = &noun {
+        add(Some(Owner::Any), &format!("{kind}{field}"), Leniency::AnyRecord);
+    }
+    add(Some(Owner::Any).filter(|_| !is_bare), &whole, Leniency::AnyRecord);
+    add(
+        noun.filter(|_| matches!(&*field, "uid" | "uuid" | "guid" | "key")),
+        "id",
+        Leniency::AnyRecord,
+    );
+    // A record of an unknown kind stands only for the thing that the tool itself is about.
+    if is_bare || is_about(tool, input) {
+        for owner in [
+            tool.words.prefix.clone().map(Owner::Product),
+            Some(Owner::SearchHit),
+            Some(Owner::MainRecord),
+        ] {
+            add(owner, &field, Leniency::AnyRecord);
+        }
+    }
+    sources
+}
+
+/// `page_id` is the `id` of a `page`, and a bare `id` has no noun.
+fn identifier(name: &str) -> Option<(Option<String>, String)> {
+    let words: Vec<_> = names::words(name).iter().map(|word| singular(word)).collect();
+    let index = words.iter().position(|word| names::is_among(word, IDENTIFIERS))?;
+    Some((index.checked_sub(1).map(|before| words[before].clone()), words[index].clone()))
+}
+
+/// Whether the tool has the noun of the input in its name, as `get_page_history` has that of `page_id`.
+fn is_about(tool: &Callable, input: &Input) -> bool {
+    let Some((Some(noun), _)) = identifier(input.name) else { return false };
+    names::is_among(&noun, "parent content item record object entity resource")
+        || tool.words.noun.is_none()
+        || names::words(tool.name).iter().any(|word| singular(word) == noun)
+}
+
+/// A tool that takes an id or a title marks neither as required, and still needs one.
+fn names_the_record(tool: &Callable, input: &Input) -> bool {
+    let is_its_id = matches!(identifier(input.name), Some((noun, field)) if field == "id" && (noun.is_none() || noun == tool.words.noun));
+    let is_about_one =
+        tool.words.noun.as_ref().is_some_and(|noun| names::words(tool.name).last() == Some(noun));
+    is_its_id
+        && is_about_one
+        && tool.role == Role::Read
+        && tool.inputs.iter().all(|input| !input.is_required)
+}
+
 /// The input that is named like a search text, or else the one required text of a search.
-fn search_text<'a>(function: &str, inputs: &[Input<'a>]) -> Option<&'a str> {
-    let texts = || inputs.iter().filter(|input| input.shape.may_be_text());
+fn search_text<'a>(tool: &Callable<'_, 'a>) -> Option<&'a str> {
+    let texts = || tool.inputs.iter().filter(|input| input.shape.may_be_text());
     let named = texts().filter(|input| names::is_a_search_text(input.name));
     if let Some(input) = named.min_by_key(|input| !input.is_required) {
         return Some(input.name);
     }
-    let required: Vec<_> = texts().filter(|input| input.is_required).collect();
-    let is_a_search = names::words(function).iter().any(|word| word == "search");
-    match required[..] {
-        [only] if is_a_search && only.example().is_none() && !names::is_an_id(only.name) => {
-            Some(only.name)
-        }
+    let is_free = |input: &&Input| {
+        input.is_required && input.example().is_none() && identifier(input.name).is_none()
+    };
+    let mut free = texts().filter(is_free);
+    free.next().filter(|_| tool.role == Role::Search && free.next().is_none()).map(|only| only.name)
+}
+
+/// A value of a record, as the type that an input takes.
+fn fitted(value: &Value, shape: &Shape) -> Option<Value> {
+    if shape.is_list() && !shape.has_type("string") {
+        return Some(Value::Array(vec![fitted(value, &shape.elements())?]));
+    }
+    let takes_a_number = shape.has_type("integer") || shape.has_type("number");
+    match value {
+        Value::String(_) if shape.may_be_text() => Some(value.clone()),
+        Value::String(text) if takes_a_number => text.parse::<i64>().ok().map(Value::from),
+        Value::Number(_) if takes_a_number => Some(value.clone()),
+        Value::Number(number) if shape.may_be_text() => Some(number.to_string().into()),
         _ => None,
     }
 }
 
-/// The `--call` for a tool, with a stand-in for each required argument that is not known.
-pub fn flag(function: &str, entry: &Entry, known: &Map<String, Value>) -> String {
-    let required = entry.inputs().into_iter().filter(|input| input.is_required);
-    let arguments: Map<_, _> = required
-        .map(|input| {
-            let value = known.get(input.name).cloned().unwrap_or_else(|| stand_in(&input.shape));
-            (input.name.to_owned(), value)
-        })
-        .collect();
-    let is_one_word =
-        function.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-    if arguments.is_empty() && is_one_word {
-        return format!("--call {function}");
+fn as_its_type(text: &str, shape: &Shape) -> Value {
+    match serde_json::from_str(text) {
+        _ if shape.may_be_text() => text.into(),
+        Ok(list @ Value::Array(_)) => list,
+        _ if shape.is_list() => Value::Array(vec![as_its_type(text, &shape.elements())]),
+        parsed => parsed.unwrap_or_else(|_| text.into()),
     }
-    let call = format!("{function}={}", Value::from(arguments));
-    format!("--call '{}'", call.replace('\'', "\\u0027"))
 }
 
 fn stand_in(shape: &Shape) -> Value {

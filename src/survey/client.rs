@@ -1,120 +1,142 @@
-//! An MCP server or a REST API behind one way to call.
+//! An MCP server or a REST API behind one polite way to call. Calls go one by one, so that none is
+//! slow because it waited behind another.
 
 use std::rc::Rc;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::Settings;
-use crate::diagnostic::Failure;
-use crate::json::Node;
-use crate::live::{
-    self, Answer, Endpoint, Location, McpClient, Operation, Parameter, RequestBody, RestClient,
-    Style,
-};
-use crate::schema::{Entry, InputPlace};
+use super::operation;
+use crate::live::{Answer, CallError, Endpoint, McpClient, RestClient};
+use crate::schema::Entry;
 use crate::source::{Origin, Source};
 
-pub enum Client {
+const MOST_TRIES: usize = 5;
+/// citecheck waits no longer for a server that asks for a pause, or is busy with an earlier call.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+pub struct Client {
+    protocol: Protocol,
+    endpoint: Endpoint,
+    timeout: Duration,
+    /// The server has asked for this pause before the next call.
+    pause: Duration,
+    /// The last call timed out, and a server with one thread may still be working on it.
+    may_be_busy: bool,
+    is_stuck: bool,
+}
+
+enum Protocol {
     Mcp(McpClient),
-    Rest(RestClient),
-}
-
-/// All that a call needs. Unlike the documents that it comes from, it can go to another thread.
-pub struct Request {
-    pub function: String,
-    callee: Callee,
-    pub arguments: Value,
-}
-
-enum Callee {
-    Tool(Value),
-    Operation(Operation),
+    /// It holds a base path to try if the bare origin answers 404.
+    Rest(RestClient, Option<String>),
 }
 
 impl Client {
-    /// An MCP server also gives its list of tools.
-    pub fn connect(
-        settings: &Settings,
-        is_mcp: bool,
-    ) -> Result<(Self, Option<Rc<Source>>), Failure> {
-        if let (Endpoint::Http { url, headers }, false) = (&settings.endpoint, is_mcp) {
-            return Ok((Self::Rest(RestClient::new(url, headers, settings.timeout)), None));
-        }
-        let fail = |failure: live::CallError| Failure::new(failure.to_string());
-        let client = McpClient::connect(&settings.endpoint, settings.timeout).map_err(fail)?;
-        let list = format!("{:#}\n", json!({"tools": client.list_tools().map_err(fail)?}));
-
-        Ok((
-            Self::Mcp(client),
-            Some(Source::decode(
-                "<the server's tools>".to_owned(),
-                Origin::Server,
-                list.as_bytes(),
-            )),
-        ))
+    /// Connects to an MCP server, and gives its list of tools too.
+    pub fn of_mcp(endpoint: &Endpoint, timeout: Duration) -> Result<(Self, Rc<Source>), CallError> {
+        let client = patiently(|| McpClient::connect(endpoint, timeout))?;
+        let list = format!("{:#}\n", json!({"tools": patiently(|| client.list_tools())?}));
+        let list = Source::new("<the server's tools>".to_owned(), Origin::Server, list);
+        Ok((Self::new(Protocol::Mcp(client), endpoint, timeout), list))
     }
 
-    pub fn send(
-        &self,
-        Request { callee, arguments, .. }: &Request,
-    ) -> Result<Answer, live::CallError> {
-        match (self, callee) {
-            (Self::Mcp(client), Callee::Tool(tool)) => client.call(tool, arguments),
-            (Self::Rest(client), Callee::Operation(operation)) => client.call(operation, arguments),
-            _ => unreachable!("a server's catalog has only tools, and an API's only operations"),
+    pub fn of_api(
+        client: RestClient,
+        base_path: Option<String>,
+        endpoint: &Endpoint,
+        timeout: Duration,
+    ) -> Self {
+        let base_path = base_path.filter(|_| client.base.path() == "/");
+        Self::new(Protocol::Rest(client, base_path), endpoint, timeout)
+    }
+
+    fn new(protocol: Protocol, endpoint: &Endpoint, timeout: Duration) -> Self {
+        Self {
+            protocol,
+            endpoint: endpoint.clone(),
+            timeout,
+            pause: Duration::ZERO,
+            may_be_busy: false,
+            is_stuck: false,
         }
+    }
+
+    /// Waits until the server can take a call, and says whether it can.
+    pub fn wait_until_free(&mut self) -> Result<bool, CallError> {
+        thread::sleep(std::mem::take(&mut self.pause).min(LONGEST_WAIT));
+        if !std::mem::take(&mut self.may_be_busy) {
+            return Ok(!self.is_stuck);
+        }
+        match (&mut self.protocol, &self.endpoint) {
+            (Protocol::Mcp(client), Endpoint::Stdio(_))
+                if !client.is_free(Duration::from_secs(1)) =>
+            {
+                client.close();
+                *client = McpClient::connect(&self.endpoint, self.timeout)?;
+            }
+            (Protocol::Mcp(client), _) => self.is_stuck = !client.is_free(LONGEST_WAIT),
+            (Protocol::Rest(client, _), _) => self.is_stuck = !client.is_free(LONGEST_WAIT),
+        }
+        Ok(!self.is_stuck)
+    }
+
+    /// Gives the answer, and how long it took. Only a call that is safe is sent twice.
+    pub fn call(
+        &mut self,
+        entry: &Entry,
+        arguments: &Value,
+        is_safe: bool,
+    ) -> (Result<Answer, CallError>, Duration) {
+        let mut duration = Duration::ZERO;
+        let mut timed = || {
+            let start = Instant::now();
+            let outcome = self.protocol.call(entry, arguments);
+            duration = start.elapsed();
+            outcome
+        };
+        let outcome = if is_safe { patiently(timed) } else { timed() };
+        match outcome {
+            Err(CallError::Busy { pause, .. }) if pause <= LONGEST_WAIT => self.pause = pause,
+            Err(CallError::Busy { .. }) => self.is_stuck = true,
+            Err(CallError::TimedOut(_)) => self.may_be_busy = true,
+            _ => {}
+        }
+        (outcome, duration)
     }
 }
 
-impl Request {
-    pub fn new(function: &str, entry: &Entry, arguments: Value) -> Self {
-        let callee = operation(entry)
-            .map_or_else(|| Callee::Tool(entry.node().value.clone()), Callee::Operation);
-        Self { function: function.to_owned(), callee, arguments }
+impl Protocol {
+    fn call(&mut self, entry: &Entry, arguments: &Value) -> Result<Answer, CallError> {
+        let (client, base_path) = match self {
+            Self::Mcp(client) => return client.call(entry.node().value, arguments),
+            Self::Rest(client, base_path) => (client, base_path),
+        };
+        let operation = operation::of(entry).expect("an API's catalog has only operations");
+        let answer = client.call(&operation, arguments)?;
+        let is_not_found = |answer: &Answer| answer.status == Some(404);
+        let Some(path) = base_path.take().filter(|_| is_not_found(&answer)) else {
+            return Ok(answer);
+        };
+        client.base.set_path(&path);
+        let second = client.call(&operation, arguments)?;
+        // The record may be what is missing, so the next call tries both bases again.
+        if is_not_found(&second) {
+            client.base.set_path("/");
+            *base_path = Some(path);
+        }
+        Ok(second)
     }
 }
 
-fn operation(entry: &Entry) -> Option<Operation> {
-    let route = entry.route?;
-    let (mut parameters, mut members, mut body) = (Vec::new(), Vec::new(), None);
-    for input in entry.inputs() {
-        match input.place {
-            InputPlace::Parameter(node) => parameters.extend(parameter(input.name, node)),
-            InputPlace::Member => members.push(input.name.to_owned()),
-            InputPlace::WholeBody => body = Some(RequestBody::Whole(input.name.to_owned())),
+/// Tries again after the pause that a busy server asks for.
+fn patiently<T>(mut request: impl FnMut() -> Result<T, CallError>) -> Result<T, CallError> {
+    for _ in 1..MOST_TRIES {
+        match request() {
+            Err(CallError::Busy { pause, .. }) if pause <= LONGEST_WAIT => thread::sleep(pause),
+            outcome => return outcome,
         }
     }
-    if !members.is_empty() {
-        body = Some(RequestBody::Properties(members));
-    }
-    Some(Operation {
-        method: route.method.to_owned(),
-        path: route.path.to_owned(),
-        parameters,
-        body,
-    })
-}
-
-/// Copilot sends no cookies and no forms, and neither does citecheck.
-fn parameter(name: &str, node: Node) -> Option<Parameter> {
-    let location = match node.text_of("in")? {
-        "path" => Location::Path,
-        "query" => Location::Query,
-        "header" => Location::Header,
-        _ => return None,
-    };
-    let style = match node.text_of("style").or(node.text_of("collectionFormat")) {
-        Some("simple") => Some(Style::Simple),
-        Some("label") => Some(Style::Label),
-        Some("matrix") => Some(Style::Matrix),
-        Some("form" | "multi") => Some(Style::Form),
-        Some("spaceDelimited" | "ssv") => Some(Style::SpaceDelimited),
-        Some("pipeDelimited" | "pipes") => Some(Style::PipeDelimited),
-        Some("deepObject") => Some(Style::DeepObject),
-        _ => None,
-    };
-    // Swagger 2.0 has `type` on the parameter, and joins a list unless its format is `multi`.
-    let in_swagger = node.has("type").then(|| node.text_of("collectionFormat") == Some("multi"));
-    let explode = node.value["explode"].as_bool().or(in_swagger);
-    Some(Parameter { name: name.to_owned(), location, style, explode })
+    request()
 }

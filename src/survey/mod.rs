@@ -1,143 +1,211 @@
-//! Calling a server: what is called, with which arguments, and what is kept of each reply.
+//! Calls a server, and hands back a record of each call with its reply. It judges none of them.
 
 mod arguments;
-mod calling;
+mod callable;
+mod caller;
 mod client;
-mod record;
-mod reply;
-mod target;
+mod operation;
+mod planner;
+mod records;
+mod runtime;
 
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
 use serde_json::Value;
 
-pub use record::{Recorded, record};
-
-use crate::capture::{CallName, Capture};
-use crate::check::{Call, Visit};
+use crate::capture::{Capture, ReplyBudget, Response};
+use crate::check::{CallRecord, ChosenBy, Inventory, Policy, Server, ServerOrigin};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
-use crate::json::{Document, References, Text};
-use crate::live::Endpoint;
+use crate::live::{CallError, Endpoint, RestClient};
 use crate::manifest::{Description, Files, Plugin};
-use crate::schema::Catalog;
 use crate::source::Source;
-use calling::{Callable, Calling};
+use arguments::{FilledArguments, Leniency};
+use callable::Callable;
+use caller::Caller;
 use client::Client;
-use target::Target;
+
+pub struct ServerToCall {
+    /// What messages call it. It holds no secret.
+    pub label: String,
+    pub endpoint: Endpoint,
+    /// The real path of its plugin, if the config names that.
+    pub plugin: Option<PathBuf>,
+}
 
 pub struct Settings<'s> {
-    pub endpoint: Endpoint,
-
     pub timeout: Duration,
     /// If there are any, nothing else is called. Without arguments, they are filled in.
     pub asked: &'s [(String, Option<Value>)],
-    pub configured: &'s [Call],
-    /// The config may have calls for plugins that this run does not check.
-    pub is_config_partial: bool,
+    /// Another server may have a tool that is asked for.
+    pub has_several_servers: bool,
+    pub policy: &'s Policy,
     /// No other function is called.
     pub function: Option<&'s str>,
     pub query: Option<&'s str>,
-    /// It is told the name of each tool as its call starts.
-    pub progress: &'s (dyn Fn(&str) + Sync),
+    /// Each is the name of an input, with its value as the user wrote it.
+    pub arguments: &'s [(String, String)],
+    /// A tool that is named like a read is called without a mark.
+    pub calls_reads: bool,
+    pub progress: &'s dyn Fn(&str),
 }
 
-/// What a server has said.
+/// What outlives the survey of one server.
+#[derive(Default)]
+pub struct History {
+    pub budget: ReplyBudget,
+    /// The replies to calls that may change data. `--watch` makes each such call only once.
+    unrepeatable: HashMap<String, Rc<Source>>,
+}
+
 pub struct Survey {
-    pub tools: Option<Rc<Source>>,
-    pub replies: Vec<Replied>,
-    pub visit: Visit,
+    pub server: Server,
+    pub replies: Vec<(CallRecord, Response)>,
 }
 
-pub struct Replied {
-    pub call: CallName,
-    pub is_configured: bool,
-    pub source: Rc<Source>,
-}
-
-pub fn survey(files: &Files, settings: &Settings) -> Result<Survey, Failure> {
+pub fn survey(
+    files: &Files,
+    to_call: &ServerToCall,
+    settings: &Settings,
+    history: &mut History,
+) -> Result<Survey, Failure> {
     let plugins = files.read_plugins();
-    let target = Target::choose(&plugins, settings)?;
-    let (client, tools) = Client::connect(settings, target.is_mcp())?;
-    let listed = tools.clone().map(Capture::read).transpose()?;
-    let inline = match target.description() {
-        Description::InlineOpenApi(string) => Document::json_or_yaml(Text::Quoted(string)).ok(),
-        _ => None,
+    let (client, mut server) = connect(&plugins, to_call, settings)?;
+    let inventory = Inventory::new(&plugins, std::slice::from_ref(&server), &files.references);
+    let headers = match &to_call.endpoint {
+        Endpoint::Http { headers, .. } => &headers[..],
+        Endpoint::Stdio(_) => &[],
     };
-    let catalog = catalog(&target, listed.as_ref(), inline.as_ref(), &files.references)?;
-    let callables = target.callables(&catalog);
-    let mut calling = Calling::new(&client, settings);
+    let tools =
+        inventory.tools_of(0).filter_map(|tool| Callable::of(&inventory, tool, headers, settings));
+    let tools: Vec<_> = tools.collect();
+    let mut caller = Caller::new(client, &to_call.label, settings, history);
     if settings.asked.is_empty() {
-        calling.configured(&configured(&callables, &plugins, settings)?)?;
-        let is_wanted =
-            |callable: &&Callable| settings.function.is_none_or(|it| it == callable.name);
-        calling.unasked(callables.iter().filter(is_wanted).collect())?;
+        call_all(&mut caller, &tools)?;
+    } else {
+        call_asked(&mut caller, &tools)?;
     }
-    for (name, arguments) in settings.asked {
-        let Some(callable) = callables.iter().find(|callable| callable.name == name) else {
-            return Err(Failure::at("`--call`", no_such_tool(name, &callables)));
-        };
-        calling.asked(callable, arguments.as_ref())?;
+    if let Some(refusal) = caller.refusal() {
+        return Err(refusal.clone().into());
     }
-    let mut survey = calling.finish()?;
-    (survey.tools, survey.visit.runtime) = (tools, target.identity());
-    Ok(survey)
+    let Caller { replies, not_called, .. } = caller;
+    drop(tools);
+    drop(inventory);
+    server.not_called = not_called;
+    Ok(Survey { server, replies })
 }
 
-fn catalog<'a>(
-    target: &Target<'a>,
-    listed: Option<&'a Capture>,
-    inline: Option<&'a Document<'a>>,
-    references: &'a References,
-) -> Result<Catalog<'a>, Failure> {
-    let catalog = match (listed, inline, target.description()) {
-        (Some(listed), ..) => Catalog::of_tools(&listed.tool_list().pages, references),
-        (_, Some(inline), _) => Some(Catalog::of_openapi(inline.root(), references)),
-        (.., Description::OpenApi(root)) => Some(Catalog::of_openapi(root, references)),
-        _ => None,
-    };
-    catalog.ok_or_else(|| {
-        Failure::new(match (listed, target.description()) {
-            (Some(_), _) => "a tool in the server's list has no name",
-            (_, Description::Remote(_)) => {
-                "the plugin's OpenAPI file is remote, and is never fetched; put a copy into the app \
-                package, and name that in `spec.url`"
-            }
-            _ => "the plugin's OpenAPI file is missing or does not parse; check without --server first",
-        })
-    })
-}
-
-/// The config's calls that are for this server.
-fn configured<'c, 'a>(
-    callables: &'c [Callable<'c, 'a>],
+/// Without a manifest, the server is taken for an MCP server whose tools are all discovered.
+fn connect(
     plugins: &[Plugin],
-    settings: &'c Settings,
-) -> Result<Vec<(&'c Callable<'c, 'a>, &'c Call)>, Failure> {
-    let mut calls = Vec::new();
-    for call in settings.configured {
-        let name = call.name.function.as_str();
-        let mut functions = plugins.iter().flat_map(|plugin| &plugin.functions);
-        match callables.iter().find(|callable| callable.name == name) {
-            _ if settings.function.is_some_and(|function| function != name) => {}
-            Some(callable) => calls.push((callable, call)),
-            // It is another runtime's, or the server lacks it and `unknown-function` says so.
-            None if settings.is_config_partial
-                || functions.any(|function| function.name == name) => {}
-            None => return Err(Failure::at(&call.span, no_such_tool(name, callables))),
+    to_call: &ServerToCall,
+    settings: &Settings,
+) -> Result<(Client, Server), Failure> {
+    let endpoint = &to_call.endpoint;
+    let candidates = runtime::candidates(plugins, to_call, settings)?;
+    let (mcp, apis): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| it.runtime.is_mcp);
+    if !mcp.is_empty() || apis.is_empty() {
+        match Client::of_mcp(endpoint, settings.timeout) {
+            Ok((client, list)) => {
+                let mut server = Server::new(ServerOrigin::Called, Some(Capture::read(list)?));
+                if server.tools.iter().any(|list| list.tool_list().pages.is_empty()) {
+                    return Err(Failure::new("a tool in the server's list has no name"));
+                }
+                server.runtime = runtime::choose(mcp, &server.tool_names())?.map(|it| it.place());
+                return Ok((client, server));
+            }
+            Err(CallError::RefusedHandshake { .. }) if !apis.is_empty() => {}
+            Err(error) => return Err(error.into()),
         }
     }
-    Ok(calls)
+    let (Some(api), Endpoint::Http { url, headers }) =
+        (runtime::choose(apis, &HashSet::new())?, endpoint)
+    else {
+        unreachable!("an API is a candidate only for an address");
+    };
+    let root = api.runtime.openapi().ok_or(Failure::new(match api.runtime.description {
+        Description::Remote(_) => {
+            "the plugin's OpenAPI file is remote, and is never fetched; put a copy into the app \
+             package, and name that in `spec.url`"
+        }
+        _ => "the plugin's OpenAPI file is missing or does not parse; check without a server first",
+    }))?;
+    let client = RestClient::new(url, headers, settings.timeout);
+    let client = Client::of_api(client, operation::base_path(root), endpoint, settings.timeout);
+    Ok((client, Server { runtime: Some(api.place()), ..Server::new(ServerOrigin::Called, None) }))
 }
 
-fn no_such_tool(name: &str, callables: &[Callable]) -> String {
-    if callables.is_empty() {
+/// The config's calls go first, in their order, and then the automatic ones.
+fn call_all(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
+    let settings = caller.settings;
+    let wanted = tools.iter().filter(|tool| settings.function.is_none_or(|name| name == tool.name));
+    let by_name: HashMap<_, _> = wanted.clone().map(|tool| (tool.name, tool)).collect();
+    caller.calls_left = by_name.len();
+    let mut called = HashSet::new();
+    for call in &settings.policy.calls {
+        if let Some(tool) = by_name.get(&*call.name.function) {
+            caller.call(tool, call.name.label.clone(), call.arguments.clone(), ChosenBy::Config)?;
+            called.insert(tool.name);
+        }
+    }
+    planner::call_automatically(
+        caller,
+        &wanted.filter(|tool| !called.contains(tool.name)).collect::<Vec<_>>(),
+    )
+}
+
+/// Without arguments, `--call` makes the config's calls of that function, or else fills them in.
+fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
+    let settings = caller.settings;
+    let mut asked = Vec::new();
+    for (name, arguments) in settings.asked {
+        match tools.iter().find(|tool| tool.name == name) {
+            Some(tool) => asked.push((tool, arguments)),
+            None if settings.has_several_servers => {}
+            None => return Err(Failure::at("`--call`", no_such_tool(name, tools))),
+        }
+    }
+    caller.calls_left = asked.len();
+    for (tool, arguments) in asked {
+        let earlier =
+            caller.replies.iter().filter(|(call, _)| call.name.function == tool.name).count();
+        let mut configured =
+            settings.policy.calls.iter().filter(|it| it.name.function == tool.name).peekable();
+        if arguments.is_none() && earlier == 0 && configured.peek().is_some() {
+            for call in configured {
+                caller.call(
+                    tool,
+                    call.name.label.clone(),
+                    call.arguments.clone(),
+                    ChosenBy::Config,
+                )?;
+            }
+            continue;
+        }
+        let filled = || {
+            FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0).values.into()
+        };
+        let arguments = arguments.clone().unwrap_or_else(filled);
+        caller.call(
+            tool,
+            (earlier > 0).then(|| (earlier + 1).to_string()),
+            arguments,
+            ChosenBy::Flag,
+        )?;
+    }
+    Ok(())
+}
+
+fn no_such_tool(name: &str, tools: &[Callable]) -> String {
+    if tools.is_empty() {
         return format!(
             "{} cannot be called, since the server and the plugin share no tool",
             quote(name)
         );
     }
-    let hint = hint(name, callables.iter().map(|callable| callable.name));
-    format!("{} is no tool that can be called here; {hint}", quote(name))
+    let hint = hint(name, tools.iter().map(|tool| tool.name));
+    format!("{} is not a tool that can be called here; {hint}", quote(name))
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Workspace;
-use crate::capture::{Capture, recording};
+use crate::capture::recording;
 use crate::check::{self, FunctionData, FunctionPlace, Provenance, Report, Response};
 use crate::diagnostic::Failure;
-use crate::project::Project;
+use crate::project::{Project, recordings};
 use crate::source::{Origin, Source};
 
 impl Workspace {
@@ -19,7 +19,9 @@ impl Workspace {
     /// Adds a recorded response, in the place of an earlier text of its file.
     pub fn set_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
         if matches!(&source.origin, Origin::File(file) if recording::is_the_tool_list(file)) {
-            self.set_tools(Capture::read(source)?);
+            let server = recordings::server(source)?;
+            self.inputs.servers.retain(|earlier| earlier.origin != server.origin);
+            self.inputs.servers.push(server);
             return Ok(());
         }
         self.inputs.responses.retain(|response| response.capture.source().origin != source.origin);
@@ -28,7 +30,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// In a partial check, a recording that belongs to no function is passed over.
+    /// In a partial check, a recording that belongs to no function is skipped.
     pub fn set_partial(&mut self, is_partial: bool) {
         self.inputs.policy.is_partial = is_partial;
     }

@@ -13,8 +13,8 @@ use std::rc::Rc;
 pub use fix_loop::{AppliedFixes, FileChange};
 pub use round::FixMode;
 
-use crate::capture::{self, Capture};
-use crate::check::{self, Inputs, Policy, Provenance, Report, Response, Visit};
+use crate::capture::{self, ReplyBudget};
+use crate::check::{self, CallRecord, Inputs, Policy, Provenance, Report, Response, Server};
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
 use crate::project::Project;
@@ -53,18 +53,23 @@ impl Workspace {
         self.inputs.function = name;
     }
 
-    /// Gives a server's own list of its tools.
-    pub fn set_tools(&mut self, tools: Capture) {
-        self.inputs.tools = Some(tools);
+    /// Adds what is known of a server, with the calls that were made to it.
+    pub fn add_server(&mut self, server: Server, replies: Vec<(CallRecord, capture::Response)>) {
+        let index = self.inputs.servers.len();
+        self.inputs.servers.push(server);
+        self.inputs.responses.extend(replies.into_iter().map(|(record, capture)| Response {
+            capture,
+            provenance: Provenance::Live(CallRecord { server: index, ..record }),
+        }));
     }
 
-    pub fn set_visit(&mut self, visit: Visit) {
-        self.inputs.visit = Some(visit);
+    pub fn policy(&self) -> &Policy {
+        &self.inputs.policy
     }
 
     /// Makes a response from the schema of each tool, to be previewed where it has no other.
-    pub fn add_samples(&mut self) -> Result<(), Failure> {
-        for (source, provenance) in check::samples(&self.project.files(), &self.inputs) {
+    pub fn add_samples(&mut self, budget: &mut ReplyBudget) -> Result<(), Failure> {
+        for (source, provenance) in check::samples(&self.project.files(), &self.inputs, budget)? {
             self.add_response(source, provenance)?;
         }
         Ok(())

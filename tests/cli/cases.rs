@@ -1,10 +1,13 @@
 //! The suites under `fixtures/cases`, each listed in its `expected.json`.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use serde_json::Value;
 
+use crate::mock::Mock;
 use crate::sandbox::{Run, Sandbox, elements, text};
+use crate::script::{calls, scripted};
 
 fn suite(name: &str) -> (Sandbox, Vec<Value>) {
     let sandbox = Sandbox::new().with_copy(&format!("fixtures/cases/{name}"), "");
@@ -14,8 +17,51 @@ fn suite(name: &str) -> (Sandbox, Vec<Value>) {
 
 fn run(sandbox: &Sandbox, case: &Value, flags: &str) -> Run {
     let input = case["stdin"].as_str().map(|file| sandbox.bytes(file)).unwrap_or_default();
-    let arguments: Vec<_> = elements(&case["args"]).iter().map(text).collect();
-    sandbox.pipe(input, &format!("--format json {flags} {}", arguments.join(" ")))
+    let mut command = sandbox.command(&format!("--format json {flags}"));
+    Run::piped(command.args(texts(case, "args")), input)
+}
+
+/// The cases start their servers with `mock-mcp FILE`. Here each is served over HTTP instead, so
+/// that the tests need nothing but Rust.
+fn with_servers(sandbox: &Sandbox, case: &Value) -> (Value, Vec<Mock>) {
+    let config = fs::read_to_string(sandbox.path("citecheck.json")).unwrap_or_default();
+    let (mut case, mut served, mut servers) = (case.to_string(), config.clone(), Vec::new());
+    for rest in format!("{case}{config}").split("\"mock-mcp ").skip(1) {
+        let line = rest.split('"').next().unwrap();
+        let mut words = line.split(' ');
+        let server = scripted(serde_json::from_str(&sandbox.text(words.next().unwrap())).unwrap());
+        let url =
+            server.url(&words.last().map_or("/mcp".to_owned(), |key| format!("/mcp?key={key}")));
+        case = case
+            .replace(&format!(r#""--stdio","mock-mcp {line}""#), &format!(r#""--server","{url}""#));
+        served = served
+            .replace(&format!(r#""stdio": "mock-mcp {line}""#), &format!(r#""url": "{url}""#));
+        servers.push(server);
+    }
+    if served != config {
+        fs::write(sandbox.path("citecheck.json"), served).unwrap();
+    }
+    (serde_json::from_str(&case).unwrap(), servers)
+}
+
+fn verify_effects(sandbox: &Sandbox, case: &Value, servers: &[Mock]) {
+    let name = &case["name"];
+    let called: Vec<_> = servers.iter().flat_map(calls).collect();
+    for tool in texts(case, "uncalled") {
+        assert!(!called.iter().any(|call| call.starts_with(&format!("{tool} "))), "{name}: {tool}");
+    }
+    for (key, is_there) in [("written", true), ("unwritten", false)] {
+        for (path, wanted) in case[key].as_object().into_iter().flatten() {
+            let all = sandbox.all_text(path);
+            assert!(
+                elements(wanted).iter().all(|it| all.contains(text(it)) == is_there),
+                "{name}: {all}"
+            );
+        }
+    }
+    for words in texts(case, "shows") {
+        assert!(run(sandbox, case, "--format text").stdout.contains(words), "{name}: {words}");
+    }
 }
 
 fn texts<'c>(case: &'c Value, key: &str) -> impl Iterator<Item = &'c str> {
@@ -28,9 +74,14 @@ fn verify_suite(name: &str) {
         let folder = case["in"].as_str().map(|folder| format!("fixtures/cases/{name}/{folder}"));
         let own = folder.map(|folder| Sandbox::new().with_copy(&folder, ""));
         let sandbox = own.as_ref().unwrap_or(&whole);
+        let (case, servers) = &with_servers(sandbox, case);
+        for arguments in elements(&case["before"]) {
+            run(sandbox, &serde_json::json!({"args": arguments}), "");
+        }
         let kept: Vec<_> = texts(case, "keeps").map(|file| (file, sandbox.bytes(file))).collect();
         verify_report(&run(sandbox, case, ""), case);
         kept.into_iter().for_each(|(file, bytes)| assert_eq!(sandbox.bytes(file), bytes));
+        verify_effects(sandbox, case, servers);
         verify_secrets(sandbox, case);
         verify_fix(sandbox, case);
     }
@@ -51,7 +102,7 @@ fn verify_report(run: &Run, case: &Value) {
         let rule = text(&finding["rule"]);
         wanted.contains(rule)
             || texts(case, "absent").any(|absent| absent == rule)
-            || finding["level"] == "error"
+            || finding["level"] == "error" && case["loose"] != true
             || finding["level"] == "warning" && case["quiet"] == true
     };
     let found = report.diagnostics().iter().filter(counts).map(|finding| text(&finding["rule"]));
@@ -133,7 +184,22 @@ fn toolkit() {
     verify_suite("toolkit");
 }
 
-/// What stays at 1 has its fault in the server, or more than one cure.
+#[test]
+fn sources() {
+    verify_suite("sources");
+}
+
+#[test]
+fn keeping() {
+    verify_suite("keeping");
+}
+
+#[test]
+fn calling() {
+    verify_suite("calling");
+}
+
+/// What stays at 1 has its fault in the server, or more than one fix.
 #[test]
 fn one_run_of_fix_reaches_the_end() {
     let (sandbox, cases) = suite("core");

@@ -8,7 +8,7 @@ use crate::sandbox::Sandbox;
 /// Both functions lack a `url`.
 fn project(config: &Value) -> Sandbox {
     let unlinked = json!({"data_path": "$", "properties": {"title": "$.title"}});
-    let manifest = plugin_of(&["search", "create"].map(|name| function(name, &unlinked)));
+    let manifest = plugin_of(&["search", "browse"].map(|name| function(name, &unlinked)));
     Sandbox::new().with_json("app/ai-plugin.json", &manifest).with_json("citecheck.json", config)
 }
 
@@ -30,13 +30,13 @@ fn flags_win_over_the_config_and_the_last_flag_over_the_others() {
 
 #[test]
 fn an_ignore_entry_silences_one_function() {
-    let entry = json!({"rule": "url-not-mapped", "function": "create", "reason": "a receipt"});
+    let entry = json!({"rule": "url-not-mapped", "function": "browse", "reason": "a receipt"});
     project(&json!({"ignore": [entry]})).report("").assert_only("url-not-mapped", "`search`");
 }
 
 #[test]
 fn an_ignore_entry_is_not_unused_because_its_response_was_left_out() {
-    let entry = json!({"rule": "missing-url", "function": "create"});
+    let entry = json!({"rule": "missing-url", "function": "browse"});
     let sandbox = project(&json!({"ignore": [entry], "rules": {"url-not-mapped": "off"}}))
         .with_json("search.json", &json!([{"title": "Note"}]));
     assert_eq!(sandbox.report(". search.json").rules(), ["missing-url"]);

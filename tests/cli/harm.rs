@@ -126,7 +126,6 @@ fn a_suggestion_says_why_it_is_in_doubt() {
         ),
         (json!({"results": [{"title": "A", "ticketUrl": page}]}), "`ticketUrl` is not known"),
         (twice("html_url", page), "the same link"),
-        (twice("href", "https://api.example.com/v1/notes/1"), "API endpoints"),
     ] {
         let reasons = reasons(&Sandbox::pair(&plugin(&semantics()), &response));
         assert!(reasons[0].contains(reason), "{response}: {reasons:?}");
@@ -134,7 +133,31 @@ fn a_suggestion_says_why_it_is_in_doubt() {
 }
 
 #[test]
-fn a_path_that_the_schema_confirms_is_not_left_unasked() {
+fn no_suggestion_writes_an_api_address_or_a_picture() {
+    for link in ["https://api.example.com/v1/notes/1", "https://example.com/1.png"] {
+        let response = json!({"results": [{"title": "A", "href": link}]});
+        assert_eq!(reasons(&Sandbox::pair(&plugin(&semantics()), &response)), [""; 0], "{link}");
+    }
+}
+
+#[test]
+fn only_the_records_own_title_is_a_safe_fix() {
+    for (member, value, is_safe) in [
+        ("headline", json!("A"), true),
+        ("file_name", json!("A"), true),
+        ("team_name", json!("A"), false),
+        ("project", json!({"name": "A"}), false),
+    ] {
+        let response = json!({"results": [{member: value, "url": "https://example.com/1"}]});
+        let diff = Sandbox::pair(&plugin(&semantics()), &response)
+            .run("ai-plugin.json response.json --diff")
+            .stdout;
+        assert_eq!(diff.contains("@@"), is_safe, "{member}");
+    }
+}
+
+#[test]
+fn a_path_that_the_schema_confirms_is_not_left() {
     let schema = json!({"properties": {"results": {"type": "array", "items": {}}}});
     let mut manifest = crate::samples::mcp_plugin();
     manifest["functions"] = plugin(&semantics())["functions"].take();

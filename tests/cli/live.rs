@@ -7,6 +7,7 @@ use crate::samples::{
     function, mcp_plugin, notes, plugin_of, results, semantics, text_block, tool_result,
 };
 use crate::sandbox::{Report, Run, Sandbox, elements, text};
+use crate::script::{at, calls};
 use crate::server::{answer, mcp, reader};
 
 fn handbook() -> Mock {
@@ -35,19 +36,6 @@ fn searching(payload: Value) -> Mock {
     mcp(json!([reader("search", &[])]), move |request, _, _| answer(request, &payload))
 }
 
-fn at(server: &Mock, more: &str) -> String {
-    format!("--server {} {more}", server.url("/mcp"))
-}
-
-/// Each is a tool's name with its arguments, in the order of the alphabet.
-fn calls(server: &Mock) -> Vec<String> {
-    let requests = server.requests().into_iter().filter(|it| it.action() == "tools/call");
-    let written = |call: &Value| format!("{} {}", text(&call["name"]), call["arguments"]);
-    let mut calls: Vec<_> = requests.map(|request| written(&request.json()["params"])).collect();
-    calls.sort();
-    calls
-}
-
 fn reason<'r>(report: &'r Report, name: &str) -> &'r str {
     let mut functions = elements(&report.json["functions"]).iter();
     text(&functions.find(|function| function["name"] == name).unwrap()["reason"])
@@ -66,10 +54,10 @@ fn a_survey_needs_no_manifest_and_calls_only_what_reads() {
     let run = Sandbox::new().run(&at(&server, "--query travel"));
     insta::assert_snapshot!(run.stdout);
     let expected = [
-        r#"fetch {"id":"p1"}"#,
-        "get_environment {}",
         r#"search {"query":"travel"}"#,
         r#"search_hits {"query":"travel"}"#,
+        "get_environment {}",
+        r#"fetch {"id":"p1"}"#,
     ];
     assert_eq!(
         (run.status, run.stderr.as_str(), calls(&server)),
@@ -85,7 +73,7 @@ fn a_search_without_a_text_or_without_hits_proves_nothing() {
     assert!(reason(&report, "search").contains("--query"), "{report:?}");
     assert_eq!(calls(&server), ["get_environment {}"]);
     let report = Sandbox::new().report(&at(&server, "--query zzz"));
-    assert_eq!(report.verdicts()[..3], ["unknown", "unknown", "dead"]);
+    assert_eq!(report.verdicts()[..3], ["unknown"; 3]);
 }
 
 #[test]
@@ -100,7 +88,7 @@ fn call_makes_only_that_call_even_of_a_tool_that_writes() {
 
 #[test]
 fn rejected_arguments_leave_a_tool_unknown_unless_they_were_asked_for() {
-    let server = mcp(json!([reader("search", &["query"])]), |request, _, _| {
+    let server = mcp(json!([reader("search", &["jql"])]), |request, _, _| {
         let error = json!({"code": -32602, "message": "too short"});
         Response::json(
             json!({"jsonrpc": "2.0", "id": request.json()["id"], "error": error}).to_string(),
@@ -133,13 +121,13 @@ fn a_search_that_fails_or_finds_nothing_is_not_taken_for_no_source() {
     for (payload, verdict) in [
         ("No results found.", "unknown"),
         (r#"{"message": "Nothing", "count": 0}"#, "unknown"),
-        ("Error: the database is locked", "dead"),
+        ("Error: the database is locked", "unknown"),
         (r#"{"results": [{"title": "A", "url": null}]}"#, "dead"),
-        (r#"{"results": [{"code": "EUR"}]}"#, "uncited"),
+        (r#"{"results": [{"code": "EUR"}]}"#, "dead"),
     ] {
         assert_eq!(surveyed(tool_result(payload), "query").verdicts(), [verdict], "{payload}");
     }
-    assert_eq!(surveyed(tool_result("It is sunny."), "area").verdicts(), ["uncited"]);
+    assert_eq!(surveyed(tool_result("It is sunny."), "area").verdicts(), ["unknown"]);
 }
 
 #[test]
@@ -148,13 +136,12 @@ fn a_recording_proves_no_tool_that_has_lost_its_links_or_is_gone() {
     sandbox.run(&at(&searching(results()), "--record saved"));
     let bare = searching(json!({"results": [{"title": "Travel"}]}));
     let report = sandbox.report(&at(&bare, "--responses saved -D unproved"));
-    assert_eq!((report.status, report.verdicts()), (1, vec!["unknown"]));
+    assert_eq!((report.status, report.verdicts()), (1, vec!["dead"]));
+    let sandbox = Sandbox::new().with_json("ai-plugin.json", &mcp_plugin());
+    sandbox.run(&at(&searching(results()), "--record saved"));
     let renamed = mcp(json!([reader("find", &[])]), |request, _, _| answer(request, results()));
     assert!(
-        sandbox
-            .run(&at(&renamed, "--record saved"))
-            .stderr
-            .contains("left as before: `search.json`")
+        sandbox.run(&at(&renamed, "--record saved")).stderr.contains("saved/search.json: kept")
     );
     let report = sandbox.report("--responses saved");
     report.assert_only("stale-recording", "no such tool");
@@ -192,7 +179,7 @@ fn several_runtimes_are_a_choice_to_make() {
         .with_json("a/plugin.json", &mcp_plugin())
         .with_json("b/plugin.json", &mcp_plugin());
     sandbox.run(&at(&server, "")).assert_refused("the server could be");
-    assert!(server.requests().is_empty());
+    assert!(calls(&server).is_empty());
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn a_recording_that_loses_its_function_stops_no_other_finding() {
     let mut editor = Editor::start(sound());
     editor.set(MANIFEST, edited("\"search\"", "\"find\"").replace("$.url", "url"));
     assert_eq!(editor.rules(MANIFEST), ["invalid-jsonpath"]);
-    assert!(text(&editor.diagnostics(RECORDING)[0]["message"]).contains("which is no function"));
+    assert!(text(&editor.diagnostics(RECORDING)[0]["message"]).contains("which is not a function"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub struct Request {
 pub struct Response {
     status: u16,
     headers: Vec<(String, String)>,
-    body: String,
+    body: Vec<u8>,
     ending: Ending,
 }
 
@@ -134,7 +134,11 @@ impl Request {
 
 impl Response {
     pub fn new(status: u16, body: impl Into<String>) -> Self {
-        Self { status, headers: Vec::new(), body: body.into(), ending: Ending::Close }
+        Self { status, headers: Vec::new(), body: body.into().into_bytes(), ending: Ending::Close }
+    }
+
+    pub fn bytes(body: Vec<u8>) -> Self {
+        Self { body, ..Self::json("") }
     }
 
     pub fn json(body: impl Into<String>) -> Self {
@@ -162,7 +166,7 @@ impl Response {
         for (name, value) in &self.headers {
             head += &format!("{name}: {value}\r\n");
         }
-        stream.write_all(format!("{head}\r\n{}", self.body).as_bytes())?;
+        stream.write_all(&[head.as_bytes(), b"\r\n", &self.body].concat())?;
         match self.ending {
             Ending::Close => Ok(()),
             Ending::Hang => io::copy(&mut stream, &mut io::sink()).map(drop),

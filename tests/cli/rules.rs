@@ -16,9 +16,13 @@ fn fixture(rule: &str, kind: &str) -> (Sandbox, String, Option<Mock>) {
     let sandbox = Sandbox::new().with_copy(&format!("fixtures/rules/{rule}/{kind}"), "");
     if sandbox.path("reply.json").exists() {
         let reply = sandbox.text("reply.json");
-        let server =
-            mcp(json!([reader("search", &[])]), move |request, _, _| answer(request, &reply));
-        return (sandbox, format!("--server {}", server.url("/mcp")), Some(server));
+        let (pause, flag) =
+            if sandbox.path("is-slow").exists() { (2020, " --timeout 3") } else { (0, "") };
+        let server = mcp(json!([reader("search", &[])]), move |request, _, _| {
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+            answer(request, &reply)
+        });
+        return (sandbox, format!("--server {}{flag}", server.url("/mcp")), Some(server));
     }
     let inputs = [("response.json", ". response.json"), ("tools.json", ". --tools tools.json")];
     let given = inputs.into_iter().find(|(file, _)| sandbox.path(file).exists());
@@ -41,7 +45,8 @@ fn each_fixture_has_a_rule_with_an_explanation() {
 fn bad_fires_its_rule() {
     for rule in names() {
         let (sandbox, arguments, _server) = fixture(&rule, "bad");
-        let output = sandbox.run(&arguments).stdout;
+        let verbose = if rule == "nothing-to-cite" { " -v" } else { "" };
+        let output = sandbox.run(&(arguments + verbose)).stdout;
         assert!(output.contains(&format!("[{rule}]")), "{output}");
         insta::assert_snapshot!(rule, output, "");
     }

@@ -75,6 +75,16 @@ impl Sandbox {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
+    /// The text of a file, or that of all files in a folder.
+    pub fn all_text(&self, name: &str) -> String {
+        let walk = ignore::WalkBuilder::new(self.path(name))
+            .standard_filters(false)
+            .sort_by_file_name(Ord::cmp)
+            .build();
+        let files = walk.flatten().filter_map(|entry| fs::read(entry.path()).ok());
+        files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect()
+    }
+
     /// `arguments` are parted by spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_citecheck"));
@@ -93,12 +103,7 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, input: impl AsRef<[u8]>, arguments: &str) -> Run {
-        let mut command = self.command(arguments);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        // It need not read all, or any, of its input.
-        child.stdin.take().unwrap().write_all(input.as_ref()).ok();
-        child.wait_with_output().unwrap().into()
+        Run::piped(&mut self.command(arguments), input)
     }
 
     pub fn report(&self, arguments: &str) -> Report {
@@ -128,6 +133,14 @@ impl From<Output> for Run {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         command.output().unwrap().into()
+    }
+
+    pub fn piped(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        // It need not read all, or any, of its input.
+        child.stdin.take().unwrap().write_all(input.as_ref()).ok();
+        child.wait_with_output().unwrap().into()
     }
 
     #[track_caller]

@@ -66,14 +66,14 @@ fn annotations_and_widgets_mark_a_tool_as_no_source() {
 }
 
 #[test]
-fn an_ignore_entry_stays_used_when_its_function_is_no_source() {
+fn an_ignore_entry_that_an_uncited_function_does_not_need_is_reported() {
     let action =
         json!({"name": "send", "capabilities": {"confirmation": {"type": "AdaptiveCard"}}});
     let config = json!({"ignore": [{"rule": "missing-url", "function": "send"}]});
     let sandbox = Sandbox::new().with_json("ai-plugin.json", &plugin_of(&[action]));
     assert_eq!(
         sandbox.with_json("citecheck.json", &config).report("").rules(),
-        ["nothing-to-cite"]
+        ["nothing-to-cite", "unused-ignore"]
     );
 }
 

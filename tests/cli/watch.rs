@@ -123,3 +123,20 @@ fn a_change_of_the_environment_is_checked() {
     save(&sandbox, "env/.env.dev", "LIST=hits");
     assert!(watch.next_check().contains("data-path-no-match"));
 }
+
+#[test]
+fn a_call_that_may_change_data_is_made_once() {
+    use crate::script::{at, calls, reading, scripted};
+    let results = crate::samples::results();
+    let server = scripted(
+        serde_json::json!({"create_note": {"returns": results}, "search": reading(&[], results.clone())}),
+    );
+    let config = r#"{"calls": [{"function": "create_note"}]}"#;
+    let sandbox = Sandbox::new().with("citecheck.json", config);
+    let watch = Watch::start(&sandbox, &at(&server, ""));
+    watch.next_check();
+    let sandbox = sandbox.with("notes.json", "[]").with("next", format!("{config}\n"));
+    fs::rename(sandbox.path("next"), sandbox.path("citecheck.json")).unwrap();
+    watch.next_check();
+    assert_eq!(calls(&server), ["create_note {}", "search {}", "search {}"]);
+}

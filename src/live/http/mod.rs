@@ -3,16 +3,17 @@
 mod transport;
 
 use std::io::{self, Read};
+use std::time::Duration;
 
-use ureq::http::header::{CONTENT_TYPE, LOCATION, WWW_AUTHENTICATE};
+use ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER, WWW_AUTHENTICATE};
 use ureq::http::{HeaderMap, Method, StatusCode};
 use url::Url;
 
-pub use transport::{HttpRequest, HttpResponse, limited_body};
+pub use transport::{HttpRequest, HttpResponse};
 
 use super::deadline::Deadline;
 use super::error::excerpt;
-use super::{Answer, CallError, Header};
+use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
 use crate::source::secret;
 use transport::HttpTransport;
 
@@ -45,6 +46,9 @@ impl HttpClient {
                 let challenge = challenge.map(|value| excerpt(value.as_bytes()));
                 return Err(CallError::Unauthorized { challenge });
             }
+            if let Some(pause) = asked_pause(&response) {
+                return Err(CallError::Busy { status: response.status().as_u16(), pause });
+            }
             let Some(target) = redirect_target(&request.url, &response) else {
                 return Ok(response);
             };
@@ -64,15 +68,43 @@ impl HttpClient {
     ) -> Result<Answer, CallError> {
         let status = Some(response.status().as_u16());
         let mut body = Vec::new();
-        let read = limited_body(response).read_to_end(&mut body);
+        // The limit is on the unpacked body, since gzip can make much of little.
+        let read = response
+            .into_body()
+            .into_reader()
+            .take(MOST_REPLY_BYTES as u64 + 1)
+            .read_to_end(&mut body);
         read.map_err(|error| self.explain(error, deadline))?;
-        Ok(Answer { status, body })
+        if body.len() > MOST_REPLY_BYTES {
+            Err(CallError::TooLarge)
+        } else {
+            Ok(Answer { status, body })
+        }
+    }
+
+    /// Whether anything answers at an address. The request changes nothing, and has no credential.
+    pub fn is_answered(&self, url: &Url, deadline: Deadline) -> bool {
+        let (method, headers) = (Method::OPTIONS, HeaderMap::new());
+        self.transport
+            .send(&HttpRequest { method, url: url.clone(), headers, body: None }, deadline)
+            .is_ok()
     }
 
     /// Says why a body could not be read.
     pub fn explain(&self, error: io::Error, deadline: Deadline) -> CallError {
         self.transport.explain(error.into(), deadline)
     }
+}
+
+/// `Retry-After` holds a number of seconds, or a date.
+fn asked_pause(response: &HttpResponse) -> Option<Duration> {
+    let is_busy = matches!(response.status().as_u16(), 429 | 503);
+    let value = response.headers().get(RETRY_AFTER).filter(|_| is_busy)?.to_str().ok()?.trim();
+    if let Ok(seconds) = value.parse() {
+        return Duration::try_from_secs_f64(seconds).ok();
+    }
+    let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
+    Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
 }
 
 fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {

@@ -1,6 +1,6 @@
 //! One HTTP request and its response. It adds no credential, and follows no redirect.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,9 +9,9 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, AsSendBody, Body, Error, Proxy, Timeout};
 use url::Url;
 
+use crate::live::CallError;
 use crate::live::deadline::Deadline;
 use crate::live::error::excerpt;
-use crate::live::{CallError, MOST_REPLY_BYTES};
 use crate::source::Locality;
 
 /// With a limit of its own, an unreachable server is not taken for a slow call.
@@ -81,12 +81,13 @@ impl HttpTransport {
         let cause = excerpt(cause.as_bytes());
         match error {
             Error::Timeout(Timeout::Global) => deadline.missed(),
-            Error::BodyExceedsLimit(_) => CallError::TooLarge,
+
             Error::Http(_) => CallError::CannotSend { cause },
             Error::Io(reason) if is_disconnection(&reason) => CallError::Interrupted { cause },
-            Error::Protocol(_) | Error::LargeResponseHeader(..) | Error::BodyStalled => {
-                CallError::Interrupted { cause }
-            }
+            Error::Protocol(_)
+            | Error::Decompress(..)
+            | Error::LargeResponseHeader(..)
+            | Error::BodyStalled => CallError::Interrupted { cause },
             _ => CallError::NoConnection { origin, cause },
         }
     }
@@ -106,11 +107,6 @@ impl HttpTransport {
             self.agent.configure_request(prepared).timeout_global(Some(deadline.remaining()?));
         self.agent.run(timed.build()).map_err(|error| self.explain(error, deadline))
     }
-}
-
-pub fn limited_body(response: HttpResponse) -> impl Read {
-    // ureq refuses a body that reaches its limit, but ours allows one of just that size.
-    response.into_body().into_with_config().limit(MOST_REPLY_BYTES as u64 + 1).reader()
 }
 
 fn tls_error(error: &Error) -> Option<&rustls::Error> {

@@ -24,7 +24,7 @@ impl Channel {
     pub fn open(endpoint: &Endpoint) -> Result<Self, CallError> {
         let transport: Box<dyn Transport> = match endpoint {
             Endpoint::Http { url, headers } => Box::new(Streamable::new(url, headers)),
-            Endpoint::Stdio { command_line } => Box::new(Stdio::start(command_line)?),
+            Endpoint::Stdio(command) => Box::new(Stdio::start(command)?),
         };
         let is_http = matches!(endpoint, Endpoint::Http { .. });
         Ok(Self { transport, is_http, next_id: AtomicU64::new(1) })
@@ -56,6 +56,10 @@ impl Channel {
         let revision = Some(revision);
         let message = Outgoing { method, parameters, revision, mirrored: HeaderMap::new() };
         self.transport.notify(&message, deadline)
+    }
+
+    pub fn close(&self) {
+        self.transport.close();
     }
 
     /// What the server said, for the message of a failure.

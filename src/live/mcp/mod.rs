@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::deadline::Deadline;
-use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
+use super::{Answer, CallError, Header, MOST_REPLY_BYTES, ServerCommand};
 use connection::Connection;
 
 const MOST_PAGES: usize = 1000;
@@ -29,7 +29,7 @@ const MOST_PAGES: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
     Http { url: Url, headers: Vec<Header> },
-    Stdio { command_line: String },
+    Stdio(ServerCommand),
 }
 
 /// Several threads may call at once. Dropping the client ends its session or its process.
@@ -79,6 +79,17 @@ impl McpClient {
             }
         }
         Err(CallError::EndlessToolList)
+    }
+
+    /// Ends a process that is stuck, so that its successor finds its files and ports free.
+    pub fn close(&self) {
+        self.connection.channel.close();
+    }
+
+    /// Whether the server answers anything within this time.
+    pub fn is_free(&self, patience: Duration) -> bool {
+        let outcome = self.connection.request("ping", &json!({}), Deadline::after(patience));
+        !matches!(outcome, Err(CallError::TimedOut(_)))
     }
 
     /// Calls a tool, given as its entry in the list or as `{"name": …}`. The answer is the

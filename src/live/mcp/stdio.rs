@@ -17,7 +17,7 @@ use super::transport::{Outgoing, Transport};
 use crate::live::deadline::Deadline;
 use crate::live::error::excerpt;
 use crate::live::process::Process;
-use crate::live::{Answer, CallError, MOST_REPLY_BYTES, lock};
+use crate::live::{Answer, CallError, MOST_REPLY_BYTES, ServerCommand, lock};
 
 /// Past this, a server is not reading its input, and more messages would only fill memory.
 const MOST_QUEUED: usize = 1024;
@@ -38,8 +38,8 @@ struct Switchboard {
 }
 
 impl Stdio {
-    pub fn start(command_line: &str) -> Result<Self, CallError> {
-        let (process, input, output) = Process::start(command_line)?;
+    pub fn start(command: &ServerCommand) -> Result<Self, CallError> {
+        let (process, input, output) = Process::start(command)?;
         let (queue, queued) = mpsc::sync_channel(MOST_QUEUED);
         let switchboard =
             Switchboard { input: Some(queue), waiting: HashMap::new(), breakdown: None };
@@ -57,7 +57,7 @@ impl Stdio {
         loop {
             match replies.recv_timeout(deadline.remaining()?.min(EXIT_POLL_INTERVAL)) {
                 Ok(reply) => return Ok(reply),
-                Err(RecvTimeoutError::Timeout) => self.process.reap(),
+                Err(RecvTimeoutError::Timeout) => drop(self.process.reap()),
                 Err(RecvTimeoutError::Disconnected) => {
                     let breakdown = lock(&self.switchboard).breakdown.clone();
                     return Err(breakdown.unwrap_or_else(|| self.process.explain_exit()));
@@ -83,6 +83,10 @@ impl Transport for Stdio {
     fn notify(&self, message: &Outgoing, _: Deadline) -> Result<(), CallError> {
         lock(&self.switchboard).send(message.to_json(None));
         Ok(())
+    }
+
+    fn close(&self) {
+        self.process.end();
     }
 }
 

@@ -13,8 +13,8 @@ use super::message::{self, Incoming};
 use super::transport::{Outgoing, STATELESS, Transport};
 use crate::capture::EventReader;
 use crate::live::deadline::Deadline;
-use crate::live::http::{HttpClient, HttpRequest, HttpResponse, limited_body};
-use crate::live::{Answer, CallError, Header, lock};
+use crate::live::http::{HttpClient, HttpRequest, HttpResponse};
+use crate::live::{Answer, CallError, Header, MOST_REPLY_BYTES, lock};
 
 const SESSION: &str = "mcp-session-id";
 const REVISION: &str = "mcp-protocol-version";
@@ -50,10 +50,16 @@ impl Transport for Streamable {
             };
         }
         if is_event_stream(&response) {
-            self.follow_events(id, response, deadline)
-        } else {
-            self.http.read_whole(response, deadline)
+            return self.follow_events(id, response, deadline);
         }
+        let answer = self.http.read_whole(response, deadline)?;
+        // The examples of the TypeScript SDK answer a session that they have lost with 400.
+        let names_the_session =
+            || String::from_utf8_lossy(&answer.body).to_lowercase().contains("session id");
+        if has_session && answer.status == Some(400) && names_the_session() {
+            return Err(CallError::SessionEnded);
+        }
+        Ok(answer)
     }
 
     /// The status is ignored, because a server that refuses this may still serve its tools.
@@ -103,7 +109,7 @@ impl Streamable {
         deadline: Deadline,
     ) -> Result<Answer, CallError> {
         let status = Some(response.status().as_u16());
-        let mut body = limited_body(response);
+        let mut body = response.into_body().into_reader();
         let (mut stream, mut has_ended, mut stray) = (Vec::new(), false, None);
         let mut piece = [0; 16 << 10];
         loop {
@@ -114,6 +120,9 @@ impl Streamable {
                 let length =
                     body.read(&mut piece).map_err(|error| self.http.explain(error, deadline))?;
                 stream.extend_from_slice(&piece[..length]);
+                if stream.len() > MOST_REPLY_BYTES {
+                    return Err(CallError::TooLarge);
+                }
                 has_ended = length == 0;
                 continue;
             };

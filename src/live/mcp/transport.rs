@@ -15,6 +15,9 @@ pub trait Transport: Send + Sync {
     -> Result<Answer, CallError>;
 
     fn notify(&self, message: &Outgoing, deadline: Deadline) -> Result<(), CallError>;
+
+    /// Ends the server's process, if it has one here.
+    fn close(&self) {}
 }
 
 pub struct Outgoing<'a> {

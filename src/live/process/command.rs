@@ -1,11 +1,19 @@
 //! From a command line to a program and its arguments, without a shell.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::live::CallError;
 use crate::source::secret;
 
-pub fn parse(line: &str) -> Result<Command, CallError> {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ServerCommand {
+    pub line: String,
+    /// Without one, it starts in the working directory.
+    pub folder: Option<PathBuf>,
+}
+
+pub fn parse(ServerCommand { line, folder }: &ServerCommand) -> Result<Command, CallError> {
     // The whole line is never quoted, since it may hold a key.
     let program = line.split_whitespace().next().unwrap_or_default();
     let refuse = |cause: &str| CallError::CannotStart {
@@ -18,11 +26,20 @@ pub fn parse(line: &str) -> Result<Command, CallError> {
         secret::note_variable(&name.to_string_lossy(), &value.to_string_lossy());
     }
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("the command is empty"))?;
+    // Systems differ in which folder a relative program is looked for from.
+    let has_a_folder = Path::new(program).components().count() > 1;
+    let program = folder
+        .as_ref()
+        .filter(|_| has_a_folder)
+        .map_or(program.into(), |folder| folder.join(program));
     // Windows itself looks only for `.exe`, and `npx` is `npx.cmd`.
     #[cfg(windows)]
-    let program = which::which(program).unwrap_or_else(|_| program.into());
+    let program = which::which(&program).unwrap_or(program);
     let mut command = Command::new(program);
     command.args(arguments);
+    if let Some(folder) = folder {
+        command.current_dir(folder);
+    }
     Ok(command)
 }
 
@@ -39,7 +56,11 @@ fn split(line: &str) -> Option<Vec<String>> {
 
 #[cfg(test)]
 mod tests {
-    use super::parse;
+    use super::*;
+
+    fn parse(line: &str) -> Result<Command, CallError> {
+        super::parse(&ServerCommand { line: line.to_owned(), folder: None })
+    }
 
     fn arguments(line: &str) -> Vec<String> {
         parse(line).unwrap().get_args().map(|word| word.to_string_lossy().into_owned()).collect()

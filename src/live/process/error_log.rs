@@ -1,7 +1,7 @@
 //! The end of a server's standard error, which often says why it exited.
 
 use std::io::{self, Write};
-use std::process::ChildStderr;
+use std::process::{ChildStderr, ChildStdout};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
@@ -27,6 +27,11 @@ impl ErrorLog {
         let tail = Tail::default();
         let mut sink = tail.clone();
         Self { tail, reader: thread::spawn(move || io::copy(&mut stream, &mut sink)) }
+    }
+
+    pub fn add(&self, mut stream: ChildStdout) {
+        let mut sink = self.tail.clone();
+        thread::spawn(move || io::copy(&mut stream, &mut sink));
     }
 
     pub fn last_lines(&self) -> String {

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+pub use command::ServerCommand;
+
 use super::{CallError, lock};
 use error_log::ErrorLog;
 
@@ -38,8 +40,8 @@ enum State {
 }
 
 impl Process {
-    pub fn start(command_line: &str) -> Result<(Self, ChildStdin, ChildStdout), CallError> {
-        let mut command = command::parse(command_line)?;
+    pub fn start(command: &ServerCommand) -> Result<(Self, ChildStdin, ChildStdout), CallError> {
+        let mut command = command::parse(command)?;
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // The token is meant for an HTTP server, and this one might echo its environment.
@@ -59,8 +61,24 @@ impl Process {
     }
 
     /// If the server has exited, ends what it left behind, which could hold its output open.
-    pub fn reap(&self) {
-        self.group.reap();
+    /// Returns whether it has exited.
+    pub fn reap(&self) -> bool {
+        self.group.reap()
+    }
+
+    /// Keeps the end of standard output too, for a server that is not spoken to through it.
+    pub fn log(&self, output: ChildStdout) {
+        self.errors.add(output);
+    }
+
+    pub fn end(&self) {
+        self.group.terminate();
+    }
+
+    /// Ends the server, and gives the end of what it has printed.
+    pub fn last_output(&self) -> String {
+        self.end();
+        self.errors.last_lines()
     }
 
     /// Ends a server whose output has closed, and says how it went.

@@ -19,7 +19,7 @@ use super::{Answer, CallError, Header};
 
 pub struct RestClient {
     http: HttpClient,
-    base: Url,
+    pub base: Url,
     timeout: Duration,
 }
 
@@ -27,6 +27,11 @@ impl RestClient {
     /// Opens no connection yet. The timeout holds for each call.
     pub fn new(base: &Url, headers: &[Header], timeout: Duration) -> Self {
         Self { http: HttpClient::new(base, headers), base: base.clone(), timeout }
+    }
+
+    /// Whether the server answers anything within this time.
+    pub fn is_free(&self, patience: Duration) -> bool {
+        self.http.is_answered(&self.base, Deadline::after(patience))
     }
 
     /// The arguments are one flat object, with parameters and body properties side by side.

@@ -88,6 +88,14 @@ fn wrong_arguments_send_nothing() {
 }
 
 #[test]
+fn a_body_in_gzip_is_unpacked() {
+    // This is `{}` as gzip packs it.
+    let packed = b"\x1f\x8b\x08\0\0\0\0\0\0\x03\xab\xae\x05\0\x43\xbf\xa6\xa3\x02\0\0\0";
+    let mock = Mock::start(|_| Response::bytes(packed.to_vec()).header("Content-Encoding", "gzip"));
+    assert_eq!(send("get", &mock).unwrap().body, b"{}");
+}
+
+#[test]
 fn an_error_status_is_an_answer() {
     let mock = Mock::start(|_| Response::new(500, "<h1>Oops"));
     assert_eq!(send("get", &mock), Ok(Answer { status: Some(500), body: b"<h1>Oops".to_vec() }));

@@ -79,7 +79,7 @@ pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
     let mut judgements = report.judgements.iter().filter(|it| it.manifest == manifest);
     let judgement = judgements.find(|it| it.name.as_ref().is_none_or(|own| *own == name))?;
     let mut text =
-        format!("{} is {}: {}\n", code(&name), judgement.verdict.name(), judgement.reason);
+        format!("{} is {}: {}\n", code(&name), judgement.verdict.name(), judgement.explanation());
     let own = report
         .previews
         .iter()

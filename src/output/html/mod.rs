@@ -94,7 +94,7 @@ fn groups(report: &Report) -> Vec<VerdictGroup> {
     let row = |judgement: &Judgement| Row {
         name: verdicts::name(judgement),
         manifest: printable(judgement.manifest.as_deref().unwrap_or_default()),
-        reason: printable(&judgement.reason),
+        reason: printable(&judgement.explanation()),
     };
     let mut groups = Vec::new();
     for verdict in Verdict::ALL {

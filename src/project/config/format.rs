@@ -23,6 +23,14 @@ pub struct ConfigFile {
     pub exclude: Vec<String>,
     /// The Agents Toolkit environment whose values fill in the placeholders.
     pub env: Option<String>,
+    /// The functions that need no citation, where `*` stands for any text. All others are sources.
+    pub uncited: Option<Vec<String>>,
+    /// What the links of citations look like, such as `https://example.com/tickets/*`.
+    pub links: Vec<String>,
+    /// The members whose values are replaced in recordings.
+    pub redact: Vec<String>,
+    /// The servers that `--live` calls. `${NAME}` in an entry is a variable of the environment.
+    pub servers: Vec<ServerEntry>,
     /// The calls to make when a server is called.
     pub calls: Vec<CallEntry>,
     /// The address of this schema, for editors.
@@ -54,6 +62,23 @@ pub struct CallEntry {
     #[serde(default)]
     pub arguments: Map<String, Value>,
     pub expect: Option<Expect>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = r#"an object such as `{"stdio": "node server.js"}`"#)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ServerEntry {
+    /// The manifest of its plugin. It may be left out where there is one plugin or none.
+    pub plugin: Option<String>,
+    /// The address of an MCP server, or the base address of an API.
+    pub url: Option<String>,
+    /// The command that serves `url`. citecheck runs it, waits for the address, and ends it.
+    pub start: Option<String>,
+    /// The headers to send to `url`.
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
+    /// The command of an MCP server that speaks over standard input and output.
+    pub stdio: Option<String>,
 }
 
 /// The fewest clickable citations, or else "empty" or "error".

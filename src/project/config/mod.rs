@@ -10,13 +10,16 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::read;
 use crate::capture::CallName;
-use crate::check::{Call, Ignore, Policy};
+use crate::check::{Call, Ignore, Policy, UncitedEntry};
 
 use crate::diagnostic::Failure;
 use crate::json::{Document, Node, ParseError, Text};
+use crate::resolve::{LinkPattern, Wildcard};
 use crate::rules::{self, Expectation, Expected, Rule};
-use crate::source::{Source, path};
+use crate::source::{Source, Span, path};
 use format::{CallEntry, ConfigFile, Expect, NoCitations};
+
+pub use format::ServerEntry;
 
 pub const FILE_NAME: &str = "citecheck.json";
 
@@ -27,11 +30,24 @@ pub struct Config {
     pub responses: Option<PathBuf>,
     pub exclude: Gitignore,
     pub env: Option<String>,
+    pub redact: Vec<String>,
+    /// Each entry comes with its place in the file.
+    pub servers: Vec<(ServerEntry, Span)>,
+    /// The file that was read, if there is one.
+    pub source: Option<Rc<Source>>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { policy: Policy::default(), responses: None, exclude: Gitignore::empty(), env: None }
+        Self {
+            policy: Policy::default(),
+            responses: None,
+            exclude: Gitignore::empty(),
+            env: None,
+            redact: Vec::new(),
+            servers: Vec::new(),
+            source: None,
+        }
     }
 }
 
@@ -63,8 +79,25 @@ impl Config {
             let rule = rule(&entry.rule, node.get("rule").unwrap_or(node))?;
             policy.ignores.push(Ignore { rule, function: entry.function, span: node.span() });
         }
+        let entry = |(name, node): (&String, Node)| UncitedEntry {
+            pattern: Wildcard::new(name),
+            span: node.span(),
+        };
+        policy.uncited = written
+            .uncited
+            .map(|names| names.iter().zip(root.elements_of("uncited")).map(entry).collect());
+        for (pattern, node) in written.links.iter().zip(root.elements_of("links")) {
+            let message = "a pattern starts with a scheme, as `https://example.com/*` does";
+            policy.links.push(
+                LinkPattern::new(pattern)
+                    .ok_or_else(|| Failure::in_source(node.span(), message))?,
+            );
+        }
         Ok(Self {
             policy,
+            redact: written.redact,
+            servers: servers(written.servers, root)?,
+            source: Some(source.clone()),
             responses: written
                 .responses
                 .map(|folder| file.with_file_name(folder.replace('\\', "/"))),
@@ -126,6 +159,26 @@ fn calls(entries: Vec<CallEntry>, root: Node) -> Result<Vec<Call>> {
         });
     }
     Ok(calls)
+}
+
+fn servers(entries: Vec<ServerEntry>, root: Node) -> Result<Vec<(ServerEntry, Span)>> {
+    let mut servers = Vec::new();
+    for (entry, node) in entries.into_iter().zip(root.elements_of("servers")) {
+        if entry.url.is_some() == entry.stdio.is_some() {
+            return Err(Failure::in_source(
+                node.span(),
+                "a server needs either a `url` or a `stdio`",
+            ));
+        }
+        if let Some(member) = node.filled(&["start", "headers"]).filter(|_| entry.url.is_none()) {
+            return Err(Failure::in_source(
+                member.key_span(),
+                "this is only for a server with a `url`",
+            ));
+        }
+        servers.push((entry, node.span()));
+    }
+    Ok(servers)
 }
 
 fn patterns(patterns: &[String], root: Node, folder: &Path) -> Result<Gitignore> {

@@ -2,12 +2,11 @@
 
 use super::element_faults::{self, FaultWording};
 use crate::card::{ElementFault, Support};
-use crate::diagnostic::Level;
+
 use crate::rules::{Check, Rule};
 
 pub static CARD_UNSUPPORTED: Rule = Rule {
     name: "card-unsupported",
-    level: Level::Warning,
     summary: "A card has an action that Copilot does not run",
     explanation: "Microsoft's page of known issues lists `Action.ToggleVisibility` as unsupported \
         in response semantics. Plugin authors report the same of `Action.Submit`, and Microsoft \
@@ -19,6 +18,7 @@ pub static CARD_UNSUPPORTED: Rule = Rule {
         }),
         Check::Citations(|resolved, sink| element_faults::on_items(resolved, unsupported, sink)),
     ],
+    ..Rule::WARNING
 };
 
 fn unsupported(element_fault: &ElementFault) -> Option<FaultWording> {
@@ -34,5 +34,5 @@ fn unsupported(element_fault: &ElementFault) -> Option<FaultWording> {
         ),
     };
     let message = format!("Copilot does not run `{}`, as {witness}", kind.name);
-    Some(FaultWording { message, help: help.to_owned() })
+    Some(FaultWording { opens_nothing: false, message, help: help.to_owned() })
 }

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 
 use crate::card::{CardAddress, Purpose, Template};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Domains, Listing};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_DOMAIN_NOT_LISTED: Rule = Rule {
     name: "card-domain-not-listed",
-    level: Level::Warning,
     summary: "A host that a card loads or opens is not in `validDomains`",
     explanation: "Microsoft asks for every domain that a card uses in the app manifest. It \
         documents that Copilot does not render an image from another host, that Teams warns before \
@@ -19,6 +18,7 @@ pub static CARD_DOMAIN_NOT_LISTED: Rule = Rule {
         `a.example.com`, but neither `example.com` nor `a.b.example.com`. This is checked when \
         citecheck finds the app manifest, and no placeholder in the list could be the host.",
     checks: &[Check::Template(written_hosts), Check::Citations(bound_hosts)],
+    ..Rule::WARNING
 };
 
 fn written_hosts(template: &Template, domains: Option<&Domains>, sink: &mut Sink) {

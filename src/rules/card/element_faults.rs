@@ -14,6 +14,7 @@ use crate::rules::{ResolvedReply, Sink};
 pub struct FaultWording {
     pub message: String,
     pub help: String,
+    pub opens_nothing: bool,
 }
 
 /// A fault that is repeated in one template makes one finding, which points at the first few.
@@ -43,8 +44,8 @@ pub fn in_template(
             spans.push(if is_about_key { node.key_span() } else { node.span().first_line() });
         }
     }
-    for (FaultWording { message, help }, mut spans) in places {
-        let finding = Finding::new(message, spans.remove(0), help);
+    for (FaultWording { message, help, opens_nothing }, mut spans) in places {
+        let finding = Finding::new(message, spans.remove(0), help).doubting_if(opens_nothing);
         sink.report(
             spans.into_iter().fold(finding, |finding, span| finding.also(span, "here too")),
         );
@@ -61,9 +62,13 @@ pub fn on_items(
     };
     for group in groups(resolved, is_own_cause) {
         if let FaultKind::Element(element_fault) = &group.fault.kind
-            && let Some(FaultWording { message, help }) = describe(element_fault)
+            && let Some(FaultWording { message, help, opens_nothing }) = describe(element_fault)
         {
-            sink.report(group.finding(format!("{}, {message}", group.extent(resolved)), help));
+            sink.report(
+                group
+                    .finding(format!("{}, {message}", group.extent(resolved)), help)
+                    .doubting_if(opens_nothing),
+            );
         }
     }
 }

@@ -2,15 +2,14 @@
 
 use super::group::groups;
 use crate::card::{CardFault, FaultKind, Template, Throw, Trigger};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::manifest::Domains;
 use crate::resolve::Citation;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_EXPRESSION_FAILS: Rule = Rule {
     name: "card-expression-fails",
-    level: Level::Warning,
     summary: "An expression throws on an item, or `$when` is not a boolean",
     explanation: "An expression that throws costs the whole card, or stays in it as text. In a \
         test, as under `$when` or `if`, it counts as false, and the element vanishes without a \
@@ -19,6 +18,7 @@ pub static CARD_EXPRESSION_FAILS: Rule = Rule {
         that does not exist. `$when` keeps its element only for `true`, so `\"$when\": \
         \"${title}\"` always drops it; write `${exists(title)}`.",
     checks: &[Check::Template(always_fail), Check::Citations(fail_on_items)],
+    ..Rule::WARNING
 };
 
 const BOOLEAN: &str =

@@ -2,8 +2,8 @@
 
 use super::group::{FaultGroup, groups};
 use crate::card::{CardFault, FaultKind, Template, guard};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::path;
 use crate::manifest::{Domains, Field, Mode};
 use crate::resolve::Citation;
@@ -11,13 +11,13 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static CARD_UNBOUND_FIELD: Rule = Rule {
     name: "card-unbound-field",
-    level: Level::Warning,
     summary: "A binding names a field that the item lacks, so `${x}` stays in the card as text",
     explanation: "The engine leaves a binding that it cannot resolve as it is, for the reader to \
         see. Functions get that text too, so `count(x)` is 4. Names match in any letter case. \
         Guard an optional field with `${if(x, x, '')}`, or its element with `\"$when\": \
         \"${exists(x)}\"`; `coalesce` is no guard.",
     checks: &[Check::Template(strays), Check::Citations(unbound)],
+    ..Rule::WARNING
 };
 
 fn strays(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
@@ -42,12 +42,16 @@ fn unbound(resolved: &ResolvedReply, sink: &mut Sink) {
     for group in groups(resolved, is_own_cause) {
         let FaultKind::Unbound { meant, .. } = &group.fault.kind else { continue };
         if let Some(finding) = odd_name(&group) {
-            sink.report(finding);
+            sink.report(finding.doubting_if(group.is_in_a_button_link()));
             continue;
         }
         let (name, extent) = (quote(group.fault.written()), group.extent(resolved));
         let message = format!("{name} is missing {extent}, so the card shows the binding as text");
-        sink.report(group.finding(message, advice(&group, meant, resolved)));
+        sink.report(
+            group
+                .finding(message, advice(&group, meant, resolved))
+                .doubting_if(group.is_in_a_button_link()),
+        );
     }
 }
 
@@ -92,7 +96,6 @@ fn advice(group: &FaultGroup, meant: &[String], resolved: &ResolvedReply) -> Str
 
 pub static CARD_FIELD_DIFFERS: Rule = Rule {
     name: "card-field-differs",
-    level: Level::Warning,
     summary: "`${url}`, `${title}` or `${subtitle}` names both a field of the item and a mapped \
         one, and they differ",
     explanation: "Microsoft's page on citations says that `properties` fills these names, and its \
@@ -100,6 +103,7 @@ pub static CARD_FIELD_DIFFERS: Rule = Rule {
         the preview assumes the item's. Bind the mapped field by the name that it has in the item. \
         `${$root.url}` is taken to mean the item's own, and is not reported.",
     checks: &[Check::Citations(differs)],
+    ..Rule::WARNING
 };
 
 fn differs(resolved: &ResolvedReply, sink: &mut Sink) {

@@ -53,6 +53,15 @@ impl FaultGroup<'_> {
         self.items == resolved.cards.by_item.len()
     }
 
+    /// Whether the fault is in the `url` of an `Action.OpenUrl`, which then opens nothing.
+    pub fn is_in_a_button_link(&self) -> bool {
+        let string = self.fault.string;
+        string.lineage(string.document.root()).into_iter().nth_back(1).is_some_and(|element| {
+            element.text_of("type") == Some("Action.OpenUrl")
+                && element.get("url").is_some_and(|url| url.identity() == string.identity())
+        })
+    }
+
     pub fn extent(&self, resolved: &ResolvedReply) -> String {
         match resolved.cards.by_item.len() {
             1 => "on the item".to_owned(),

@@ -2,14 +2,13 @@
 
 use super::element_faults::{self, FaultWording};
 use crate::card::{ElementFault, MemberContent, MemberRole, Purpose};
-use crate::diagnostic::Level;
+
 use crate::diagnostic::wording::quote;
 use crate::resolve::link::Defect;
 use crate::rules::{Check, Rule};
 
 pub static CARD_INCOMPLETE: Rule = Rule {
     name: "card-incomplete",
-    level: Level::Warning,
     summary: "An element lacks what it needs to show or act, or a member is misspelt",
     explanation: "The renderer passes over a member that it does not know, so `txt` leaves a \
         `TextBlock` empty, and `action`, as in Microsoft's own example, leaves a card without \
@@ -23,6 +22,7 @@ pub static CARD_INCOMPLETE: Rule = Rule {
         }),
         Check::Citations(|resolved, sink| element_faults::on_items(resolved, incomplete, sink)),
     ],
+    ..Rule::WARNING
 };
 
 fn incomplete(element_fault: &ElementFault) -> Option<FaultWording> {
@@ -47,7 +47,15 @@ fn incomplete(element_fault: &ElementFault) -> Option<FaultWording> {
             repair(*defect).to_owned(),
         ),
     };
-    Some(FaultWording { message, help })
+    let opens_nothing = match element_fault {
+        ElementFault::Absent(role)
+        | ElementFault::WrongType(role, _)
+        | ElementFault::DeadAddress(role, ..) => {
+            role.kind.name == "Action.OpenUrl" && role.member.key == "url"
+        }
+        _ => false,
+    };
+    Some(FaultWording { message, help, opens_nothing })
 }
 
 fn name(MemberRole { kind, member, .. }: &MemberRole) -> String {

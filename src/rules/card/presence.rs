@@ -1,8 +1,8 @@
 //! Citations whose card is empty, or not there.
 
 use crate::card::{ItemCard, Template};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, share};
-use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::manifest::{Domains, Key};
 use crate::resolve::{Citation, Status};
@@ -17,12 +17,12 @@ fn with_cards<'a>(
 
 pub static CARD_BLANK: Rule = Rule {
     name: "card-blank",
-    level: Level::Warning,
     summary: "The template or the expanded card shows nothing",
     explanation: "The template has nothing to show. Or, on an item, every element was dropped by \
         `$when`, repeated over an empty list, or left without text. The reader gets an empty box. \
         Keep one element that always shows, such as the title.",
     checks: &[Check::Template(always_blank), Check::Citations(blank_on_items)],
+    ..Rule::WARNING
 };
 
 fn blank(message: impl Into<String>, template: Node) -> Finding {
@@ -45,12 +45,12 @@ fn blank_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
     name: "template-selector-no-match",
-    level: Level::Warning,
     summary: "`template_selector` leads to no card, and there is no static one",
     explanation: "`template_selector` picks a string from the item. That string is a JSONPath into \
         the payload, such as `$.templates.note`, and must lead to an Adaptive Card. Correct the \
         server, or add a `static_template` as the default.",
     checks: &[Check::Citations(selector_no_match)],
+    ..Rule::WARNING
 };
 
 fn selector_no_match(resolved: &ResolvedReply, sink: &mut Sink) {

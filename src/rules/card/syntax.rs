@@ -2,21 +2,21 @@
 
 use super::element_faults::{self, FaultWording};
 use crate::card::{ElementFault, FaultKind, Slot, Template, is_card};
+use crate::diagnostic::Finding;
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
 use crate::manifest::Domains;
 use crate::rules::{Check, Rule, Sink};
 
 pub static INVALID_CARD: Rule = Rule {
     name: "invalid-card",
-    level: Level::Error,
     summary: "The template is no Adaptive Card, or an expression does not parse",
     explanation: "A template is an object with `\"type\": \"AdaptiveCard\"` whose `body` is an \
         array. One `${…}` that does not parse, or a call with the wrong number of arguments, makes \
         the engine reject the whole card.",
     checks: &[Check::Template(invalid)],
+    ..Rule::ERROR
 };
 
 fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
@@ -61,7 +61,6 @@ fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
 
 pub static CARD_UNKNOWN_TYPE: Rule = Rule {
     name: "card-unknown-type",
-    level: Level::Warning,
     summary: "A card has an element or action that the renderer drops",
     explanation: "The renderer goes by the exact `type`, and leaves out what it does not know. \
         Microsoft's page on citations itself writes `OpenUrl` for `Action.OpenUrl`. An element \
@@ -72,6 +71,7 @@ pub static CARD_UNKNOWN_TYPE: Rule = Rule {
         }),
         Check::Citations(|resolved, sink| element_faults::on_items(resolved, unknown_type, sink)),
     ],
+    ..Rule::WARNING
 };
 
 fn unknown_type(element_fault: &ElementFault) -> Option<FaultWording> {
@@ -79,10 +79,12 @@ fn unknown_type(element_fault: &ElementFault) -> Option<FaultWording> {
     let noun = slot.noun();
     Some(match stated {
         Some(name) => FaultWording {
+            opens_nothing: false,
             message: format!("{} is no type of {noun}, so it is dropped", quote(name)),
             help: type_help(name, *slot),
         },
         None => FaultWording {
+            opens_nothing: false,
             message: format!("this {noun} has no `type`, so it is dropped"),
             help: format!(r#"add a type, such as `"type": "{}"`"#, slot.kinds().next()?.name),
         },

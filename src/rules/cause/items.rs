@@ -80,7 +80,9 @@ impl<'a> Miss<'a> {
         }
         let result = resolved.reply.tool_result();
         let layers = &resolved.reply.layers;
-        let is_enveloped = layers.contains(&Layer::JsonRpc) || layers.contains(&Layer::Inspector);
+        let is_enveloped = layers.contains(&Layer::JsonRpc)
+            || layers.contains(&Layer::Inspector)
+            || layers.contains(&Layer::Recording) && result.is_some();
         let structured = result.and_then(|result| result.structured_content());
         let is_wrapped = structured.is_some_and(|data| data.has("result"));
         match self.segment.name()? {

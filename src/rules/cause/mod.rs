@@ -7,12 +7,13 @@ mod text;
 
 pub use items::{Miss, Wrapper};
 pub use outside::DataPlace;
+pub use text::tried_to_be_json;
 
 use super::ResolvedReply;
 use crate::capture::{Body, OtherMessage};
 use crate::json::{Node, SyntaxError};
 use crate::manifest::Key;
-use crate::suggest;
+use crate::suggest::ReplyKind;
 
 pub enum Cause<'a> {
     Unparsed(&'a SyntaxError),
@@ -20,8 +21,8 @@ pub enum Cause<'a> {
     CallFailed,
     /// The call got no answer, for the cause in this string.
     NoAnswer(Node<'a>),
-    /// Nothing was kept of the reply, since it held no link.
-    NoSource,
+    /// Only a note was recorded of the reply.
+    NotKept,
     /// This payload is plainly an error.
     ErrorBody(Node<'a>),
     NoResult(OtherMessage, Option<Node<'a>>),
@@ -58,16 +59,15 @@ impl<'a> Cause<'a> {
             Body::Unparsed(error) => return Some(Self::Unparsed(error)),
             Body::NoResult(other, node) => return Some(Self::NoResult(*other, *node)),
             Body::NoAnswer(cause) => return Some(Self::NoAnswer(*cause)),
-            Body::NoSource => return Some(Self::NoSource),
-            Body::HttpError(..) | Body::RpcError(_) => return Some(Self::CallFailed),
-            Body::Mcp(result) if result.is_error() => return Some(Self::CallFailed),
-            Body::Mcp(_) | Body::Plain(_) => {}
+            Body::Note(_) => return Some(Self::NotKept),
+            body if body.is_a_failure() => return Some(Self::CallFailed),
+            _ => {}
         }
         if let Some(cause) = text::cause(resolved) {
             return Some(cause);
         }
-        if let Some(body) = suggest::error_body(resolved.resolution, resolved.payloads) {
-            return Some(Self::ErrorBody(body));
+        if resolved.kind == ReplyKind::Error {
+            return Some(Self::ErrorBody(resolved.payloads[0]));
         }
         if resolved.resolution.clickable() > 0 {
             return None;

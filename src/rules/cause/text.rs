@@ -24,7 +24,7 @@ pub fn cause<'a>(resolved: &ResolvedReply<'a>) -> Option<Cause<'a>> {
     Some(first.map_or(Cause::NoTextBlock(result.content()), Cause::TextIsNoJson))
 }
 
-fn tried_to_be_json(text: Node) -> bool {
+pub fn tried_to_be_json(text: Node) -> bool {
     let Err(ParseError::Syntax(error)) = Document::json(Text::Quoted(text)) else { return false };
     !matches!(error.cause, SyntaxCause::Prose | SyntaxCause::Empty)
 }

@@ -1,7 +1,7 @@
 //! The optional fields.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Field, Key};
 use crate::rules::faulty::place;
 use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
@@ -9,12 +9,12 @@ use crate::suggest;
 
 pub static PROPERTY_NO_MATCH: Rule = Rule {
     name: "property-no-match",
-    level: Level::Warning,
     summary: "A mapped subtitle, thumbnail or label is usable on no item",
     explanation: "These fields are optional, so a gap in some items is fine. A path that gives \
         nothing on any item is probably misspelt, or leads to an object or a list. Correct it, or \
         remove it.",
     checks: &[Check::Citations(no_match)],
+    ..Rule::WARNING
 };
 
 fn no_match(resolved: &ResolvedReply, sink: &mut Sink) {

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::mark_link;
 use super::url::other_link;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::json::Node;
 use crate::manifest::{Field, Key};
-use crate::resolve::link::{Link, Privacy};
+
 use crate::resolve::{Citation, Status};
 use crate::rules::advice::Advice;
 use crate::rules::faulty::{FaultyCitations, place};
@@ -17,13 +17,14 @@ use crate::suggest::{LOOKED_AT, addresses, names};
 
 pub static URL_IS_IMAGE: Rule = Rule {
     name: "url-is-image",
-    level: Level::Warning,
     summary: "The link is the item's picture",
     explanation: "The Agents Toolkit maps `url` to an image field when it generates a manifest, \
         and the reader who clicks then gets a bare picture. Map the picture as `thumbnail_url`, \
         and `url` to the item's page. Without a response, citecheck goes by the field's name. With \
         one, `--fix` maps the page if only one field holds it.",
     checks: &[Check::Tool(picture_by_name), Check::Citations(picture_by_value)],
+    impact: Impact::Suspect,
+    ..Rule::WARNING
 };
 
 const MAP_THE_PAGE: &str =
@@ -75,83 +76,68 @@ fn with_another_link(
 
 pub static URL_IS_API: Rule = Rule {
     name: "url-is-api",
-    level: Level::Warning,
     summary: "The link is an API endpoint",
     explanation: "The reader who clicks gets raw JSON, or is asked for a token. Many APIs use `url` \
         or `self` for their own address, and keep the page in a field such as `html_url`. A page \
         about an API is not reported, nor one endpoint among pages. `--fix` maps the page if a \
         field is known to hold it.",
     checks: &[Check::Citations(endpoints)],
+    impact: Impact::Suspect,
+    ..Rule::WARNING
 };
 
 fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
-    let links = || resolved.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
-    let is_the_rule =
-        |is_so: fn(&str) -> bool| links().filter(|it| is_so(it)).count() * 2 > links().count();
-    if !is_the_rule(addresses::may_be_an_endpoint) || links().all(addresses::is_picture) {
-        return;
-    }
-    // One mark of an API is enough where the item has a page beside it.
-    let has_a_page = resolved.better_links().best().is_some_and(|best| {
-        best.score.is_for_readers() && best.path(Field::Url).is_some_and(names::names_a_page)
-    });
-    if !has_a_page && !is_the_rule(addresses::is_an_endpoint) {
-        return;
-    }
-    let Some(faulty) =
-        resolved.faulty(|it| it.clickable_url().is_some_and(addresses::may_be_an_endpoint))
-    else {
-        return;
+    let faulty = if is_the_address_of_a_resource(resolved) {
+        resolved.faulty(|citation| citation.status == Status::Clickable)
+    } else if look_like_endpoints(resolved) {
+        resolved
+            .faulty(|citation| citation.clickable_url().is_some_and(addresses::may_be_an_endpoint))
+    } else {
+        None
     };
+    let Some(faulty) = faulty else { return };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
     let fallback = "have the server return the address of the item's page";
     sink.report(with_another_link(resolved, &faulty, message, "is for programs", fallback));
 }
 
-pub static NON_PUBLIC_URL: Rule = Rule {
-    name: "non-public-url",
-    level: Level::Warning,
-    summary: "The link goes to localhost or a private address, or carries a password, token or signature",
-    explanation: "The reader's browser opens the link, not the server. An address from a \
-        development setup leads nowhere there, and a secret in a URL is shown to everyone who \
-        sees the answer. Build links from the site's public address.",
-    checks: &[Check::Citations(non_public)],
-};
+/// JSON:API and OData say that these members hold the address of the data, whatever it looks like.
+fn is_the_address_of_a_resource(resolved: &ResolvedReply) -> bool {
+    let Some(path) = resolved.tool.mapping.fields[Field::Url].valid() else { return false };
+    let is_json_api = || {
+        resolved
+            .citations()
+            .iter()
+            .take(LOOKED_AT)
+            .all(|it| it.item.has("type") && it.item.has("attributes"))
+    };
+    path.last_name().is_some_and(|name| name.starts_with("@odata."))
+        || path.as_str() == "$.links.self" && is_json_api()
+}
 
-fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
-    const PUBLIC: &str = "have the server build links from the site's public address";
-    let kinds = [
-        (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
-        (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),
-        (
-            Privacy::Credentials,
-            ["carries credentials", "carry credentials"],
-            "have the server leave the credentials out, and change them",
-        ),
-        (
-            Privacy::Token,
-            ["carries a token or signature", "carry a token or signature"],
-            "have the server link to a page that signs the reader in, since a token expires and is shared with the answer",
-        ),
-    ];
-    for (privacy, verbs, help) in kinds {
-        if let Some(faulty) =
-            resolved.faulty(|citation| citation.link == Some(Link::Private(privacy)))
-        {
-            let message = faulty.share("link", verbs);
-            sink.report(faulty.finding(message, help, |citation| mark_link(citation, verbs[0])));
-        }
+fn look_like_endpoints(resolved: &ResolvedReply) -> bool {
+    let links = || resolved.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
+    let is_the_rule =
+        |is_so: fn(&str) -> bool| links().filter(|it| is_so(it)).count() * 2 > links().count();
+    if !is_the_rule(addresses::may_be_an_endpoint) || links().all(addresses::is_picture) {
+        return false;
     }
+    // One mark of an API is enough where the item has a page beside it.
+    is_the_rule(addresses::is_an_endpoint)
+        || resolved.better_links().best().is_some_and(|best| {
+            best.score.is_for_readers() && best.path(Field::Url).is_some_and(names::names_a_page)
+        })
 }
 
 pub static DUPLICATE_URL: Rule = Rule {
     name: "duplicate-url",
-    level: Level::Warning,
     summary: "Different items share one link",
     explanation: "A citation should take the reader to its own source. One link for several items \
-        is often the site's home page or the search itself. Return a link for each item, with a \
-        `#fragment` for parts of a page.",
+        is often the site's home page or the search itself. Return a link for each item. Parts of one \
+        page, which have one title, may share its link.",
     checks: &[Check::Citations(duplicates)],
+    impact: Impact::Suspect,
+    ..Rule::WARNING
 };
 
 fn duplicates(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -160,7 +146,12 @@ fn duplicates(resolved: &ResolvedReply, sink: &mut Sink) {
     for citation in resolved.citations() {
         let Some(url) = citation.clickable_url() else { continue };
         let first: &Citation = first_by_url.entry(url).or_insert(citation);
-        if !std::ptr::eq(first, citation) && first.item.value != citation.item.value {
+        let title = |it: &Citation| it.found(Field::Title).map(|title| title.value.clone());
+        let is_a_part_of_it = || title(first).is_some() && title(first) == title(citation);
+        if !std::ptr::eq(first, citation)
+            && first.item.value != citation.item.value
+            && !is_a_part_of_it()
+        {
             repeats.push(citation);
         }
     }

@@ -1,6 +1,7 @@
 //! Rules about the fields of the citations.
 
 pub mod fields;
+pub mod hosts;
 pub mod links;
 pub mod root;
 pub mod title;

@@ -1,7 +1,7 @@
 //! Properties that start from the payload.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::json::path::{JsonPath, Segment};
 use crate::manifest::{Field, Key};
 use crate::resolve::FieldOutcome;
@@ -11,12 +11,12 @@ use crate::suggest::{self, Proposal};
 
 pub static PROPERTY_FROM_ROOT: Rule = Rule {
     name: "property-from-root",
-    level: Level::Error,
     summary: "A property is written from the payload's root, not from the item",
     explanation: "In `properties`, `$` is one item that `data_path` selected. With `\"data_path\": \
         \"$.results\"`, write `$.url`, not `$.results[0].url`. A value outside the item cannot be \
         reached. `--fix` shortens the path.",
     checks: &[Check::Citations(check)],
+    ..Rule::ERROR
 };
 
 pub fn is_from_root(resolved: &ResolvedReply, field: Field) -> bool {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::FieldOutcome;
@@ -13,13 +13,14 @@ use crate::suggest::{self, LOOKED_AT, Proposals, names};
 
 pub static MISSING_TITLE: Rule = Rule {
     name: "missing-title",
-    level: Level::Warning,
     summary: "The title is unmapped or unusable, or every citation shows the same host name",
     explanation: "The title is the text that the reader clicks. Microsoft documents the host name \
         as a fallback only for inference, and there it tells no two citations of one site apart. \
         The finding lists the fields that could serve. `--fix` maps one if it alone is named like \
         a title.",
     checks: &[Check::Tool(unmapped), Check::Citations(unusable), Check::Citations(only_the_host)],
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 fn unmapped(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {

@@ -1,6 +1,6 @@
 //! Links that the server has not filled in.
 
-use crate::diagnostic::Level;
+use crate::diagnostic::Impact;
 use crate::diagnostic::wording::quote;
 use crate::manifest::Field;
 use crate::resolve::Citation;
@@ -9,12 +9,13 @@ use crate::suggest::{self, UnfilledPart};
 
 pub static UNFILLED_URL: Rule = Rule {
     name: "unfilled-url",
-    level: Level::Warning,
-    summary: "The server put a hole into a link where a value belongs, or joined two URLs",
-    explanation: "A link such as `/notes/undefined`, `/None`, `?id=null`, `%7Bid%7D` or `/:id` can \
-        be clicked, and leads to no page. The code that builds it reads a field that the record \
+    summary: "A value is missing in a link, or two URLs are joined",
+    explanation: "A link such as `/notes/undefined`, `/None`, `?id=null`, `%7Bid%7D`, `/:id` or \
+        `https://.example.com` can be clicked, and leads to no page. The code that builds it reads a field that the record \
         lacks. A page whose title has that word, as one about `undefined` does, is not reported.",
     checks: &[Check::Citations(check)],
+    impact: Impact::Suspect,
+    ..Rule::WARNING
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -34,6 +35,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             Some(UnfilledPart::Word(text) | UnfilledPart::Template(text)) => {
                 format!("has {}", quote(text))
             }
+            Some(UnfilledPart::EmptyHostPart) => "has an empty part in its host".to_owned(),
             _ => "has a second address in its path".to_owned(),
         };
         super::mark_link(citation, &words)

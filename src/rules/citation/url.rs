@@ -1,7 +1,7 @@
 //! Citations that cannot be clicked.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{count, quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::Citation;
@@ -15,13 +15,14 @@ const NOT_CLICKABLE: [&str; 2] = ["is not clickable", "are not clickable"];
 
 pub static MISSING_URL: Rule = Rule {
     name: "missing-url",
-    level: Level::Error,
     summary: "Items have no usable URL",
     explanation: "With explicit `properties`, an item without a URL is shown as a citation that \
         cannot be clicked, and no alias fills the gap. Under inference it gives no citation at \
         all. The finding names the fields that do hold a link. `--fix` maps one \
         whose name is known to mean the item's own page.",
     checks: &[Check::Citations(missing)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 fn missing(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -120,7 +121,6 @@ pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
 
 pub static INVALID_URL: Rule = Rule {
     name: "invalid-url",
-    level: Level::Error,
     summary: "A URL is relative, has no scheme or another one, is Markdown, or holds an unfilled \
         template",
     explanation: "citecheck assumes that only an absolute http(s) URL makes a citation clickable. \
@@ -128,6 +128,8 @@ pub static INVALID_URL: Rule = Rule {
         such as `example.com/a` hides a good `url`. Return the whole address from the server. \
         `--fix` maps another field if that one alone holds good links.",
     checks: &[Check::Citations(invalid)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 fn invalid(resolved: &ResolvedReply, sink: &mut Sink) {

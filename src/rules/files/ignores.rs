@@ -1,22 +1,23 @@
 //! The config's own faults.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::Finding;
 use crate::rules::{Check, Outcome, Rule, Sink};
 
 pub static UNUSED_IGNORE: Rule = Rule {
     name: "unused-ignore",
-    level: Level::Warning,
-    summary: "An entry of the config's `ignore` silenced nothing",
+    summary: "An entry of the config's `ignore` or `uncited` matches nothing",
     explanation: "An entry that has outlived its finding would hide the next one. Remove it from \
         `citecheck.json`, or correct the name of its function.",
     checks: &[Check::Outcome(check)],
+    ..Rule::WARNING
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::UnusedIgnore(entry) = *outcome else { return };
+    let Outcome::UnusedEntry { key, entry } = *outcome else { return };
+    let message = format!("this `{key}` entry matches nothing");
     sink.report(Finding::new(
-        "this `ignore` entry silenced nothing",
+        message,
         entry.clone(),
-        "remove the entry, or correct its rule or function",
+        "remove the entry, or correct the name in it",
     ));
 }

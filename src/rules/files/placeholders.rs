@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::json::{Document, Node};
 use crate::manifest::{Files, Kind, Lack, Unfilled};
 use crate::rules::{Check, Rule, Sink};
@@ -12,7 +12,6 @@ use crate::source::placeholder;
 
 pub static UNFILLED_PLACEHOLDER: Rule = Rule {
     name: "unfilled-placeholder",
-    level: Level::Warning,
     summary: "A placeholder has no value, is malformed, or stands where the toolkit fills nothing",
     explanation: "The Agents Toolkit fills in `${{NAME}}` and `$[file('…')]` when it builds the \
         package, and stops at a name without a value. It leaves other spellings as they are. It \
@@ -20,6 +19,7 @@ pub static UNFILLED_PLACEHOLDER: Rule = Rule {
         and no `$[file('…')]` in an OpenAPI file. Missing values are reported only under `--env`, \
         which reads neither the `.user` file nor a `SECRET_` value.",
     checks: &[Check::Files(without_a_value), Check::Files(never_filled)],
+    ..Rule::WARNING
 };
 
 /// What a file lacks in several places is one finding.

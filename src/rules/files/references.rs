@@ -1,19 +1,19 @@
 //! References that lead to no usable file.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Breakage, BrokenReference, Files};
 use crate::rules::{Check, Rule, Sink};
 
 pub static MISSING_FILE: Rule = Rule {
     name: "missing-file",
-    level: Level::Error,
     summary: "A referenced file is not there, or lies outside the app package",
     explanation: "An agent, plugin, card, OpenAPI or tools file is looked for relative to the file \
         that names it, and only inside the folder of the app manifest. A reference whose letter \
         case differs from the file's works on Windows and fails on Linux, so it is reported on \
         every system.",
     checks: &[Check::Files(check)],
+    ..Rule::ERROR
 };
 
 fn check(files: &Files, sink: &mut Sink) {

@@ -1,8 +1,8 @@
 //! Files that do not parse, or parse into less than was written.
 
 use crate::capture::looks_like_a_head;
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::json::{SyntaxCause, SyntaxError, edit};
 use crate::manifest::{Files, Kind};
 use crate::rules::cause::Cause;
@@ -10,13 +10,13 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static INVALID_JSON: Rule = Rule {
     name: "invalid-json",
-    level: Level::Error,
     summary: "A file does not parse",
     explanation: "Manifests, cards and responses must be strict JSON; an OpenAPI file may also be \
         YAML. The finding names the cause, such as a comment, a trailing comma, a Python repr or \
         an HTML error page. Nothing else in the file is checked until it parses. `--fix` removes \
         the trailing commas of a project's file, if they are its only fault.",
     checks: &[Check::Files(in_files), Check::Reply(in_reply)],
+    ..Rule::ERROR
 };
 
 const ONLY_THE_SERVER: &str =
@@ -54,11 +54,11 @@ fn finding(SyntaxError { span, cause }: &SyntaxError) -> Finding {
 
 pub static DUPLICATE_KEY: Rule = Rule {
     name: "duplicate-key",
-    level: Level::Warning,
     summary: "A key stands twice in one object of a manifest or card",
     explanation: "JSON does not say which of two equal keys counts, and parsers differ. citecheck \
         reads the later one. Keep one of them.",
     checks: &[Check::Files(duplicate_keys)],
+    ..Rule::WARNING
 };
 
 fn duplicate_keys(files: &Files, sink: &mut Sink) {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Fix, Level};
+use crate::diagnostic::{Finding, Fix};
 use crate::json::Node;
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Misplaced, Plugin};
@@ -10,13 +10,13 @@ use crate::rules::{Check, Rule, Sink, fixes};
 
 pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
     name: "misplaced-response-semantics",
-    level: Level::Error,
     summary: "`response_semantics` is not inside a function's `capabilities`",
     explanation: "Microsoft documents one place for it: \
         `functions[i].capabilities.response_semantics`. At the root, in the root's `capabilities`, \
         directly on a function or on a runtime, it is ignored. `--fix` moves it when only one \
         function can be meant and that one has none.",
     checks: &[Check::Plugin(check)],
+    ..Rule::ERROR
 };
 
 const TO_EACH_FUNCTION: &str = "give it to each function: \

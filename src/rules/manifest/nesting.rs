@@ -1,17 +1,17 @@
 //! Lists inside lists.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::Finding;
 use crate::json::path::Selector;
 use crate::manifest::Key;
 use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
 
 pub static NESTED_ARRAYS: Rule = Rule {
     name: "nested-arrays",
-    level: Level::Warning,
     summary: "`data_path` crosses two or more arrays, or the items are arrays",
     explanation: "Microsoft names nested arrays, as in `$.content[0].results[0].items`, as the \
         pattern most likely to fail silently. If the server is yours, return one flat list.",
     checks: &[Check::Tool(in_path), Check::Citations(in_items)],
+    ..Rule::WARNING
 };
 
 const HELP: &str =

@@ -1,6 +1,6 @@
 //! Strings that must be JSONPaths.
 
-use crate::diagnostic::{Finding, Fixes, Level};
+use crate::diagnostic::{Finding, Fixes};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError, Reading, Slip};
 use crate::manifest::Key;
@@ -10,13 +10,13 @@ use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 
 pub static INVALID_JSONPATH: Rule = Rule {
     name: "invalid-jsonpath",
-    level: Level::Error,
     summary: "A path is not JSONPath as RFC 9535 defines it",
     explanation: "`data_path` and each property must be a JSONPath. It starts with `$`; a name \
         with `-`, `@` or a space goes in brackets, as in `$['@odata.id']`; an index goes in \
         brackets without a dot. A path selects a value and cannot build one, so a URL must come \
         whole from the server. `--fix` mends a slip that has only one reading.",
     checks: &[Check::Tool(invalid)],
+    ..Rule::ERROR
 };
 
 fn errors<'a>(tool: &Tool<'a>) -> impl Iterator<Item = (Key, Node<'a>, PathError)> {
@@ -88,13 +88,13 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
 
 pub static JSONPATH_TOO_COMPLEX: Rule = Rule {
     name: "jsonpath-too-complex",
-    level: Level::Error,
     summary: "A path is past citecheck's limits",
     explanation: "A short path can take minutes to parse or select millions of nodes. citecheck \
         takes 1,024 bytes, nesting 8, two `..`, unions whose widths multiply to 16, and `$` in a \
         filter only as a singular query. These limits are citecheck's, not Copilot's. Return a \
         flat list from the server and name it directly.",
     checks: &[Check::Tool(too_complex)],
+    ..Rule::ERROR
 };
 
 fn too_complex(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {

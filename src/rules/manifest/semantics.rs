@@ -1,7 +1,7 @@
 //! The keys and types inside `response_semantics`.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::path::JsonPath;
 use crate::json::{Node, kind_of};
 use crate::manifest::{Key, Semantics, UnknownKey};
@@ -11,7 +11,6 @@ use crate::source::placeholder;
 
 pub static INVALID_RESPONSE_SEMANTICS: Rule = Rule {
     name: "invalid-response-semantics",
-    level: Level::Error,
     summary: "`response_semantics` has a misspelt or unknown key, a value of the wrong type, or no \
         `data_path`",
     explanation: "Every version of the manifest schema spells these keys in snake_case, requires \
@@ -19,6 +18,7 @@ pub static INVALID_RESPONSE_SEMANTICS: Rule = Rule {
         `staticTemplate`, which the schemas reject; citecheck reports it and still previews its \
         card. `--fix` renames a misspelt key.",
     checks: &[Check::Tool(misspelt_block), Check::Tool(keys), Check::Tool(types)],
+    ..Rule::ERROR
 };
 
 fn misspelt_block(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {

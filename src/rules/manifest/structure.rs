@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{hint, quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::{Node, kind_of};
 use crate::manifest::structure::{MANIFEST, Member, Type, Version};
 use crate::manifest::{Plugin, is_semantics_key};
@@ -15,7 +15,6 @@ use crate::source::placeholder;
 
 pub static MANIFEST_SCHEMA: Rule = Rule {
     name: "manifest-schema",
-    level: Level::Warning,
     summary: "The manifest breaks the schema of its version, or two functions share a name",
     explanation: "citecheck knows the required and allowed keys, the types, the choices and the \
         name patterns of v2.1 to v2.4. It departs from Microsoft's schemas in these ways: `x-` \
@@ -25,6 +24,7 @@ pub static MANIFEST_SCHEMA: Rule = Rule {
         v2.4 without complaints about unknown keys, and an older one is not checked. `--fix` \
         renames a misspelt key.",
     checks: &[Check::Plugin(structure), Check::Plugin(shared_names)],
+    ..Rule::WARNING
 };
 
 fn structure(plugin: &Plugin, sink: &mut Sink) {

@@ -1,7 +1,7 @@
 //! A `data_path` that selects nothing.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
 use crate::rules::cause::{Cause, Miss, Wrapper};
 use crate::rules::faulty::place;
@@ -9,12 +9,12 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 
 pub static DATA_PATH_TARGETS_WRAPPER: Rule = Rule {
     name: "data-path-targets-wrapper",
-    level: Level::Error,
     summary: "`data_path` addresses the MCP or JSON-RPC wrapper, not the payload",
     explanation: "Copilot unwraps each text block first, so `$` is the JSON inside `text`. A path \
         through `content`, `structuredContent` or JSON-RPC's `result` finds nothing there. Write \
         it from inside the text block. `--fix` writes the path that the response proves.",
     checks: &[Check::Reply(targets_wrapper)],
+    ..Rule::ERROR
 };
 
 fn targets_wrapper(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -34,13 +34,13 @@ fn targets_wrapper(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static DATA_PATH_NO_MATCH: Rule = Rule {
     name: "data-path-no-match",
-    level: Level::Error,
     summary: "`data_path` selects nothing in the response",
     explanation: "With no items there are no citations. The finding marks the first step that \
         finds nothing, and names a path that works on this response. A Python tool that returns a \
         list sends one block per item, so its path is `$`. `--fix` writes the path when no other \
         is as good.",
     checks: &[Check::Reply(no_match)],
+    ..Rule::ERROR
 };
 
 fn no_match(resolved: &ResolvedReply, sink: &mut Sink) {

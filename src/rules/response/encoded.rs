@@ -1,18 +1,19 @@
 //! Data that was turned into text once too often.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::Finding;
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static DOUBLE_ENCODED: Rule = Rule {
     name: "double-encoded",
-    level: Level::Error,
     summary: "Where the items should be, there is a string that holds JSON, or a second MCP result",
     explanation: "Microsoft documents one round of parsing. JSON that was serialised twice stays a \
         string. In the Python SDK, a tool that returns its own `{\"content\": […]}` has that \
         wrapped again. Return the data itself, serialised once.",
     checks: &[Check::Reply(second_result), Check::Reply(json_in_a_string)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 fn second_result(resolved: &ResolvedReply, sink: &mut Sink) {

@@ -1,21 +1,21 @@
 //! Captures that hold no answer from the tool.
 
 use crate::capture::{Body, OtherMessage, message_in};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::shorten;
-use crate::diagnostic::{Finding, Level};
 use crate::rules::cause::Cause;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::source::Span;
 
 pub static TOOL_ERROR: Rule = Rule {
     name: "tool-error",
-    level: Level::Error,
     summary: "The call failed: `isError`, a JSON-RPC error, an HTTP status from 400, or a body that is an error",
     explanation: "A failed call has nothing to cite, and proves nothing about the manifest. The \
         finding quotes the server's message. A body counts as an error where `data_path` finds no records in it, and it \
         has the form of RFC 9457, an `error` member, or a status from 400. Mend the call or the \
         server, and capture again.",
     checks: &[Check::Reply(tool_error), Check::Reply(error_body), Check::Reply(no_answer)],
+    ..Rule::ERROR
 };
 
 fn tool_error(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -88,12 +88,12 @@ fn help(failure: &str) -> &'static str {
 
 pub static NOT_A_TOOL_RESULT: Rule = Rule {
     name: "not-a-tool-result",
-    level: Level::Error,
     summary: "The capture holds no tool result",
     explanation: "A handshake, a tool list, a request, a task or a request for input says nothing \
         about citations. Capture the final reply to a `tools/call`. A tool list is of use with \
         `--tools`.",
     checks: &[Check::Reply(not_a_tool_result)],
+    ..Rule::ERROR
 };
 
 fn not_a_tool_result(resolved: &ResolvedReply, sink: &mut Sink) {

@@ -1,17 +1,17 @@
 //! A response that nothing ties to one function.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{list, quote};
-use crate::diagnostic::{Finding, Level};
 use crate::rules::{Check, Choice, ResolvedReply, Rule, Sink};
 
 pub static FUNCTION_GUESSED: Rule = Rule {
     name: "function-guessed",
-    level: Level::Note,
     summary: "The function was chosen by fit, and another would give a different result",
     explanation: "When no flag, request or file name says whose response it is, citecheck takes \
         the function that gives the most clickable citations. Name it with `--function`, or name \
         the file after it, as in `search.json`. No mapping is fixed on a guess.",
     checks: &[Check::Reply(check)],
+    ..Rule::NOTE
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {

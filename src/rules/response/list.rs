@@ -1,7 +1,7 @@
 //! Items that are not the records, but the object around them or a value inside them.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::kind_of;
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Path};
@@ -13,13 +13,13 @@ use crate::suggest;
 
 pub static DATA_PATH_NOT_ITEMS: Rule = Rule {
     name: "data-path-not-items",
-    level: Level::Error,
     summary: "`data_path` selects scalars, or the object around the list",
     explanation: "Each selected node, or each element of a selected array, is one item, and the \
         properties are applied to it. `$` on `{\"value\": […]}` makes the whole object one item. \
         Point `data_path` at the list of records. `--fix` writes the path, and shortens the \
         properties to match.",
     checks: &[Check::Reply(not_items)],
+    ..Rule::ERROR
 };
 
 fn not_items(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -47,12 +47,13 @@ fn not_items(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static RESULTS_NOT_FOUND: Rule = Rule {
     name: "results-not-found",
-    level: Level::Error,
     summary: "Inference finds nothing, because the list is under a key that is no alias",
     explanation: "Without `data_path`, Copilot looks for a list under `results`, `items`, `data`, \
         `value`, `records` or `entries`, at the top of the payload. Rename the key in the server, \
         or declare `response_semantics`. `--fix` writes that block for a declared function.",
     checks: &[Check::Reply(scalar_payload), Check::Reply(list_without_an_alias)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 fn scalar_payload(resolved: &ResolvedReply, sink: &mut Sink) {

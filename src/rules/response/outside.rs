@@ -1,13 +1,12 @@
 //! Data in the parts of an MCP result that Microsoft's pages do not mention.
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::rules::cause::{Cause, DataPlace};
 use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
 
 pub static DATA_OUTSIDE_TEXT_BLOCK: Rule = Rule {
     name: "data-outside-text-block",
-    level: Level::Error,
     summary: "The data is only in `structuredContent`, a resource, resource links or beside \
         `content`",
     explanation: "Microsoft documents that Copilot reads the text blocks of an MCP result; \
@@ -15,6 +14,8 @@ pub static DATA_OUTSIDE_TEXT_BLOCK: Rule = Rule {
         `structuredContent` be repeated as JSON in a text block. A TypeScript handler that returns \
         `{results}` sends an empty `content`.",
     checks: &[Check::Reply(check)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {

@@ -1,23 +1,27 @@
 //! Records with links that give no citation.
 
 use crate::diagnostic::wording::count;
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::manifest::{Key, Path};
+use crate::resolve::Citation;
 use crate::rules::advice::{self, Advice};
+use crate::rules::cause::tried_to_be_json;
 use crate::rules::faulty::place;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
-use crate::suggest::{self, Gap, Uncited};
+use crate::suggest::{self, Gap, LOOKED_AT, ReplyKind, Uncited};
 
 pub static RECORDS_NOT_CITED: Rule = Rule {
     name: "records-not-cited",
-    level: Level::Warning,
     summary: "Records with links give no citation, and no error says why",
     explanation: "The mapping finds a link or an empty list, so it seems to work, and it misses the \
         sources. The usual ways: only the paging link of the object around the records is cited; \
         `url` takes the first of a list; a text block or some elements are passed by. A record's \
         own labels, attachments or comments do not count, nor what a filter leaves out. `--fix` \
         writes a path that keeps every link that works.",
-    checks: &[Check::Reply(check)],
+    checks: &[Check::Reply(check), Check::Reply(in_a_text_block)],
+    impact: Impact::Suspect,
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -48,6 +52,34 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             .also(resolved.tool.span_of(key), "mapped here")
             .with_fixes(fixes),
     );
+}
+
+/// A block that only repeats the cited links, for a person to read, loses nothing.
+fn in_a_text_block(resolved: &ResolvedReply, sink: &mut Sink) {
+    let Some(result) = resolved
+        .reply
+        .tool_result()
+        .filter(|_| resolved.kind == ReplyKind::Cited && resolved.cause.is_none())
+    else {
+        return;
+    };
+    let has_another_link = |text: &str| {
+        let cited =
+            || resolved.citations().iter().filter_map(Citation::clickable_url).take(LOOKED_AT);
+        text.contains("://") && !cited().all(|link| text.contains(link))
+    };
+    let mut texts = result.texts_without_json().take(LOOKED_AT);
+    if let Some(text) =
+        texts.find(|text| text.as_str().is_some_and(has_another_link) && tried_to_be_json(*text))
+    {
+        let message =
+            "a text block has links in JSON with other text around it, and gives no citation";
+        sink.report(Finding::new(
+            message,
+            text.span(),
+            "return that JSON alone, without a code fence or prose",
+        ));
+    }
 }
 
 fn advice(resolved: &ResolvedReply, gap: Gap) -> Advice {

@@ -1,6 +1,6 @@
 //! Responses with no items, with too many, or with too much text.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::json::Node;
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
@@ -8,12 +8,13 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static EMPTY_RESULTS: Rule = Rule {
     name: "empty-results",
-    level: Level::Warning,
     summary: "The list is there and empty, so nothing was proved",
     explanation: "A response without hits is valid, but it exercises none of the properties. \
         Capture a call that finds something. Beside a response that proves the function, an empty \
         one is no finding.",
     checks: &[Check::Reply(empty)],
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -34,14 +35,17 @@ fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static TOO_MANY_RESULTS: Rule = Rule {
     name: "too-many-results",
-    level: Level::Warning,
     summary: "The response has more than 25 items",
     explanation: "Microsoft documents a limit of 25 items for a plugin response, and does not say \
         what becomes of the rest. Return the best 25, and offer paging.",
     checks: &[Check::Citations(too_many)],
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 const MOST_ITEMS: usize = 25;
+const MOST_BYTES: usize = 16 << 10;
+const OVERSIZED_BYTES: usize = 10 * MOST_BYTES;
 
 fn too_many(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(first_extra) = resolved.citations().get(MOST_ITEMS) else { return };
@@ -56,19 +60,18 @@ fn too_many(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static LARGE_RESPONSE: Rule = Rule {
     name: "large-response",
-    level: Level::Note,
     summary: "The response's text is over 16 KB, so later items may be cut off",
     explanation: "Microsoft documents a limit of 4,096 tokens for what a plugin gives the model, \
         which is about 16 KB of text, and says that the limit changes. An item that is cut off \
         cannot be cited. Put the best items first, and shorten or leave out long fields.",
     checks: &[Check::Citations(too_large)],
+    ..Rule::NOTE
 };
 
 fn too_large(resolved: &ResolvedReply, sink: &mut Sink) {
-    const MOST_BYTES: usize = 16 << 10;
-    let bytes: usize = resolved.payloads.iter().map(|payload| payload.document.length()).sum();
+    let bytes = resolved.reply.text_bytes();
     // Too many items are the likelier cause, and have their own finding.
-    if bytes <= MOST_BYTES || resolved.citations().len() > MOST_ITEMS {
+    if bytes <= MOST_BYTES || bytes > OVERSIZED_BYTES || resolved.citations().len() > MOST_ITEMS {
         return;
     }
     let Some(span) = resolved.payloads.first().copied().map(Node::span) else { return };
@@ -80,4 +83,31 @@ fn too_large(resolved: &ResolvedReply, sink: &mut Sink) {
         span.first_line(),
         "put the best items first, and shorten or leave out long fields, to stay under about 16 KB",
     ));
+}
+
+pub static OVERSIZED_RESPONSE: Rule = Rule {
+    name: "oversized-response",
+    summary: "The response's text is over 160 KB, so the call may fail as a whole",
+    explanation: "This is ten times the limit that Microsoft documents for what a plugin gives the \
+        model. Plugin authors report that Copilot then drops the whole response, and cites nothing. \
+        Return fewer items, and a snippet in place of each whole text.",
+    checks: &[Check::Citations(oversized)],
+    impact: Impact::Suspect,
+    is_only_for_sources: true,
+    ..Rule::WARNING
+};
+
+fn oversized(resolved: &ResolvedReply, sink: &mut Sink) {
+    let bytes = resolved.reply.text_bytes();
+    if bytes > OVERSIZED_BYTES {
+        let message = format!(
+            "the response has {} KB of text, so the call may fail as a whole",
+            bytes.div_ceil(1024)
+        );
+        let help =
+            "return fewer items, and shorten or leave out long fields, to stay under about 16 KB";
+        sink.report(
+            Finding::new(message, resolved.reply.source.span(0..0), help).without_snippet(),
+        );
+    }
 }

@@ -1,19 +1,20 @@
 //! Text blocks that hold no JSON.
 
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::Finding;
 use crate::json::{Document, ParseError, SyntaxCause, SyntaxError, Text, kind_of};
 use crate::rules::cause::Cause;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static TEXT_NOT_JSON: Rule = Rule {
     name: "text-not-json",
-    level: Level::Error,
     summary: "No text block of an MCP result holds JSON, or one starts like JSON and is not",
     explanation: "Copilot parses the `text` of each block as JSON and applies `data_path` to that. \
         Markdown, a code fence, prose around the JSON, a Python repr and `[object Object]` all \
         give nothing to cite. Return `JSON.stringify(data)` or `json.dumps(data)`, and put any \
         prose in a block of its own.",
     checks: &[Check::Reply(no_text_block), Check::Reply(no_json)],
+    is_only_for_sources: true,
+    ..Rule::ERROR
 };
 
 const RETURN_JSON: &str = "return the data as JSON in a text block: \

@@ -1,21 +1,24 @@
 //! Schemas that inference can make nothing of.
 
+use super::paths::RECORD_AGAIN;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, advice, fixes};
 use crate::schema::Shape;
-use crate::suggest::{self, Proposals, names};
+use crate::suggest::{self, Proposals, names, singular};
 
 pub static NOT_CITABLE: Rule = Rule {
     name: "not-citable",
-    level: Level::Note,
     summary: "By its schema, inference can never cite what a function returns",
     explanation: "The schema has one record or a list of them without a URL alias, or a list under a \
         key that is no results alias. Rename the fields in the server, or declare `response_semantics`. With \
         `--tools`, this is said of every tool that a plugin discovers at run time.",
-    checks: &[Check::Tool(check)],
+    checks: &[Check::Tool(check), Check::Tool(against_a_recording)],
+    impact: Impact::Dead,
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 /// Why a schema cannot be cited, and what would help.
@@ -35,7 +38,7 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     }
     let (Some(name), Some(name_node)) = (tool.name, tool.name_node) else { return };
     let Some(item) = schema.items(tool.mapping) else { return };
-    if item.names().is_empty() || !lacks_url_alias(&item) {
+    if item.names().is_empty() || !lacks_url_alias(&item) || holds_only_words(&item) {
         return;
     }
     let Obstacle { problem, advice, proposals } =
@@ -60,6 +63,36 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         .also(item.span(), "as the schema says, unless it is out of date")
         .with_fixes(fixes::drafted(tool, &blocks)),
     );
+}
+
+fn against_a_recording(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(alias), Some(name), Some(name_node)) =
+        (tool.inferred_link, tool.name, tool.name_node)
+    else {
+        return;
+    };
+    let Some(item) = schema.items(tool.mapping).filter(|item| item.member(alias).is_absent())
+    else {
+        return;
+    };
+    if tool.has_only_recordings && !item.names().is_empty() {
+        let message = format!(
+            "the recording of {} has its links in `{alias}`, which the schema does not have",
+            quote(name)
+        );
+        let finding = Finding::new(message, name_node.span(), RECORD_AGAIN);
+        sink.report(finding.also(item.span(), "as the schema says").doubting_if(true));
+    }
+}
+
+/// `{"tags": ["a", "b"], "total": 2}` holds no record.
+fn holds_only_words(item: &Shape) -> bool {
+    let is_words = |name: &&str| {
+        let member = item.member(name);
+        member.is_list() && member.elements().has_type("string") && !names::is_link(&singular(name))
+    };
+    item.names().iter().any(is_words)
+        && item.names().iter().all(|name| is_words(name) || names::is_paging(name))
 }
 
 fn lacks_url_alias(item: &Shape) -> bool {

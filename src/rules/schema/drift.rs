@@ -2,21 +2,22 @@
 
 use serde_json::Value;
 
+use super::paths::RECORD_AGAIN;
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
 pub static TOOL_DRIFT: Rule = Rule {
     name: "tool-drift",
-    level: Level::Warning,
     summary: "A pinned tool differs from the server's own list",
     explanation: "Copilot knows a pinned tool only from the copy in the manifest. When the server's \
         schemas, annotations or `_meta` have moved on, Copilot may send the wrong arguments, ask \
         for a confirmation that is not needed, or miss a widget. Pin the tool again. citecheck \
         holds the mapping against the server's list, and does not compare descriptions.",
     checks: &[Check::Tool(check)],
+    ..Rule::WARNING
 };
 
 /// Each has the spelling of the protocol first, and then that of Python's clients.
@@ -27,7 +28,7 @@ const COMPARED: [&[&str]; 4] = [
     &["_meta", "meta"],
 ];
 
-fn check(_: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(listed), Some(pinned)) = (schema.entry, schema.pinned) else { return };
     let value =
         |tool: Node, spellings| tool.filled(spellings).map_or(Value::Null, |it| essence(it.value));
@@ -45,7 +46,14 @@ fn check(_: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         place(pinned.node(), pinned.name_node),
         "copy the tool from the server's list again",
     );
-    sink.report(finding.also(place(listed.node(), listed.name_node), "the server has this"));
+    let link = |schema: &ToolSchema| schema.link(tool.mapping).map(|(name, _)| name);
+    let of_the_pin = ToolSchema::new(Some(pinned));
+    let has_both = of_the_pin.response.is_present() && schema.response.is_present();
+    // The list of a recorded server may be the older one.
+    let is_doubting = tool.has_only_recordings && has_both && link(schema) != link(&of_the_pin);
+    let finding = finding.also(place(listed.node(), listed.name_node), "the server has this");
+    let help = if is_doubting { RECORD_AGAIN.to_owned() } else { finding.help.clone() };
+    sink.report(Finding { help, ..finding }.doubting_if(is_doubting));
 }
 
 /// Without what says nothing: prose, `null`, empty objects, and the order of `required`.

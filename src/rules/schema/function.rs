@@ -2,19 +2,19 @@
 
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::manifest::Plugin;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
 pub static UNKNOWN_FUNCTION: Rule = Rule {
     name: "unknown-function",
-    level: Level::Error,
     summary: "A function is no operation or pinned tool of its runtime, or the server's list lacks it",
     explanation: "A function's `name` must be an `operationId` of its OpenAPI file, or the name of \
         a tool of its MCP server. Otherwise its `response_semantics` apply to nothing. Correct the \
         name, also in `run_for_functions`.",
     checks: &[Check::Tool(unknown)],
+    ..Rule::ERROR
 };
 
 fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
@@ -39,7 +39,6 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
 
 pub static FUNCTION_NOT_RUN: Rule = Rule {
     name: "function-not-run",
-    level: Level::Warning,
     summary: "No runtime runs a function, two claim it, or a plugin has no function and discovers none",
     explanation: "Copilot calls a function through the one runtime whose `run_for_functions` names \
         it. A runtime without that list runs all that it describes, and `[\"*\"]` lets an MCP \
@@ -51,6 +50,8 @@ pub static FUNCTION_NOT_RUN: Rule = Rule {
         Check::Tool(discovers_nothing),
         Check::Plugin(no_action),
     ],
+    impact: Impact::Dead,
+    ..Rule::WARNING
 };
 
 fn unclaimed(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {

@@ -1,8 +1,8 @@
 //! Paths and bindings that the schema contradicts.
 
 use crate::card::{bindings, guard};
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{LONGEST_LIST, quote, quote_all};
-use crate::diagnostic::{Finding, Level};
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mode, Path};
@@ -14,7 +14,6 @@ use crate::suggest::{self, Proposal, Proposals};
 
 pub static PATH_NOT_IN_SCHEMA: Rule = Rule {
     name: "path-not-in-schema",
-    level: Level::Warning,
     summary: "`data_path`, a property or a card binding contradicts the OpenAPI response or \
         `outputSchema`",
     explanation: "The schema lists the members of an object, and the path names another. Either \
@@ -22,12 +21,22 @@ pub static PATH_NOT_IN_SCHEMA: Rule = Rule {
         which. Nothing is reported where the schema is silent: an object without listed \
         properties, an explicitly open one, a filter or a remote `$ref`.",
     checks: &[Check::Tool(check)],
+    ..Rule::WARNING
 };
 
-const STALE: &str = "a response shows that it works, so the schema is out of date: update it";
+pub const RECORD_AGAIN: &str = "a recording and the schema disagree, and either may be old: record again first, and \
+    change the manifest or the schema only if they still disagree";
 const MAY_BE_STALE: &str = "or else the schema is out of date, which a response would show";
 const NOTHING_FITS: &str = "use a field that the schema has; or, if the server does send this one, \
     the schema is out of date";
+
+fn stale(tool: &Tool) -> &'static str {
+    if tool.has_only_recordings {
+        RECORD_AGAIN
+    } else {
+        "a response shows that it works, so the schema is out of date: update it"
+    }
+}
 
 fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(path), Some(written)) =
@@ -48,16 +57,17 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             let advice = if payloads.is_empty() {
                 advice(tool, &suggest::data_paths(tool.mapping, &schema.sample()))
             } else {
-                Advice::in_words(STALE)
+                Advice::in_words(stale(tool))
             };
-            return sink.report(contradiction(Key::DataPath, path, written, &dead_end, advice));
+            let finding = contradiction(Key::DataPath, path, written, &dead_end, advice);
+            return sink.report(finding.doubting_if(tool.may_be_older_than_its_schema()));
         }
     };
     let items: Vec<_> = selection.items().map(|(_, item)| item).collect();
     if items.is_empty()
         && let Some(finding) = wrong_items(tool, schema, &item)
     {
-        return sink.report(finding);
+        return sink.report(finding.doubting_if(tool.may_be_older_than_its_schema()));
     }
     properties(tool, schema, &item, &items, sink);
     card(tool, &item, &items, sink);
@@ -111,12 +121,13 @@ fn properties(tool: &Tool, schema: &ToolSchema, item: &Shape, items: &[Node], si
         let advice = if items.is_empty() {
             property_advice(tool, schema, key, path)
         } else if items.iter().any(|item| path.first(item.value).is_some()) {
-            Advice::in_words(STALE)
+            Advice::in_words(stale(tool))
         } else {
             // The response has its own finding.
             continue;
         };
-        sink.report(contradiction(key, path, written, &dead_end, advice));
+        let is_doubting = key == Key::URL && tool.may_be_older_than_its_schema();
+        sink.report(contradiction(key, path, written, &dead_end, advice).doubting_if(is_doubting));
     }
 }
 
@@ -183,7 +194,7 @@ fn card(tool: &Tool, item: &Shape, items: &[Node], sink: &mut Sink) {
     });
     let Some(first) = absent.first() else { return };
     let help = match &first.meant(item)[..] {
-        _ if !items.is_empty() => STALE.to_owned(),
+        _ if !items.is_empty() => stale(tool).to_owned(),
         [] => format!(
             "bind a field that the schema has, or guard it: {}",
             quote(guard(first.string, first.path(), "…"))

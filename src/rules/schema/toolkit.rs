@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
 use crate::manifest::{Description, Key, Kind, Plugin};
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 
 pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
     name: "semantics-not-generated",
-    level: Level::Warning,
     summary: "The operation asks for a card or `response_semantics`, and its function has none",
     explanation: "`x-ai-adaptive-card` and `x-ai-capabilities.response_semantics` are orders to the \
         generator of the plugin manifest. Copilot reads only the manifest, so they do nothing where \
         the generator has dropped them, or has not run since they were added.",
     checks: &[Check::Tool(not_generated)],
+    ..Rule::WARNING
 };
 
 fn not_generated(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
@@ -42,12 +42,12 @@ fn not_generated(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
 
 pub static NOT_PACKAGED: Rule = Rule {
     name: "not-packaged",
-    level: Level::Warning,
     summary: "The OpenAPI file refers to another file, which the toolkit leaves out of the zip",
     explanation: "The Agents Toolkit packs the OpenAPI file that a runtime names, and none that this \
         names in turn. So the `$ref` leads nowhere in the built package. This is reported only in a \
         project with `m365agents.yml` or `teamsapp.yml`.",
     checks: &[Check::Plugin(not_packaged)],
+    ..Rule::WARNING
 };
 
 fn not_packaged(plugin: &Plugin, sink: &mut Sink) {

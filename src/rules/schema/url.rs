@@ -1,20 +1,22 @@
 //! Explicit properties without a link.
 
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Impact};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, advice, fixes};
 use crate::suggest::names;
 
 pub static URL_NOT_MAPPED: Rule = Rule {
     name: "url-not-mapped",
-    level: Level::Warning,
     summary: "`properties` maps no `url`, so no citation will be clickable",
     explanation: "Once `properties` maps a field, Copilot infers none of the others, and a \
         citation without a URL is dead. The finding names the likely link in the function's \
         schema, if there is one. With a response, `missing-url` speaks instead. For a function \
         whose result has no page, use `ignore` in `citecheck.json`.",
     checks: &[Check::Tool(check)],
+    impact: Impact::Dead,
+    is_only_for_sources: true,
+    ..Rule::WARNING
 };
 
 fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
@@ -40,4 +42,29 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
     let finding = Finding::new(message, properties.key_span(), help);
     sink.report(finding.with_fixes(fixes::drafted(tool, &links)));
+}
+
+pub static NULLABLE_URL: Rule = Rule {
+    name: "nullable-url",
+    summary: "The schema says that the link may be `null`",
+    explanation: "The records that were tested may all have a link, and others none. Those give no \
+        clickable citation. Give every record a link and make the field required, or test a record \
+        that has none.",
+    checks: &[Check::Tool(nullable)],
+    is_only_for_sources: true,
+    ..Rule::NOTE
+};
+
+fn nullable(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let Some((field, link)) = schema.link(tool.mapping).filter(|(_, link)| link.is_nullable())
+    else {
+        return;
+    };
+    let Some(span) = tool.span_of(Key::URL).or(tool.name_node.map(|name| name.span())) else {
+        return;
+    };
+    let message =
+        format!("by the schema, {} may be null, so some records may have no link", quote(field));
+    let finding = Finding::new(message, span, "give every record a link, and say so in the schema");
+    sink.report(finding.also(link.span(), "it may be null"));
 }

@@ -6,23 +6,26 @@ use crate::rules::{Check, Outcome, Rule, Sink};
 
 pub static UNPROVED: Rule = Rule {
     name: "unproved",
-    level: Level::Off,
-    summary: "No response has proved a function",
-    explanation: "A run without findings may still know nothing. This rule reports each function \
-        whose verdict is neither `proved` nor `uncited`, unless it has an error already. It is off \
-        by default: `-D unproved` makes it the gate for a release. An `ignore` entry for this rule \
-        lets a function through that is not meant to be cited.",
+    summary: "A function does not pass the release gate",
+    explanation: "A run without findings may still know nothing. The gate passes a function that is \
+        `proved` or `uncited`, and an action that is `likely`. It also passes a function that gave a \
+        clickable citation, if the config ignores each of its faults for that function. This rule \
+        reports every other function, unless it has an error already. It is off by default, and \
+        `-D unproved` turns it on. List the functions that need no citation under `uncited` in \
+        `citecheck.json`.",
     checks: &[Check::Outcome(check)],
+    level: Level::Off,
+    ..Rule::NOTE
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
     let Outcome::Unproved { name, span, verdict, reason } = *outcome else { return };
     let tool = name.map_or("what the plugin discovers".to_owned(), quote);
     let help = match verdict {
-        "dead" | "suspect" => "mend that, and check a response again",
+        "dead" | "suspect" => "fix that, and check a response again",
         _ => {
-            "check a response that has results, from a call or a recording; if it is not meant to be \
-            cited, `ignore` this rule for it in citecheck.json"
+            "check a response that has results, for example from an entry of `calls` in \
+             citecheck.json; if it needs no citation, list it under `uncited` there"
         }
     };
     let message = format!("{tool} is not proved: its verdict is `{verdict}` ({reason})");

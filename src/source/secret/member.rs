@@ -6,23 +6,11 @@ use super::names;
 
 /// `separator` may be a `:`, a `=` or the `%3D` of an address inside an address.
 pub fn after_separator(text: &str, separator: usize) -> Option<Range<usize>> {
-    let (name, is_name_quoted) = name_before(&text[..separator])?;
     let rest = &text[separator..];
-    if let Some(after) = rest.strip_prefix(':') {
-        let value = after.trim_start_matches(if is_name_quoted {
-            &[' ', '\t', '\r', '\n'][..]
-        } else {
-            &[' ']
-        });
-        let start = text.len() - value.len();
-        if !names::is_a_secret_member(name) {
-            return None;
-        }
-        let range = quoted(value)
-            .or_else(|| bracketed(value))
-            .or_else(|| bare(name, is_name_quoted, value))?;
-        return Some(start + range.start..start + range.end);
+    if rest.starts_with(':') {
+        return after_colon(text, separator, names::is_a_secret_member);
     }
+    let (name, _) = name_before(&text[..separator])?;
     let value = ["=", "%3D", "%3d"].into_iter().find_map(|sign| rest.strip_prefix(sign))?;
     let start = text.len() - value.len();
     let is_secret = names::is_a_secret_parameter(name);
@@ -33,6 +21,21 @@ pub fn after_separator(text: &str, separator: usize) -> Option<Range<usize>> {
     let is_long = range.len() >= 20;
     // An empty range still moves the scan past the value.
     Some(start + if is_secret || is_long { range.start } else { range.end }..start + range.end)
+}
+
+/// The value of a member or a header whose name is wanted.
+pub fn after_colon(
+    text: &str,
+    colon: usize,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Option<Range<usize>> {
+    let (name, is_name_quoted) = name_before(&text[..colon]).filter(|(name, _)| is_wanted(name))?;
+    let spaces = if is_name_quoted { &[' ', '\t', '\r', '\n'][..] } else { &[' '] };
+    let value = text[colon + 1..].trim_start_matches(spaces);
+    let start = text.len() - value.len();
+    let range =
+        quoted(value).or_else(|| bracketed(value)).or_else(|| bare(name, is_name_quoted, value))?;
+    Some(start + range.start..start + range.end)
 }
 
 /// curl's `-H 'Name: value'` and `-u name:password`, where `space` stands before the flag.

@@ -3,6 +3,7 @@
 mod known;
 mod member;
 mod names;
+mod redact;
 mod user;
 
 use std::borrow::Cow;
@@ -12,7 +13,8 @@ use memchr::memmem;
 use serde_json::Value;
 
 pub use known::{note_address, note_command, note_header, note_variable};
-pub use names::is_a_secret_member;
+pub use names::{is_a_credential, is_a_secret_member};
+pub use redact::{redacted, redacted_text};
 
 pub const MASK: &str = "***";
 

@@ -8,7 +8,7 @@ use std::thread;
 use serde_json::json;
 
 use super::{BRIEF, PATIENT, impatient, search};
-use crate::live::{CallError, Endpoint, McpClient};
+use crate::live::{CallError, Endpoint, McpClient, ServerCommand};
 
 /// `take` reads a message and finds its id, and `reply` answers that with a result.
 const FUNCTIONS: &str = r#"
@@ -19,7 +19,10 @@ const FUNCTIONS: &str = r#"
 
 fn start(script: &str) -> Result<McpClient, CallError> {
     let command_line = shell_words::join(["sh", "-c", &format!("{FUNCTIONS}{script}")]);
-    McpClient::connect(&Endpoint::Stdio { command_line }, PATIENT)
+    McpClient::connect(
+        &Endpoint::Stdio(ServerCommand { line: command_line, folder: None }),
+        PATIENT,
+    )
 }
 
 #[test]
@@ -65,7 +68,8 @@ fn calls_at_once_get_their_own_replies() {
 
 #[test]
 fn a_missing_program_cannot_start() {
-    let endpoint = Endpoint::Stdio { command_line: "./no-such-server --flag".into() };
+    let endpoint =
+        Endpoint::Stdio(ServerCommand { line: "./no-such-server --flag".into(), folder: None });
     let failure = McpClient::connect(&endpoint, PATIENT).err().unwrap();
     assert!(failure.to_string().starts_with("cannot start `./no-such-server`: "), "{failure}");
 }
@@ -79,7 +83,7 @@ fn an_exit_is_reported_with_the_end_of_a_flood_of_errors() {
     let tail = "\nnoise".repeat(19);
     assert_eq!(
         failure.to_string(),
-        format!("the server exited (exit status: 3); its standard error ends with:{tail}\nboom")
+        format!("the server exited (exit status: 3); its output ends with:{tail}\nboom")
     );
     assert!(failure.is_fatal());
     assert_eq!(search(&client), Err(failure));

@@ -1,0 +1,77 @@
+//! The last step of a run: `--record` and `--init` keep what the report has learnt.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::arguments::Arguments;
+use super::servers;
+use super::streams::Streams;
+use crate::check::Report;
+use crate::diagnostic::wording::{count, list};
+use crate::init::{self, Initialised};
+use crate::manifest::Files;
+use crate::output::printable;
+use crate::project::config::{Config, FILE_NAME};
+use crate::project::read;
+use crate::record::{self, Recorded};
+use crate::source::path;
+
+pub fn record(
+    report: &Report,
+    files: &Files,
+    folder: &Path,
+    redact: &[String],
+    streams: Streams,
+) -> Result<()> {
+    let Recorded { new_folders, added, replaced, unchanged, kept, left_over } =
+        record::record(report, files, folder, redact)?;
+    let written = count(added.len() + replaced.len() + unchanged.len(), "file");
+    let mut lines = vec![format!(
+        "recorded {written} in {}; they hold the server's data, so read them before you commit them",
+        folder.display()
+    )];
+    for (files, what) in [
+        (new_folders, "a new folder, since the other recordings are of another server"),
+        (replaced, "replaced"),
+        (kept, "kept, since its call gave an error or nothing to record"),
+        (left_over, "kept, since this run did not make its call"),
+    ] {
+        lines.extend(files.iter().map(|file| format!("  {}: {what}", path::with_slashes(file))));
+    }
+    lines.iter().for_each(|line| streams.aside(printable(line)));
+    Ok(())
+}
+
+pub fn init(report: &Report, arguments: &Arguments, streams: Streams) -> Result<()> {
+    let Config { policy, source, .. } = Config::load(arguments.config.as_deref(), &arguments.path)?;
+    let file = source
+        .as_ref()
+        .map_or_else(|| new_config_file(&arguments.path), |source| source.name.clone().into());
+    let endpoint = servers::on_the_command_line(&arguments.live)?;
+    let Initialised { additions, open_points } =
+        init::init(report, &policy, endpoint.as_ref(), &file, source.as_ref())?;
+    let mut lines = vec![if additions.is_empty() {
+        format!("{} has all that this run has learnt", file.display())
+    } else {
+        format!("wrote {}: added {}", file.display(), list(additions, "and"))
+    }];
+    lines.push("the gate is now: citecheck --live -D unproved".to_owned());
+    if !open_points.is_empty() {
+        lines.push("still to decide:".to_owned());
+        lines.extend(open_points.iter().map(|point| format!("  - {point}")));
+    }
+    lines.iter().for_each(|line| streams.aside(printable(line)));
+    Ok(())
+}
+
+/// It lies in the working directory, if a check of PATH finds it there.
+fn new_config_file(checked: &Path) -> PathBuf {
+    let is_inside =
+        read::absolute_if_made(checked).starts_with(read::absolute_if_made(Path::new(".")));
+    match checked {
+        _ if is_inside => FILE_NAME.into(),
+        folder if folder.is_dir() => folder.join(FILE_NAME),
+        file => file.with_file_name(FILE_NAME),
+    }
+}

@@ -1,0 +1,159 @@
+//! The servers of a run: the one on the command line, or those of the config.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use url::Url;
+
+use super::live_arguments::LiveArguments;
+use crate::diagnostic::wording::quote;
+use crate::live::{Endpoint, Header, ServerCommand, TOKEN_VARIABLE};
+use crate::manifest::{Files, Kind};
+use crate::project::config::{FILE_NAME, ServerEntry};
+use crate::project::read;
+use crate::source::{Origin, Span, secret};
+use crate::survey::ServerToCall;
+
+pub struct PlannedServer {
+    pub to_call: ServerToCall,
+    pub start: Option<ServerCommand>,
+}
+
+pub fn of(
+    arguments: &LiveArguments,
+    entries: &[(ServerEntry, Span)],
+    files: &Files,
+) -> Result<Vec<PlannedServer>> {
+    let mut servers = Vec::new();
+    if let Some(endpoint) = on_the_command_line(arguments)? {
+        servers.push(PlannedServer {
+            to_call: ServerToCall { label: label(&endpoint), endpoint, plugin: None },
+            start: None,
+        });
+    }
+    if arguments.live {
+        ensure!(
+            !entries.is_empty(),
+            "--live calls the `servers` of {FILE_NAME}, and there are none; to write one, run \
+             citecheck --stdio COMMAND --query TEXT --init, or the same with --server URL"
+        );
+        let headers = arguments.headers()?;
+        ensure!(
+            entries.len() == 1 || headers.is_empty() && token().is_none(),
+            "with several servers, -H and {TOKEN_VARIABLE} would send one server's credential to all; \
+             give each entry of `servers` its own `headers`"
+        );
+        for (entry, span) in entries {
+            servers.extend(
+                configured(entry, span, &headers, files).with_context(|| span.to_string())?,
+            );
+        }
+        ensure!(!servers.is_empty(), "no entry of `servers` is for a plugin that this run checks");
+    }
+    for server in &mut servers {
+        if let (Endpoint::Http { headers, .. }, Some(token)) =
+            (&mut server.to_call.endpoint, token())
+            && headers.iter().all(|header| header.name() != "authorization")
+        {
+            headers.push(Header::bearer(&token).context(TOKEN_VARIABLE)?);
+        }
+    }
+    Ok(servers)
+}
+
+pub fn on_the_command_line(arguments: &LiveArguments) -> Result<Option<Endpoint>> {
+    Ok(match (&arguments.server, &arguments.stdio) {
+        (Some(address), _) => {
+            Some(Endpoint::Http { url: url(address, "--server")?, headers: arguments.headers()? })
+        }
+        (_, Some(line)) => {
+            Some(Endpoint::Stdio(ServerCommand { line: line.clone(), folder: None }))
+        }
+        _ => None,
+    })
+}
+
+/// There is none if its plugin lies outside what this run checks.
+fn configured(
+    entry: &ServerEntry,
+    span: &Span,
+    given: &[Header],
+    files: &Files,
+) -> Result<Option<PlannedServer>> {
+    let folder = match &span.source.origin {
+        Origin::File(file) => file.parent().map(Path::to_owned).unwrap_or_default(),
+        _ => Default::default(),
+    };
+    let plugin = entry
+        .plugin
+        .as_ref()
+        .map(|plugin| read::absolute_if_made(&folder.join(plugin.replace('\\', "/"))));
+    if let Some((file, written)) = plugin.as_ref().zip(entry.plugin.as_ref())
+        && files.manifest_at(file).is_none()
+    {
+        let is_a_plugin =
+            read::file(file).is_ok_and(|it| Kind::of_words(&it.text) == Some(Kind::Plugin));
+        ensure!(is_a_plugin, "`plugin` names {}, which is not a plugin manifest", quote(written));
+        return Ok(None);
+    }
+    let command = |line: &String| {
+        anyhow::Ok(ServerCommand { line: filled(line)?, folder: Some(folder.clone()) })
+    };
+    let endpoint = match (&entry.url, &entry.stdio) {
+        (Some(address), _) => {
+            // A flag wins over the config.
+            let mut headers = given.to_vec();
+            for (name, value) in &entry.headers {
+                if given.iter().all(|header| !header.name().eq_ignore_ascii_case(name)) {
+                    headers.push(format!("{name}: {}", filled(value)?).parse()?);
+                }
+            }
+            Endpoint::Http { url: url(&filled(address)?, "`url`")?, headers }
+        }
+        (None, line) => Endpoint::Stdio(command(&line.clone().unwrap_or_default())?),
+    };
+    let label = entry.plugin.clone().unwrap_or_else(|| label(&endpoint));
+    let start = entry.start.as_ref().map(command).transpose()?;
+    Ok(Some(PlannedServer { to_call: ServerToCall { label, endpoint, plugin }, start }))
+}
+
+/// A wrong address is not quoted, since it may hold a key.
+fn url(address: &str, subject: &str) -> Result<Url> {
+    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.with_context(|| format!("{subject} takes an address such as http://localhost:8000/mcp"))
+}
+
+/// Puts the variables of the environment in the place of each `${NAME}`.
+fn filled(text: &str) -> Result<String> {
+    let mut parts = text.split("${");
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let Some((name, rest)) = part.split_once('}') else { bail!("a `${{` is not closed") };
+        // A CI system gives an empty text for a secret that it does not have.
+        let value = env::var(name).ok().filter(|value| !value.is_empty());
+        let value = value.with_context(|| format!("the variable {} is not set", quote(name)))?;
+        secret::note_variable(name, &value);
+        filled.extend([&value, rest]);
+    }
+    Ok(filled)
+}
+
+fn token() -> Option<String> {
+    env::var(TOKEN_VARIABLE).ok().filter(|token| !token.trim().is_empty())
+}
+
+/// A command is named by its start alone, since its options may hold a key.
+fn label(endpoint: &Endpoint) -> String {
+    match endpoint {
+        Endpoint::Http { url, .. } => url.origin().ascii_serialization(),
+        Endpoint::Stdio(command) => {
+            let words = command
+                .line
+                .split_whitespace()
+                .take(2)
+                .take_while(|word| !word.contains(['=', ':']));
+            words.collect::<Vec<_>>().join(" ")
+        }
+    }
+}

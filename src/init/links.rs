@@ -1,0 +1,45 @@
+//! Patterns for the links that a run has seen.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::check::{Policy, Report, Verdict};
+use crate::resolve::link;
+use crate::source::{Locality, secret};
+use crate::suggest::names;
+
+/// Past this, the links are of the open web, or the first part of their path is data.
+const MOST_ALTERNATIVES: usize = 5;
+
+/// Only the links of a proved function count, since a warning doubts the others.
+pub fn patterns(report: &Report, policy: &Policy) -> Vec<String> {
+    let proved = report.judgements.iter().filter(|it| it.verdict == Verdict::Proved);
+    let proved: HashSet<_> = proved.map(|it| (&it.manifest, &it.name)).collect();
+    let previews = report.responses().filter(|it| proved.contains(&(&it.manifest, &it.function)));
+    let links = previews
+        .flat_map(|preview| &preview.citations)
+        .filter_map(|it| link::parse(it.clickable_url()?));
+    let mut sections_by_origin: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for link in links.filter(|link| Locality::of(link) == Locality::Public) {
+        if !policy.links.iter().any(|pattern| pattern.matches(&link)) {
+            let section = link.path()[1..].split_once('/').map(|(first, _)| first);
+            let section = section.filter(|it| !names::is_data(it) && secret::mask(it) == *it);
+            sections_by_origin
+                .entry(link.origin().ascii_serialization())
+                .or_default()
+                .insert(section.map(str::to_owned));
+        }
+    }
+    if sections_by_origin.len() > MOST_ALTERNATIVES {
+        return Vec::new();
+    }
+    let mut patterns = Vec::new();
+    for (origin, sections) in sections_by_origin {
+        if sections.contains(&None) || sections.len() > MOST_ALTERNATIVES {
+            patterns.push(format!("{origin}/*"));
+        } else {
+            patterns
+                .extend(sections.iter().flatten().map(|section| format!("{origin}/{section}/*")));
+        }
+    }
+    patterns
+}

@@ -1,0 +1,150 @@
+//! `--init`: writes what a checked run has learnt into `citecheck.json`. It only ever adds.
+
+mod links;
+mod server;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use crate::check::{Policy, Report, ServerOrigin, Verdict};
+use crate::diagnostic::wording::quote_all;
+use crate::diagnostic::{Edit, Failure};
+use crate::json::edit::{self, Content};
+use crate::json::{Document, Node, Text};
+use crate::live::Endpoint;
+use crate::project::{read, write};
+use crate::source::{Source, secret};
+use crate::suggest::ReplyKind;
+
+pub struct Initialised {
+    /// Each is a phrase such as "2 to `calls`".
+    pub additions: Vec<String>,
+    /// Each is a sentence about what the author must still decide.
+    pub open_points: Vec<String>,
+}
+
+/// `present` is the text of `file`, if that exists. `endpoint` is the server of the command line.
+pub fn init(
+    report: &Report,
+    policy: &Policy,
+    endpoint: Option<&Endpoint>,
+    file: &Path,
+    present: Option<&Rc<Source>>,
+) -> Result<Initialised, Failure> {
+    let document = present.and_then(|source| Document::json(Text::Slice(source.whole())).ok());
+    let root = document.as_ref().map(Document::root);
+    let folder = read::absolute_if_made(file).parent().map(Path::to_owned).unwrap_or_default();
+    let mut variables = Vec::new();
+    let called = report.servers.iter().find(|server| server.origin == ServerOrigin::Called);
+    let server = endpoint
+        .zip(called)
+        .map(|(endpoint, it)| server::entry(endpoint, it, &folder, &mut variables));
+    let server = server.filter(|new| !root.is_some_and(|root| has_the_server(root, new)));
+    if server.is_none() {
+        variables.clear();
+    }
+    let mut lists = vec![
+        ("servers", Vec::from_iter(server)),
+        ("calls", calls(report, policy)),
+        ("uncited", uncited(report, policy)),
+        ("links", links::patterns(report, policy).into_iter().map(Value::from).collect()),
+    ];
+    lists.retain(|(_, entries)| !entries.is_empty());
+    let additions =
+        lists.iter().map(|(key, entries)| format!("{} to `{key}`", entries.len())).collect();
+    let open_points = open_points(report, &lists, &variables);
+    match present.zip(root) {
+        _ if lists.is_empty() => {}
+        Some((source, root)) => {
+            write::edited_file(source, &Edit::apply_all(&source.text, &edits(root, lists)))?
+        }
+        None => {
+            let text = format!("{:#}\n", Value::from_iter(lists));
+            let written = write::whole(file, |output| output.write_all(text.as_bytes()));
+            written.map_err(|error| {
+                Failure::at(format_args!("cannot write {}", file.display()), error)
+            })?;
+        }
+    }
+    Ok(Initialised { additions, open_points })
+}
+
+/// An entry for the same plugin and the same transport is this server, perhaps at another address.
+fn has_the_server(root: Node, new: &Value) -> bool {
+    root.elements_of("servers").any(|old| {
+        let agrees = |key: &str| !new[key].is_null() && old.value[key] == new[key];
+        agrees("url")
+            || agrees("stdio")
+            || agrees("plugin") && old.has("url") == new["url"].is_string()
+    })
+}
+
+fn calls(report: &Report, policy: &Policy) -> Vec<Value> {
+    let mut known: HashSet<_> = policy.calls.iter().map(|call| &call.name.function).collect();
+    let records =
+        report.calls.iter().filter(|call| call.kind == ReplyKind::Cited).map(|call| call.record);
+    let harmless =
+        records.filter(|it| it.is_a_read && secret::redacted(&it.arguments, &[]) == it.arguments);
+    let new = harmless.filter(|record| known.insert(&record.name.function));
+    new.map(|it| json!({"function": it.name.function, "arguments": it.arguments, "expect": 1}))
+        .collect()
+}
+
+fn uncited(report: &Report, policy: &Policy) -> Vec<Value> {
+    let mut seen = HashSet::new();
+    // A name in the list would also cover a source of that name, and a `*` any name.
+    let sources = report.judgements.iter().filter(|it| !it.seems_uncited);
+    seen.extend(sources.filter_map(|it| it.name.as_deref()));
+    let names = report.judgements.iter().filter_map(|it| it.name.as_deref());
+    names
+        .filter(|name| !policy.declares_uncited(name) && !name.contains('*') && seen.insert(name))
+        .map(Value::from)
+        .collect()
+}
+
+fn edits(root: Node, lists: Vec<(&str, Vec<Value>)>) -> Vec<Edit> {
+    let (mut edits, mut new_members) = (Vec::new(), Vec::new());
+    for (key, entries) in lists {
+        match root.get(key) {
+            Some(list) => edits.push(edit::push(list, &entries)),
+            None => new_members.push((key, Content::New(entries.into()))),
+        }
+    }
+    if !new_members.is_empty() {
+        edits.push(edit::append(root, new_members));
+    }
+    edits
+}
+
+fn open_points(report: &Report, lists: &[(&str, Vec<Value>)], variables: &[String]) -> Vec<String> {
+    let added = |wanted: &'static str| {
+        lists.iter().filter(move |(key, _)| *key == wanted).flat_map(|(_, entries)| entries)
+    };
+    let texts = |key| added(key).filter_map(Value::as_str).collect();
+    let failing = |verdicts: &[Verdict]| {
+        let open = report.judgements.iter().filter(|it| {
+            !it.passes_the_gate && !it.seems_uncited && verdicts.contains(&it.verdict)
+        });
+        open.filter_map(|it| it.name.as_deref()).collect()
+    };
+    let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
+    let points: [(Vec<&str>, &str); 6] = [
+        (failing(&[Verdict::Dead, Verdict::Suspect]), "fix the findings of"),
+        (
+            failing(&[Verdict::Unknown, Verdict::Likely]),
+            "add an entry to `calls` or to `uncited` for",
+        ),
+        (texts("uncited"), "confirm that no citation is needed of"),
+        (texts("links"), "confirm that readers should be sent to"),
+        (
+            variables.iter().map(String::as_str).collect(),
+            "keep the secrets out of the file, and set",
+        ),
+        (addresses, "if CI must start the server, add a `start` command for"),
+    ];
+    let points = points.into_iter().filter(|(names, _)| !names.is_empty());
+    points.map(|(names, task)| format!("{task} {}", quote_all(names, "and"))).collect()
+}

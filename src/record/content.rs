@@ -1,0 +1,105 @@
+//! What is kept of a reply: the reply without its secrets, or only a note of what it showed.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use crate::capture::{Body, Response, recording};
+use crate::check::{CheckedCall, Reason, Server, Verdict};
+use crate::manifest::Mapping;
+use crate::project::read;
+use crate::resolve::Resolution;
+use crate::source::{Source, path, secret};
+use crate::suggest::ReplyKind;
+
+pub struct Recording {
+    text: String,
+    /// The reply had bytes that are not UTF-8, and a replay must find that fault too.
+    is_malformed: bool,
+    /// It is not an error, a missing answer or a note, so it may replace a good recording.
+    pub is_good: bool,
+}
+
+impl Recording {
+    pub fn of_tool_list(server: &Server, folder: &Path) -> Self {
+        let mut list = json!({});
+        if let Some(runtime) =
+            server.runtime.as_ref().filter(|runtime| runtime.plugin.is_absolute())
+        {
+            let plugin = path::relative(&read::absolute_if_made(folder), &runtime.plugin);
+            list = json!({"plugin": path::with_slashes(&plugin), "runtime": runtime.index});
+        }
+        // The schema of an input that is named `password` is no secret.
+        for tools in server.tools.iter().flat_map(|tools| tools.tool_list().pages) {
+            list["tools"] = secret::mask_known_in(tools.value).into_owned();
+        }
+        Self::of_json(&recording::marked(list), true)
+    }
+
+    pub fn of_call(call: &CheckedCall, redact: &[String]) -> Self {
+        // An automatic call may return anything, such as the server's environment.
+        let is_worth_keeping =
+            matches!(call.kind, ReplyKind::Cited | ReplyKind::TitledRecords | ReplyKind::NoAnswer);
+        if call.record.is_automatic() && !is_worth_keeping {
+            return Self::of_json(&note(call), false);
+        }
+        let is_good = !call.kind.is_a_failure() || call.is_as_expected;
+        match recording::of_reply(call.reply) {
+            Some(reply) => Self::of_json(&secret::redacted(&reply, redact), is_good),
+            None => {
+                let source = call.reply.source;
+                Self {
+                    text: secret::redacted_text(&source.text, redact),
+                    is_malformed: source.is_malformed,
+                    is_good,
+                }
+            }
+        }
+    }
+
+    fn of_json(value: &Value, is_good: bool) -> Self {
+        Self { text: format!("{value:#}\n"), is_malformed: false, is_good }
+    }
+
+    /// A checkout may have changed the line ends, which is no reason to touch the file.
+    pub fn is_the_same_as(&self, old: &Source) -> bool {
+        old.text.lines().eq(self.text.lines())
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        if !self.is_malformed {
+            return self.text.clone().into_bytes();
+        }
+        self.text
+            .split(char::REPLACEMENT_CHARACTER)
+            .map(str::as_bytes)
+            .collect::<Vec<_>>()
+            .join(&0xff)
+    }
+}
+
+/// It holds no text of the reply.
+fn note(call: &CheckedCall) -> Value {
+    let verdict =
+        call.fault.clone().map_or(Verdict::Unknown, |fault| Reason::Fault(fault).verdict());
+    recording::marked(json!({
+        "outcome": "not-kept",
+        "verdict": if call.is_of_an_uncited_tool { Verdict::Uncited } else { verdict }.name(),
+        "reason": format!("the call returned {}", call.kind.in_words()),
+        "reply": call.kind,
+        "rule": call.fault.as_ref().map(|fault| fault.rule.name),
+    }))
+}
+
+/// Whether a present recording holds a reply that is not an error.
+pub fn is_good(old: &Rc<Source>) -> bool {
+    Response::read(old.clone()).is_ok_and(|response| {
+        response.replies().iter().any(|reply| {
+            let payloads = reply.payloads();
+            let resolution = Resolution::of_first(1, &Mapping::default(), &payloads);
+            !matches!(reply.body, Body::Note(_))
+                && !ReplyKind::of(reply, &payloads, &resolution).is_a_failure()
+        })
+    })
+}

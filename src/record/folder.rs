@@ -1,0 +1,108 @@
+//! Where each server's recordings lie, and which files may be replaced.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::capture::{CallName, Capture, recording};
+use crate::check::Server;
+use crate::diagnostic::Failure;
+use crate::manifest::{Files, Kind};
+use crate::project::config::FILE_NAME;
+use crate::project::{read, recordings};
+use crate::source::{Origin, Source};
+
+/// The first server has the folder itself, and each further one a folder inside it.
+pub struct ServerFolders<'r> {
+    root: &'r Path,
+    /// The servers that were recorded earlier, and that this run has not met yet.
+    earlier: Vec<(PathBuf, Server)>,
+    taken: HashSet<PathBuf>,
+}
+
+impl<'r> ServerFolders<'r> {
+    pub fn read(root: &'r Path, present: &[PathBuf]) -> Result<Self, Failure> {
+        let mut earlier = Vec::new();
+        for list in present.iter().filter(|file| recording::is_the_tool_list(file)) {
+            earlier.push((
+                list.parent().unwrap_or(root).to_owned(),
+                recordings::server(read::file(list)?)?,
+            ));
+        }
+        Ok(Self {
+            root,
+            taken: earlier.iter().map(|(folder, _)| folder.clone()).collect(),
+            earlier,
+        })
+    }
+
+    pub fn claim(&mut self, server: &Server) -> PathBuf {
+        if let Some(index) =
+            self.earlier.iter().position(|(_, earlier)| earlier.is_the_same_as(server))
+        {
+            return self.earlier.remove(index).0;
+        }
+        let plugin = server.runtime.as_ref().and_then(|runtime| runtime.plugin.file_stem());
+        let name = CallName {
+            function: plugin.map_or("server".into(), |it| it.to_string_lossy().to_lowercase()),
+            label: None,
+        };
+        let name = name.file_name(|_| false).replace(".json", "");
+        let numbered = (2..).map(|number| format!("{name}-{number}"));
+        let inner = [name.clone()].into_iter().chain(numbered).map(|name| self.root.join(name));
+        let mut free =
+            [self.root.to_owned()].into_iter().chain(inner.filter(|folder| !folder.exists()));
+        free.find(|folder| self.taken.insert(folder.clone())).expect("the numbers do not end")
+    }
+}
+
+pub fn ensure_it_stays_inside(file: &Path, root: &Path) -> Result<(), Failure> {
+    let mut inside = file.ancestors().take_while(|path| *path != root);
+    match inside.find(|path| path.is_symlink() || *path == file && path.exists() && !path.is_file())
+    {
+        Some(odd) => Err(Failure::at(
+            odd.display(),
+            "it is a link or not an ordinary file, so nothing was recorded; remove it",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// An old or a hand-made recording has no mark, so the files beside it must vouch for it.
+pub fn ensure_it_holds_only_recordings(
+    replaced: &Path,
+    present: &[PathBuf],
+    files: &Files,
+) -> Result<(), Failure> {
+    let of_the_project: Vec<_> =
+        files.documents.iter().map(|(_, document)| &document.source().origin).collect();
+    for file in present.iter().filter(|file| file.parent() == replaced.parent()) {
+        let Ok(source) = read::file(file) else { continue };
+        if of_the_project.contains(&&source.origin) || is_a_project_file(&source) {
+            return Err(Failure::new(format!(
+                "{} was not replaced, and nothing was recorded, since {} is not a recording; record \
+                 into a folder of its own",
+                replaced.display(),
+                source.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn is_a_project_file(source: &std::rc::Rc<Source>) -> bool {
+    const NAMES: [&str; 4] = [FILE_NAME, "package.json", "pyproject.toml", "tsconfig.json"];
+    let capture = Capture::read(source.clone()).ok();
+    let root = capture.as_ref().and_then(|capture| capture.messages().next());
+    if root.is_some_and(recording::is_marked) {
+        return false;
+    }
+    let is_a_description = |key: &str| {
+        root.is_some_and(|it| it.has(key)) || source.text.starts_with(&format!("{key}:"))
+    };
+    matches!(&source.origin, Origin::File(file) if NAMES.iter().any(|name| file.ends_with(name)))
+        || Kind::of_words(&source.text).is_some()
+        || root.is_some_and(|root| {
+            Kind::of_found(root).is_some() || root.text_of("type") == Some("AdaptiveCard")
+        })
+        || ["openapi", "swagger"].into_iter().any(is_a_description)
+}

@@ -1,0 +1,48 @@
+//! `--init`.
+
+use serde_json::{Value, json};
+
+use crate::samples::{mcp_plugin, results};
+use crate::sandbox::{Run, Sandbox};
+use crate::script::{at, calls, reading, scripted};
+
+fn script() -> Value {
+    let hit = json!({"results": [{"title": "Bees", "url": "https://example.com/notes/1"}]});
+    json!({"search": reading(&["query"], hit), "list_labels": reading(&[], json!(["a"])), "create_note": {"returns": results()}})
+}
+
+#[test]
+fn it_writes_a_config_for_the_gate_and_says_what_is_open() {
+    let (server, sandbox) =
+        (scripted(script()), Sandbox::new().with_json("app/plugin.json", &mcp_plugin()));
+    let run =
+        sandbox.run(&at(&server, "--query bees --init -H X-Key:s3cret-key -H X-Tenant:example"));
+    let shown = run.stderr + &sandbox.text("citecheck.json");
+    insta::assert_snapshot!(shown.replace(&server.url(""), "SERVER"));
+    let gate =
+        Run::of(sandbox.command("--live -D unproved --format json").env("X_KEY", "s3cret-key"))
+            .report();
+    assert_eq!(gate.verdicts(), ["proved", "unknown", "uncited"]);
+    assert_eq!(server.requests().pop().unwrap().header("x-key"), Some("s3cret-key"));
+}
+
+#[test]
+fn a_second_run_adds_only_what_is_new_and_keeps_the_layout() {
+    let (server, sandbox) = (scripted(script()), Sandbox::new());
+    let mine = "\u{feff}{\r\n\t\"uncited\": [\"list_*\"],\r\n\t\"links\": []\r\n}\r\n";
+    let sandbox = sandbox.with("citecheck.json", mine);
+    sandbox.run(&at(&server, "--query bees --init"));
+    let first = sandbox.text("citecheck.json");
+    assert!(first.starts_with("\u{feff}{\r\n\t\"uncited\": [\"list_*\", \"create_note\"],\r\n\t\"links\": [\r\n\t\t\"https"), "{first}");
+    assert!(sandbox.run("--live --init").stderr.contains("has all that this run has learnt"));
+    assert_eq!(sandbox.text("citecheck.json"), first);
+    sandbox.report("--live -D unproved -A nothing-to-cite").assert_clean();
+}
+
+#[test]
+fn it_schedules_no_call_that_may_change_data() {
+    let (server, sandbox) = (scripted(script()), Sandbox::new());
+    sandbox.run(&at(&server, "--call create_note --init"));
+    sandbox.run("--live");
+    assert_eq!(calls(&server), ["create_note {}", "list_labels {}"]);
+}
