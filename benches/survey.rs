@@ -1,4 +1,5 @@
-//! `cargo bench`: a survey of six tools beside six calls of the MCP Inspector, on one local server.
+//! `cargo bench`: a survey of six tools beside six calls of the MCP Inspector, and surveys of many
+//! tools that need each other's ids.
 
 #[expect(dead_code, reason = "the tests use the rest of the mock")]
 #[path = "../tests/cli/mock.rs"]
@@ -6,6 +7,7 @@ mod mock;
 #[path = "../tests/cli/server.rs"]
 mod server;
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -18,6 +20,53 @@ const TOOLS: [&str; 6] = ["notes", "pages", "people", "policies", "tickets", "vi
 const RUNS: usize = 5;
 
 fn main() -> Result<()> {
+    beside_the_inspector()?;
+    let [(few, _), (many, most_calls)] = [chain(100)?, chain(1000)?];
+    println!(
+        "\n| 100 tools in a chain | 1,000 | Factor | Most calls of one tool |\n|--:|--:|--:|--:|"
+    );
+    println!(
+        "| {} ms | {} ms | {:.1} | {most_calls} |",
+        few.as_millis(),
+        many.as_millis(),
+        many.div_duration_f64(few)
+    );
+    Ok(())
+}
+
+/// Each tool needs an id that only the next one in the list returns, and takes only the last of
+/// three. It gives the median time, and the most calls that one run made of one tool.
+fn chain(length: usize) -> Result<(Duration, usize)> {
+    let noun = |index: usize| -> String {
+        index.to_string().bytes().map(|digit| char::from(digit - b'0' + b'f')).collect()
+    };
+    let tool = |index| {
+        let id = format!("{}_id", noun(index + 1));
+        let required = if index + 1 < length { vec![id.as_str()] } else { Vec::new() };
+        server::reader(&format!("list_{}", noun(index)), &required)
+    };
+    let server = server::mcp((0..length).map(tool).collect(), |request, _, arguments| {
+        let item = |id| json!({"id": id, "title": "A", "url": format!("https://example.com/{id}")});
+        let is_known = arguments.as_object().into_iter().flatten().all(|(_, id)| id == "c");
+        let reply = if is_known {
+            json!({"results": (["a", "b", "c"].map(item))})
+        } else {
+            json!({"error": "no such id"})
+        };
+        server::answer(request, reply)
+    });
+    let survey = ["--server", &server.url("/mcp"), "-D", "unproved"];
+    let mut times = (0..RUNS)
+        .map(|_| time(env!("CARGO_BIN_EXE_citecheck").as_ref(), &survey))
+        .collect::<Result<Vec<_>>>()?;
+    let mut calls: HashMap<_, usize> = HashMap::new();
+    for request in server.requests().iter().filter(|request| request.action() == "tools/call") {
+        *calls.entry(request.json()["params"]["name"].to_string()).or_default() += 1;
+    }
+    Ok((*times.select_nth_unstable(RUNS / 2).1, calls.into_values().max().unwrap_or(0) / RUNS))
+}
+
+fn beside_the_inspector() -> Result<()> {
     let inspector = std::env::var_os("INSPECTOR").unwrap_or("mcp-inspector".into());
     let tools = json!(TOOLS.map(|name| server::reader(name, &["query"])));
     let server = server::mcp(tools, |request, tool, _| {

@@ -124,3 +124,11 @@ def test_the_environment_is_passed_on(runner: Runner) -> None:
     runner.project.write("temporary/citecheck/bin/citecheck", '#!/bin/sh\necho "$@"\n')
     (runner.project.folder / "temporary/citecheck/bin/citecheck").chmod(0o755)
     assert "--env=dev" in runner.step("check.sh", TOOLKIT_ENV="dev").stdout.split()
+
+
+def test_only_true_turns_the_live_gate_on(runner: Runner) -> None:
+    runner.step("install.sh")
+    assert runner.step("check.sh", LIVE="false").returncode == 0
+    live = runner.step("check.sh", LIVE="true", QUERY="travel policy")
+    assert live.returncode == 2
+    assert "--live calls the `servers`" in live.stderr

@@ -27,7 +27,7 @@ pub enum Block<'a> {
     Resource(Node<'a>),
     ResourceLink(Node<'a>),
     Media,
-    /// An entry of `content` that is no MCP block.
+    /// An entry of `content` that is not an MCP block.
     Foreign(Node<'a>),
 }
 

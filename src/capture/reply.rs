@@ -39,7 +39,7 @@ impl Layer {
 }
 
 pub enum Body<'a> {
-    /// The payloads of a response that is no MCP result.
+    /// The payloads of a response that is not an MCP result.
     Plain(Vec<Node<'a>>),
     Mcp(ToolResult<'a>),
     /// It holds the status, the body, and the body's first JSON value.

@@ -100,7 +100,7 @@ impl<'d, 'u> Evaluator<'d, 'u> {
         Ok(datum)
     }
 
-    /// None where the condition throws, which the engine passes over.
+    /// None where the condition throws, which the engine skips.
     fn tested(&mut self, condition: &Expression) -> Result<Option<Datum<'d>>, EvaluationError> {
         match self.evaluate(condition, Absence::Tested) {
             Err(EvaluationError::Throws(throw)) => {

@@ -10,7 +10,7 @@ pub enum Expression {
     Access(Access),
     Call(CallExpression),
     /// Operands of one precedence, each after the function that its operator stands for.
-    /// Being flat, a long sum is no deep tree.
+    /// Being flat, a long sum is not a deep tree.
     Chain(Box<Self>, Vec<(&'static str, Self)>),
     Object(Vec<(String, Self)>),
 }

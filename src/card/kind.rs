@@ -106,7 +106,7 @@ impl ElementKind {
         static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
             KINDS.iter().flat_map(ElementKind::names).chain(DIRECTIVES).chain(["type"]).collect()
         });
-        // A name of another kind, such as `weight` for an image, is no slip for `height`.
+        // A name of another kind, such as `weight` for an image, is not a slip for `height`.
         // A leading sign is how authors switch a member off.
         if KNOWN.contains(key) || key.starts_with(['_', '-', '/', '#']) || key.starts_with("x-") {
             return None;

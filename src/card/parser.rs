@@ -80,7 +80,7 @@ impl<'t> Parser<'t> {
     fn unexpected(&self, wanted: &str) -> ExpressionError {
         self.error(match self.rest().chars().next() {
             None => format!("{wanted} is missing"),
-            Some('=') => "`=` is no operator; compare with `==`".to_owned(),
+            Some('=') => "`=` is not an operator; compare with `==`".to_owned(),
             Some(character) => format!("`{character}` stands where {wanted} should"),
         })
     }
@@ -91,7 +91,7 @@ impl<'t> Parser<'t> {
         let mut literal = String::new();
         while let Some(character) = self.rest().chars().next().filter(|character| *character != '`')
         {
-            // Each `${` that is no binding may cost a search to the end of the text.
+            // Each `${` that is not a binding may cost a search to the end of the text.
             const MOST_STRAYS: usize = 100;
             if self.strays.len() < MOST_STRAYS
                 && let Some(length) = binding_length(self.rest())

@@ -34,7 +34,13 @@ pub fn diagnostics(
             && let Some(span) = &tool.span(inventory)
         {
             let (verdict, reason) = (judgement.verdict.name(), &judgement.explanation());
-            let unproved = Outcome::Unproved { name: tool.name, span, verdict, reason };
+            let unproved = Outcome::Unproved {
+                name: tool.name,
+                span,
+                verdict,
+                reason,
+                seems_uncited: judgement.seems_uncited,
+            };
             findings.add(Stage::Outcome(&unproved), &[Subject::tool(tool)]);
         }
     }

@@ -137,6 +137,7 @@ fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, repor
             span,
             verdict: Verdict::Unknown.name(),
             reason: NOT_COMPILED,
+            seems_uncited: false,
         };
         findings.add(Stage::Outcome(&unproved), &[Subject::default()]);
     }

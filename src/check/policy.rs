@@ -19,6 +19,8 @@ pub struct Policy {
     /// With a list, even an empty one, nothing else is taken for a tool that needs no citation.
     pub uncited: Option<Vec<UncitedEntry>>,
     pub links: Vec<LinkPattern>,
+    /// `--init` is about to add the links of the functions that are new to the config.
+    pub learns_links: bool,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
 }
@@ -42,6 +44,12 @@ impl Policy {
 
     pub fn declares_uncited(&self, name: &str) -> bool {
         self.uncited.iter().flatten().any(|entry| entry.pattern.matches(name))
+    }
+
+    /// The patterns that a function's links must match.
+    pub(super) fn links_of(&self, name: Option<&str>) -> &[LinkPattern] {
+        let is_new = || self.calls.iter().all(|call| Some(&*call.name.function) != name);
+        if self.learns_links && is_new() { &[] } else { &self.links }
     }
 
     pub(super) fn expects_citations_of(&self, name: &str) -> bool {

@@ -115,7 +115,7 @@ impl<'r> Preview<'r> {
             _ if matches!(outcome, FieldOutcome::HostName) => return "the host name".to_owned(),
             (Some(alias), _) => alias,
             (None, Path::Valid(path)) => path.as_str(),
-            (None, Path::Broken) => return format!("{} is no JSONPath", field.key()),
+            (None, Path::Broken) => return format!("{} is not a valid JSONPath", field.key()),
             (None, Path::Unknown) => return format!("{} is a placeholder", field.key()),
             (None, Path::Absent) if matches!(outcome, FieldOutcome::Unmapped) => field.key(),
             (None, Path::Absent) => return format!("no {} alias", field.key()),
@@ -144,7 +144,7 @@ fn selection(mapping: &Mapping, pairing: &Pairing, resolution: &Resolution) -> S
     match (&mapping.data_path, resolution.selection.alias) {
         _ if pairing.payloads.is_empty() => "no payload".to_owned(),
         (Path::Valid(path), _) => format!("{path} selects {items}"),
-        (Path::Broken, _) => "data_path is no JSONPath".to_owned(),
+        (Path::Broken, _) => "data_path is not a valid JSONPath".to_owned(),
         (Path::Unknown, _) => "data_path is a placeholder, so it is not checked".to_owned(),
         (Path::Absent, Some(alias)) => format!("inference finds {items} under {alias}"),
         (Path::Absent, None) => format!("inference finds {items}"),

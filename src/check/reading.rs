@@ -47,7 +47,7 @@ impl<'p, 'r> Reading<'p, 'r> {
         Ok(Self { pairing, resolution, kind, is_conclusive })
     }
 
-    /// An error proves nothing, and is no evidence for a fix.
+    /// An error proves nothing, and is not evidence for a fix.
     pub fn seen(&self) -> Seen<'p> {
         let is_evidence = self.is_conclusive && self.kind != ReplyKind::Error;
         Seen {

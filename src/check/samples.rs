@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde_json::Value;
+
 use super::{Inputs, Inventory, Provenance};
 use crate::capture::ReplyBudget;
 use crate::manifest::Files;
@@ -26,9 +28,22 @@ pub fn samples(
             (None, Some(sample)) => ("<sample from the schema>", sample),
             (None, None) => continue,
         };
-        let source = Source::new(origin.to_owned(), Origin::Made, body.value.to_string());
+        let source =
+            Source::new(origin.to_owned(), Origin::Made, first_items(body.value).to_string());
         budget.spend(&source)?;
         samples.push((source, Provenance::Sample { place, function: name.to_owned() }));
     }
     Ok(samples)
+}
+
+/// A report shows no more items than this, and many functions may share one long example.
+fn first_items(value: &Value) -> Value {
+    const MOST_ITEMS: usize = 25;
+    match value {
+        Value::Array(elements) => elements.iter().take(MOST_ITEMS).map(first_items).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(name, it)| (name, first_items(it))).collect()
+        }
+        scalar => scalar.clone(),
+    }
 }

@@ -69,7 +69,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
                 && pairings.iter().all(|it| it.response.is_recorded()),
             inferred_link: links
                 .find_map(|it| it.clickable_url().and(it.fields[Field::Url].alias())),
-            links: &self.policy.links,
+            links: self.policy.links_of(name),
             has_a_proof: tally.clickable > 0,
             has_only_empty_lists: tally.items == 0
                 && judged().all(|it| !it.resolution.selection.nodes.is_empty()),

@@ -1,4 +1,4 @@
-//! What cannot be decided. It is no finding, and `-v` lists it.
+//! What cannot be decided. It is not a finding, and `-v` lists it.
 
 use std::collections::{BTreeSet, HashSet};
 

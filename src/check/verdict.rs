@@ -137,7 +137,7 @@ pub struct Judgement {
     pub seems_uncited: bool,
     pub not_called: Option<Hindrance>,
     pub next: Option<NextStep>,
-    has_a_response: bool,
+    pub has_a_response: bool,
 }
 
 impl Judgement {

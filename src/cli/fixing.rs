@@ -23,7 +23,7 @@ pub fn print_diff(AppliedFixes { changes, fixed }: &AppliedFixes, streams: Strea
             Some(encoding) if encoding == encoding_rs::UTF_8 => "\u{feff}",
             Some(_) => {
                 streams.aside(format_args!(
-                    "{} is UTF-16, which only --fix can mend",
+                    "{} is UTF-16, which only --fix can fix",
                     printable(&name)
                 ));
                 ""
@@ -42,7 +42,7 @@ pub fn print_diff(AppliedFixes { changes, fixed }: &AppliedFixes, streams: Strea
     Ok(())
 }
 
-/// Gives the findings that were mended. A file that cannot be written joins `failures`.
+/// Gives the findings that were fixed. A file that cannot be written joins `failures`.
 pub fn write(
     AppliedFixes { changes, mut fixed }: AppliedFixes,
     workspace: &mut Workspace,

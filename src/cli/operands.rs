@@ -80,7 +80,7 @@ impl Operands {
             }
             (Role::ToolList, _) => self.tools = Some(source),
             (Role::Part(kind), _) => bail!(
-                "{} is no plugin manifest and no response; name the manifest that refers to this {}",
+                "{} is not a plugin manifest or a response; name the manifest that refers to this {}",
                 source.name,
                 kind.name()
             ),

@@ -3,7 +3,7 @@
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pipe {
-    /// Standard input is no pipe, or one that was closed with nothing in it.
+    /// Standard input is not a pipe, or one that was closed with nothing in it.
     None,
     /// It is open, and its writer may be slow or may never write.
     Waiting,

@@ -38,6 +38,7 @@ pub fn of(
     let Config { mut policy, responses: configured, exclude, env, redact, servers, .. } =
         Config::load(arguments.config.as_deref(), start)?;
     policy.levels.extend(levels);
+    policy.learns_links = arguments.live.init;
     let Operands { mut project, mut responses, tools, has_a_project, takes_a_pipe } =
         operands::sort(arguments, &exclude)?;
     project.set_environment(arguments.env.clone().or(env))?;

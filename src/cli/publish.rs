@@ -54,7 +54,7 @@ fn ensure_it_is_replaceable(
     let present = read::file(path)?;
     ensure!(
         present.text.trim().is_empty() || is_own(&present.text),
-        "{} is no file that --{flag} has written, and is left as it is; name another: \
+        "{} is not a file that --{flag} has written, and is left as it is; name another: \
         --{flag} report.{flag}",
         path.display()
     );

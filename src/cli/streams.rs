@@ -55,7 +55,7 @@ impl Streams {
     }
 }
 
-/// A reader that has left, as `head` does, is no failure.
+/// A reader that has left, as `head` does, is not a failure.
 fn finish(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -72,7 +72,7 @@ impl Suggestion {
     }
 }
 
-/// The edits that may mend a finding.
+/// The edits that may fix a finding.
 #[derive(Clone, Default)]
 pub struct Fixes {
     /// This one is safe.

@@ -1,4 +1,4 @@
-//! What a rule says: a finding, its level, and the edit that mends it.
+//! What a rule says: a finding, its level, and the edit that fixes it.
 
 mod failure;
 mod fix;

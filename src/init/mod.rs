@@ -3,13 +3,13 @@
 mod links;
 mod server;
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::check::{Policy, Report, ServerOrigin, Verdict};
+use crate::check::{Judgement, Policy, Report, ServerOrigin, Verdict};
 use crate::diagnostic::wording::quote_all;
 use crate::diagnostic::{Edit, Failure};
 use crate::json::edit::{self, Content};
@@ -55,7 +55,13 @@ pub fn init(
     lists.retain(|(_, entries)| !entries.is_empty());
     let additions =
         lists.iter().map(|(key, entries)| format!("{} to `{key}`", entries.len())).collect();
-    let open_points = open_points(report, &lists, &variables);
+    let plugins = root
+        .into_iter()
+        .flat_map(|root| root.elements_of("servers"))
+        .filter_map(|it| it.text_of("plugin"));
+    let served: Vec<_> =
+        plugins.map(|plugin| read::absolute_if_made(&folder.join(plugin))).collect();
+    let open_points = open_points(report, &lists, &variables, &served);
     match present.zip(root) {
         _ if lists.is_empty() => {}
         Some((source, root)) => {
@@ -119,22 +125,30 @@ fn edits(root: Node, lists: Vec<(&str, Vec<Value>)>) -> Vec<Edit> {
     edits
 }
 
-fn open_points(report: &Report, lists: &[(&str, Vec<Value>)], variables: &[String]) -> Vec<String> {
+fn open_points<'r>(
+    report: &'r Report,
+    lists: &[(&str, Vec<Value>)],
+    variables: &[String],
+    served: &[PathBuf],
+) -> Vec<String> {
     let added = |wanted: &'static str| {
         lists.iter().filter(move |(key, _)| *key == wanted).flat_map(|(_, entries)| entries)
     };
     let texts = |key| added(key).filter_map(Value::as_str).collect();
-    let failing = |verdicts: &[Verdict]| {
-        let open = report.judgements.iter().filter(|it| {
-            !it.passes_the_gate && !it.seems_uncited && verdicts.contains(&it.verdict)
-        });
-        open.filter_map(|it| it.name.as_deref()).collect()
-    };
+    let open = || report.judgements.iter().filter(|it| !it.passes_the_gate && !it.seems_uncited);
+    let is_faulty = |it: &&Judgement| matches!(it.verdict, Verdict::Dead | Verdict::Suspect);
+    let lacks_a_server =
+        |it: &&Judgement| !is_faulty(it) && !it.has_a_response && it.not_called.is_none();
+    let name = |it: &'r Judgement| it.name.as_deref();
+    let mut plugins: BTreeSet<_> =
+        open().filter(lacks_a_server).filter_map(|it| it.manifest.as_deref()).collect();
+    plugins.retain(|plugin| !served.contains(&read::absolute_if_made(Path::new(plugin))));
     let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
-    let points: [(Vec<&str>, &str); 6] = [
-        (failing(&[Verdict::Dead, Verdict::Suspect]), "fix the findings of"),
+    let points: [(Vec<&str>, &str); 7] = [
+        (open().filter(is_faulty).filter_map(name).collect(), "fix the findings of"),
+        (plugins.into_iter().collect(), "run --init also with the server of"),
         (
-            failing(&[Verdict::Unknown, Verdict::Likely]),
+            open().filter(|it| !is_faulty(it) && !lacks_a_server(it)).filter_map(name).collect(),
             "add an entry to `calls` or to `uncited` for",
         ),
         (texts("uncited"), "confirm that no citation is needed of"),

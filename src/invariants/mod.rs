@@ -53,7 +53,9 @@ fn with_report<T>(manifest: &str, response: &[u8], read: impl FnOnce(&Report) ->
 
 /// A request in a capture may name a tool that the manifest lacks.
 fn is_excused(failure: &Failure) -> bool {
-    ["the limit of", "which is no function"].iter().any(|words| failure.to_string().contains(words))
+    ["the limit of", "which is not a function"]
+        .iter()
+        .any(|words| failure.to_string().contains(words))
 }
 
 /// Every format can be written, and none lets a command or a control character through.

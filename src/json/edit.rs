@@ -68,11 +68,11 @@ pub fn without_trailing_commas(source: &Rc<Source>) -> Option<Fix> {
         comma = (token == Token::Comma && follows_a_value).then_some(range);
         follows_a_value = !matches!(token, Token::Open | Token::Comma | Token::Colon);
     }
-    let is_cure = !edits.is_empty()
+    let is_a_fix = !edits.is_empty()
         && !source.is_malformed
         && parse::value_with_placeholders(&Edit::apply_all(&source.text, &edits)).is_ok();
     let title = format!("remove {}", count(edits.len(), "trailing comma"));
-    is_cure.then(|| Fix { title, function: None, source: source.clone(), edits })
+    is_a_fix.then(|| Fix { title, function: None, source: source.clone(), edits })
 }
 
 /// Adds members at the end of an object.

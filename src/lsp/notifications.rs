@@ -24,7 +24,7 @@ impl Server {
             return Ok(());
         }
         const WARNING: u8 = 2;
-        let message = format!("`{method}` was passed over, as its parameters are malformed");
+        let message = format!("`{method}` was skipped, as its parameters are malformed");
         transport::notify("window/logMessage", json!({"type": WARNING, "message": message}))
     }
 

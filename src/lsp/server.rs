@@ -25,7 +25,7 @@ pub struct Server {
     pub units: Units,
     /// These were opened or changed since findings were last sent.
     pub edited: BTreeSet<PathBuf>,
-    /// Nothing is sent unasked before the client says that it is ready.
+    /// Nothing is pushed before the client says that it is ready.
     pub is_client_ready: bool,
     /// The client has asked for a preview, so it is told when that may be out of date.
     pub is_previewed: bool,

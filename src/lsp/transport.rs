@@ -99,7 +99,7 @@ fn parse(body: &str) -> ClientMessage {
         Ok(message) if is_object => return Ok(message),
         _ => {}
     }
-    let reason = "the message is no request, response or notification";
+    let reason = "the message is not a request, response or notification";
     Err(Malformed { id: id.unwrap_or_default(), code: ErrorCode::InvalidRequest, reason })
 }
 

@@ -1,4 +1,4 @@
-//! Where in the repository a finding goes. Standard input and zip entries are no files there.
+//! Where in the repository a finding goes. Standard input and zip entries are not files there.
 
 use std::path::Path;
 

@@ -17,7 +17,7 @@ fn is_active(character: char) -> bool {
 fn completes_command(before: &str, character: char) -> bool {
     match character {
         '[' => before.ends_with("##") || before.ends_with("##vso"),
-        ':' => before.strip_suffix(':').is_some_and(|start| start.trim_start().is_empty()),
+        ':' => before.strip_suffix(':').is_some_and(|start| start.trim_end().is_empty()),
         _ => false,
     }
 }

@@ -30,7 +30,7 @@ pub fn line(report: &Report) -> String {
         .collect();
     parts.push(if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") });
     if totals.fixable > 0 {
-        parts.push(format!("--fix can mend {}", totals.fixable));
+        parts.push(format!("--fix can fix {}", totals.fixable));
     }
     if totals.fixable_unsafely > 0 {
         let more = if totals.fixable > 0 { " more" } else { "" };

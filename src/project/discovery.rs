@@ -1,11 +1,12 @@
 //! Which files are manifests to start from, and which package each belongs to.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::loader::{Loader, folder_of};
+use super::loader::Loader;
 use super::locate::locate;
-use super::package::{self, APP_MANIFEST, Package};
+use super::package::{self, APP_MANIFEST, Package, folder_of};
 use super::store::{Parsed, Store};
 use crate::diagnostic::Failure;
 use crate::json::{Document, Node};
@@ -143,7 +144,7 @@ impl Loader<'_> {
             let candidate = folder.join(APP_MANIFEST);
             if let Ok(Some(Kind::App)) = self.store.recognise(&candidate) {
                 let mut package = self.package(package::own_folder(&candidate));
-                if self.leads_to(&candidate, Kind::App, &package, file) {
+                if self.reached_from(&candidate, &package).contains(file) {
                     package.app = self.document(&candidate, Kind::App, &package);
                 }
                 return package;
@@ -152,14 +153,23 @@ impl Loader<'_> {
         self.package(package::own_folder(file))
     }
 
-    fn leads_to(&mut self, manifest: &Path, kind: Kind, package: &Package, target: &Path) -> bool {
-        if kind >= Kind::Plugin || manifest == target {
-            return manifest == target;
+    /// The agents and the plugins that an app manifest leads to.
+    fn reached_from(&mut self, app: &Path, package: &Package) -> &HashSet<PathBuf> {
+        if !self.reached.contains_key(app) {
+            let (mut reached, mut waiting) = (HashSet::new(), vec![(app.to_owned(), Kind::App)]);
+            while let Some((file, kind)) = waiting.pop() {
+                let Some(document) = self.document(&file, kind, package) else { continue };
+                for reference in kind.references(document.root()) {
+                    let named =
+                        locate(self.store, &package.folder, folder_of(&file), &reference).file;
+                    let new = named.filter(|named| {
+                        reached.insert(named.clone()) && reference.kind == Kind::Agent
+                    });
+                    waiting.extend(new.map(|agent| (agent, Kind::Agent)));
+                }
+            }
+            self.reached.insert(app.to_owned(), reached);
         }
-        let Some(document) = self.document(manifest, kind, package) else { return false };
-        kind.references(document.root()).iter().any(|reference| {
-            let file = locate(self.store, &package.folder, folder_of(manifest), reference).file;
-            file.is_some_and(|file| self.leads_to(&file, reference.kind, package, target))
-        })
+        &self.reached[app]
     }
 }

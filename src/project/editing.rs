@@ -19,7 +19,7 @@ pub struct Consulted {
 }
 
 impl Project {
-    /// The plugins under a real path, but for those under `left_out`. Files are named from there.
+    /// The plugins under a real path, except for those under `left_out`. Files are named from there.
     pub fn of_edited_folder(folder: &Path, exclude: Gitignore, left_out: Vec<PathBuf>) -> Self {
         let store = Store::new(Path::new(""), folder, Rc::new(CachedDisk::without(left_out)));
         let mut project = Self::default();

@@ -20,7 +20,7 @@ impl EnvironmentName {
             name.chars().all(|character| character.is_alphanumeric() || "-_".contains(character));
         if name.is_empty() || !is_plain {
             let message = format!(
-                "{} is no name of an environment, such as `dev`; a `.user` file is never read",
+                "{} is not a name of an environment, such as `dev`; a `.user` file is never read",
                 quote(name)
             );
             return Err(Failure::new(message));
@@ -53,7 +53,7 @@ impl Environment {
             Self { file_name: store.name(&file), failure: None, values: HashMap::new() };
         match store.text(&file) {
             Ok(source) => {
-                // The toolkit reads line by line, and passes over what it cannot read.
+                // The toolkit reads line by line, and skips what it cannot read.
                 let lines = source.text.split(['\r', '\n']);
                 let entries = lines.filter_map(|line| dotenvor::parse_str(line).ok()).flatten();
                 let public = entries.filter(|entry| !is_secret(&entry.key));

@@ -104,7 +104,7 @@ impl<'f> Filler<'f> {
             None if is_text(Path::new(written)) => {
                 Err("is not in the manifest's folder".to_owned())
             }
-            _ => Err("is no `.txt` or `.md` file".to_owned()),
+            _ => Err("is not a `.txt` or `.md` file".to_owned()),
         }
     }
 }

@@ -9,7 +9,7 @@ use ignore::gitignore::Gitignore;
 use super::config;
 use super::environment::EnvironmentName;
 use super::locate::{Located, locate, locate_from};
-use super::package::{self, Package};
+use super::package::{self, Package, folder_of};
 use super::store::{Parsed, Store};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
@@ -35,11 +35,9 @@ pub struct Loader<'p> {
     pub loaded: &'p mut Loaded,
     pub environment: Option<&'p EnvironmentName>,
     exclude: &'p Gitignore,
+    /// The agents and plugins that each app manifest leads to.
+    pub reached: HashMap<PathBuf, HashSet<PathBuf>>,
     waiting: VecDeque<(PathBuf, Kind, Rc<Document<'static>>)>,
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
 }
 
 impl<'p> Loader<'p> {
@@ -49,7 +47,14 @@ impl<'p> Loader<'p> {
         environment: Option<&'p EnvironmentName>,
         loaded: &'p mut Loaded,
     ) -> Self {
-        Self { store, exclude, environment, loaded, waiting: VecDeque::new() }
+        Self {
+            store,
+            exclude,
+            environment,
+            loaded,
+            reached: HashMap::new(),
+            waiting: VecDeque::new(),
+        }
     }
 
     pub fn has_loaded(&self, file: &Path, kind: Kind) -> bool {
@@ -144,7 +149,7 @@ impl<'p> Loader<'p> {
         }
     }
 
-    /// The agent's actions have been followed by now, so a plugin that one of them names is no stray.
+    /// The agent's actions have been followed by now, so a plugin that one of them names is not a stray.
     fn note_plugins_out_of_place(&mut self, agent: Node, folder: &Path, package: &Package) {
         for action in manifest::inlined_actions(agent) {
             let note = format!(

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::environment::Environment;
-use super::loader::folder_of;
+
 use super::store::Store;
 use crate::json::Document;
 use crate::manifest::Kind;
@@ -51,4 +51,8 @@ pub fn build_folder_of<'f>(store: &mut Store, file: &'f Path) -> Option<&'f Path
         package.file_name().is_some_and(|name| name.eq_ignore_ascii_case("appPackage"))
             || matches!(store.recognise(&package.join(APP_MANIFEST)), Ok(Some(Kind::App)))
     })
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }

@@ -164,7 +164,7 @@ impl Store {
         environment
     }
 
-    /// A file that is no JSON or YAML, or else why it cannot be read.
+    /// A file that is not JSON or YAML, or else why it cannot be read.
     pub fn text(&mut self, file: &Path) -> Result<Rc<Source>, String> {
         let key = self.key(file);
         if let Some(text) = self.texts.get(&key) {

@@ -123,7 +123,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("plugin.json");
         fs::write(&path, "newer").unwrap();
-        let error = edit(&path, "older", "mended").unwrap_err();
+        let error = edit(&path, "older", "fixed").unwrap_err();
         assert_eq!(error.to_string(), "it has changed since it was read");
         assert_eq!(fs::read_to_string(&path).unwrap(), "newer");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

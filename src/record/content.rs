@@ -30,7 +30,7 @@ impl Recording {
             let plugin = path::relative(&read::absolute_if_made(folder), &runtime.plugin);
             list = json!({"plugin": path::with_slashes(&plugin), "runtime": runtime.index});
         }
-        // The schema of an input that is named `password` is no secret.
+        // The schema of an input that is named `password` is not a secret.
         for tools in server.tools.iter().flat_map(|tools| tools.tool_list().pages) {
             list["tools"] = secret::mask_known_in(tools.value).into_owned();
         }
@@ -62,7 +62,7 @@ impl Recording {
         Self { text: format!("{value:#}\n"), is_malformed: false, is_good }
     }
 
-    /// A checkout may have changed the line ends, which is no reason to touch the file.
+    /// A checkout may have changed the line ends, which is not a reason to touch the file.
     pub fn is_the_same_as(&self, old: &Source) -> bool {
         old.text.lines().eq(self.text.lines())
     }

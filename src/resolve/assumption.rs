@@ -46,7 +46,7 @@ impl Assumption {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::ProseIsPassedOver => {
-                ("prose-is-passed-over", "a prose block beside a JSON block is passed over")
+                ("prose-is-passed-over", "a prose block beside a JSON block is skipped")
             }
             Self::OnlyTextBlocksCount => (
                 "only-text-blocks-count",
@@ -62,7 +62,7 @@ impl Assumption {
             ),
             Self::LetterCaseCounts => (
                 "letter-case-counts",
-                "a member that differs from an alias in letter case is no alias",
+                "a member that differs from an alias in letter case is not an alias",
             ),
             Self::ObjectIsTheItem => (
                 "object-is-the-item",
@@ -70,7 +70,7 @@ impl Assumption {
             ),
             Self::ListWinsOverObject => (
                 "list-wins-over-object",
-                "such an object is no item when another payload has a list",
+                "such an object is not an item when another payload has a list",
             ),
             Self::EmptyPropertiesInfer => (
                 "empty-properties-infer",
@@ -85,9 +85,10 @@ impl Assumption {
             Self::FirstMatch => {
                 ("first-match", "a property that selects several nodes takes the first")
             }
-            Self::OtherUrlIsDead => {
-                ("other-url-is-dead", "text that is no absolute http(s) URL gives a dead citation")
-            }
+            Self::OtherUrlIsDead => (
+                "other-url-is-dead",
+                "text that is not an absolute http(s) URL gives a dead citation",
+            ),
             Self::CardSeesCitationFields => (
                 "card-sees-citation-fields",
                 "`${name}` falls back to the citation field of that name",

@@ -148,7 +148,7 @@ impl<'a> FieldOutcome<'a> {
             Self::Unusable(Value::String(_), _) => "is blank",
             Self::Unusable(Value::Array(_), _) => "is an array",
             Self::Unusable(Value::Object(_), _) => "is an object",
-            Self::Unusable(..) => "is no string",
+            Self::Unusable(..) => "is not a string",
             Self::Unmapped => "is not mapped",
             _ => "matches nothing",
         }

@@ -41,7 +41,7 @@ impl Defect {
             Self::OtherScheme => "is not http(s)",
             Self::Markdown => "is Markdown",
             Self::Template => "holds an unfilled template",
-            Self::Malformed => "is no web address",
+            Self::Malformed => "is not a web address",
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn for_a_discovered_tool(advice: &str, Proposal { mapping, .. }: &Proposal) 
         *holder = path.as_str().into();
     }
     format!(
-        "the tool is discovered at run time, so the cure is in the server: {advice}. Or else pin it \
+        "the tool is discovered at run time, so the fix is in the server: {advice}. Or else pin it \
         as a function, with `\"response_semantics\": {}`",
         Value::from(block)
     )
@@ -89,7 +89,7 @@ pub fn beyond_inference(
         return Some(format!("{advice}, or in `response_semantics`: {proofs}"));
     }
     if best.score.clickable == 0 {
-        return Some(format!("the cure is in the server: {advice}"));
+        return Some(format!("the fix is in the server: {advice}"));
     }
     let block = suggest::whole_block(best, resolved.payloads);
     let outcome = count(block.score.clickable, "clickable citation");

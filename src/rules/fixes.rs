@@ -66,7 +66,7 @@ fn rewrite(function: &Function, new: &Mapping) -> Option<Fix> {
         } else if key == Key::DataPath {
             block.insert(key.to_string(), path.as_str().into());
         } else if function.is_unreadable(key) {
-            // Its misspelt key is about to be mended, and would then stand twice.
+            // Its misspelt key is about to be fixed, and would then stand twice.
             return None;
         } else {
             properties.insert(key.to_string(), path.as_str().into());

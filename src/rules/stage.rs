@@ -44,7 +44,14 @@ pub enum Outcome<'a> {
     /// citecheck waited so long for a reply.
     Call { reply: &'a Rc<Source>, duration: Duration, timeout: Duration },
     /// A tool has this verdict, which is not good enough for a release, and it has no error.
-    Unproved { name: Option<&'a str>, span: &'a Span, verdict: &'static str, reason: &'a str },
+    Unproved {
+        name: Option<&'a str>,
+        span: &'a Span,
+        verdict: &'static str,
+        reason: &'a str,
+        /// It is a source only because the config's `uncited` does not list it.
+        seems_uncited: bool,
+    },
 }
 
 /// A rule that has fired, with its findings.

@@ -16,7 +16,7 @@ pub(super) fn responses<'a>(tool: Schema<'a>, memo: &Rc<Memo<'a>>) -> Vec<Option
     let Some(result) = only_members.and_then(|members| members.get("result")) else {
         return vec![Some(output)];
     };
-    // The Python SDK wraps what is no object as `{"result": …}`, in `structuredContent` alone.
+    // The Python SDK wraps what is not an object as `{"result": …}`, in `structuredContent` alone.
     let wrapped = Shape::any_of(vec![Some(result)], memo);
     let mut schemas = vec![result];
     if wrapped.is_list() {

@@ -16,7 +16,7 @@ pub fn error_body<'a>(resolution: &Resolution, payloads: &[Node<'a>]) -> Option<
     if resolution.citations.iter().any(|citation| citation.item.identity() != payload.identity()) {
         return None;
     }
-    // The `type` of a problem is no link of its own, but a record with a link only looks like one.
+    // The `type` of a problem is not a link of its own, but a record with a link only looks like one.
     let links_elsewhere = resolution.citations.iter().any(|citation| {
         citation.clickable_url().is_some_and(|url| {
             ["type", "instance"].iter().all(|key| payload.text_of(key) != Some(url))

@@ -54,7 +54,7 @@ fn is_a_source(node: Node) -> bool {
         && link_in(node).is_some_and(|path| names::stays_in_the_item(&path, None))
 }
 
-/// The nearest list of sources at or under `node`, but for the parts of a record and for asides.
+/// The nearest list of sources at or under `node`, except for the parts of a record and for asides.
 fn within<'a>(node: Node<'a>, payload: Node<'a>, gap: Gap) -> Option<Uncited<'a>> {
     const DEEPEST: usize = 3;
     let mut level = vec![node];
@@ -132,7 +132,7 @@ fn in_another_payload<'a>(
     let cited: HashSet<_> = resolution.citations.iter().map(|it| it.payload.identity()).collect();
     let mut others = payloads.iter().filter(|payload| !cited.contains(&payload.identity()));
     others.find_map(|&payload| {
-        // The whole result is a payload too, where `content` has entries that are no blocks.
+        // The whole result is a payload too, where `content` has entries that are not blocks.
         if payload.has("content") {
             return None;
         }

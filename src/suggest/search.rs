@@ -184,7 +184,7 @@ fn spelt_out(mapping: &Mapping, resolution: &Resolution) -> Mapping {
     explicit
 }
 
-/// The one member of an item that can be meant as a field, although it is no alias.
+/// The one member of an item that can be meant as a field, although it is not an alias.
 fn obvious_member(field: Field, item: Node<'_>) -> Option<&str> {
     let mut fitting = item.members().filter(|(name, member)| {
         let Some(text) = member.as_str().filter(|text| !text.trim().is_empty()) else {

@@ -13,9 +13,9 @@ pub enum WatchedPlace {
     File(PathBuf),
     /// The project files in a folder, where a missing one may turn up.
     Folder(PathBuf),
-    /// The project files at any depth, but for those that git ignores.
+    /// The project files at any depth, except for those that git ignores.
     Tree(PathBuf),
-    /// All files at any depth, but for hidden ones.
+    /// All files at any depth, except for hidden ones.
     Recordings(PathBuf),
 }
 

@@ -8,7 +8,7 @@ use crate::check::{Diagnostic, Report};
 use crate::diagnostic::{Edit, Fixes};
 use crate::source::Source;
 
-/// Which cures are applied.
+/// Which fixes are applied.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FixMode {
     Safe,
@@ -18,7 +18,7 @@ pub enum FixMode {
 
 /// One round of fixes. What they uncover, and what had to wait, is found by checking again.
 pub struct Round {
-    /// Each has the cure that was applied as its fix.
+    /// Each has the fix that was applied as its fix.
     pub fixed: Vec<Diagnostic>,
     /// Each pair is a file that changes, and its new text.
     pub texts: Vec<(Rc<Source>, String)>,

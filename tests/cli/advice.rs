@@ -37,7 +37,7 @@ fn the_block_for_a_discovered_tool_works_when_it_is_pasted() {
         json!([{"label": "A", "url": PAGE}, {"label": "B", "url": "https://example.com/b"}]),
     ] {
         let words = Sandbox::discovered(&response).check().words();
-        assert!(words.contains("the cure is in the server"), "{words}");
+        assert!(words.contains("the fix is in the server"), "{words}");
         let block =
             words.split("`\"response_semantics\": ").nth(1).unwrap().split('`').next().unwrap();
         let mut pinned = mcp_plugin();
@@ -50,7 +50,7 @@ fn the_block_for_a_discovered_tool_works_when_it_is_pasted() {
 fn each_edit_that_the_verdict_cases_offer_makes_them_better() {
     let listed = std::fs::read(in_repository("fixtures/cases/verdicts/expected.json")).unwrap();
     let cases: Value = serde_json::from_slice(&listed).unwrap();
-    let mut mended = Vec::new();
+    let mut fixed = Vec::new();
     for case in elements(&cases).iter().filter(|case| case["exit"] != 2) {
         let sandbox =
             Sandbox::new().with_copy(&format!("fixtures/cases/verdicts/{}", text(&case["in"])), "");
@@ -59,7 +59,7 @@ fn each_edit_that_the_verdict_cases_offer_makes_them_better() {
         let after = sandbox.report(&format!("{arguments} --fix --unsafe-fixes"));
         if after.json["summary"]["fixed"] != 0 {
             assert!(after.rules().len() < before.rules().len(), "{}", case["name"]);
-            mended.push(format!(
+            fixed.push(format!(
                 "{}: {:?} to {:?}",
                 text(&case["name"]),
                 before.verdicts(),
@@ -67,7 +67,7 @@ fn each_edit_that_the_verdict_cases_offer_makes_them_better() {
             ));
         }
     }
-    insta::assert_snapshot!(mended.join("\n"));
+    insta::assert_snapshot!(fixed.join("\n"));
 }
 
 #[test]

@@ -30,8 +30,8 @@ fn with_servers(sandbox: &Sandbox, case: &Value) -> (Value, Vec<Mock>) {
         let line = rest.split('"').next().unwrap();
         let mut words = line.split(' ');
         let server = scripted(serde_json::from_str(&sandbox.text(words.next().unwrap())).unwrap());
-        let url =
-            server.url(&words.last().map_or("/mcp".to_owned(), |key| format!("/mcp?key={key}")));
+        let url = server
+            .url(&words.next_back().map_or("/mcp".to_owned(), |key| format!("/mcp?key={key}")));
         case = case
             .replace(&format!(r#""--stdio","mock-mcp {line}""#), &format!(r#""--server","{url}""#));
         served = served

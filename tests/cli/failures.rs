@@ -23,7 +23,7 @@ fn a_wrong_argument_is_named() {
         ("ai-plugin.json empty", "use `--responses empty`"),
         ("ai-plugin.json ai-plugin.json", "is a manifest, not a response"),
         ("response.json ai-plugin.json", "citecheck ai-plugin.json response.json"),
-        ("api.yaml", "is no plugin manifest"),
+        ("api.yaml", "is not a plugin manifest"),
         ("empty", "no plugin manifest found in empty"),
         ("cut.zip", "cannot read the zip cut.zip"),
         ("--responses absent", "cannot read the responses folder absent"),

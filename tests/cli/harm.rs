@@ -191,8 +191,8 @@ fn a_function_that_holds_only_a_misplaced_block_is_mended() {
     let manifest = plugin_of(&[json!({"response_semantics": semantics()})]);
     let sandbox = Sandbox::new().with("ai-plugin.json", manifest.to_string());
     assert_eq!(sandbox.run("--fix").status, 0);
-    let mended = plugin_of(&[json!({"capabilities": {"response_semantics": semantics()}})]);
-    assert_eq!(sandbox.text("ai-plugin.json"), mended.to_string());
+    let fixed = plugin_of(&[json!({"capabilities": {"response_semantics": semantics()}})]);
+    assert_eq!(sandbox.text("ai-plugin.json"), fixed.to_string());
 }
 
 #[test]

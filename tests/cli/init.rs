@@ -46,3 +46,20 @@ fn it_schedules_no_call_that_may_change_data() {
     sandbox.run("--live");
     assert_eq!(calls(&server), ["create_note {}", "list_labels {}"]);
 }
+
+#[test]
+fn it_adds_the_links_of_a_new_function_and_not_the_changed_links_of_a_known_one() {
+    let linking =
+        |host: &str| reading(&[], json!([{"title": "A", "url": format!("https://{host}/a/1")}]));
+    let sandbox = Sandbox::new();
+    sandbox.run(&at(&scripted(json!({"search": linking("example.com")})), "--init"));
+    let later = scripted(
+        json!({"search": linking("staging.example.com"), "news": linking("news.example.com")}),
+    );
+    assert_eq!(sandbox.report(&at(&later, "--init")).verdicts(), ["dead", "proved"]);
+    let config = sandbox.text("citecheck.json");
+    assert!(
+        config.contains("https://news.example.com/a/*") && !config.contains("staging"),
+        "{config}"
+    );
+}

@@ -96,7 +96,7 @@ impl Request {
         found.map(|(_, value)| value.as_str())
     }
 
-    /// The body, or null if that is no JSON.
+    /// The body, or null if that is not a JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap_or_default()
     }

@@ -152,7 +152,7 @@ fn citecheck_objects_to_what_the_schemas_reject() {
         let faulty: HashSet<_> = objections.map(|finding| text(&finding["file"])).collect();
         for (number, (label, mutant)) in numbered {
             let is_faulty = faulty.contains(format!("{number}.json").as_str());
-            // A text that is no JSONPath has a rule of its own.
+            // A text that is not a valid JSONPath has a rule of its own.
             let is_a_path = sound
                 .pointer(label.split(' ').next().unwrap())
                 .is_some_and(|it| text(it).starts_with("$."));

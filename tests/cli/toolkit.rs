@@ -89,7 +89,7 @@ fn a_file_is_included_with_its_variables() {
     }
     including("$[file('../outside.txt')]")
         .assert_only("unfilled-placeholder", "not in the manifest's folder");
-    including("$[file('agent.json')]").assert_only("unfilled-placeholder", "no `.txt` or `.md`");
+    including("$[file('agent.json')]").assert_only("unfilled-placeholder", "not a `.txt` or `.md`");
     including("$[file(\"name.md\")]").assert_only("unfilled-placeholder", "single quotes");
 }
 

@@ -5,6 +5,11 @@ inputs:
   path:
     description: A folder, a manifest or a built zip
     default: .
+  live:
+    description: true to start and call the servers of citecheck.json; their secrets come from the step's env
+    default: "false"
+  query:
+    description: The text to search for, in the tools that the config has no call for
   responses:
     description: A folder of recorded responses, each named after its function
   env:
@@ -36,6 +41,8 @@ runs:
       shell: bash
       env:
         CHECKED: ${{ inputs.path }}
+        LIVE: ${{ inputs.live }}
+        QUERY: ${{ inputs.query }}
         RESPONSES: ${{ inputs.responses }}
         TOOLKIT_ENV: ${{ inputs.env }}
         DENY: ${{ inputs.deny }}

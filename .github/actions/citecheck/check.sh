@@ -2,7 +2,12 @@
 # Runs citecheck with the action's inputs. An empty input gives no flag.
 set -euo pipefail
 
+# The action's `true` and `false` are texts.
+[ "${LIVE:-}" = true ] || LIVE=
+
 exec "$RUNNER_TEMP/citecheck/bin/citecheck" --no-stdin --format github --fail-on "$FAIL_ON" \
+  ${LIVE:+--live} \
+  ${QUERY:+"--query=$QUERY"} \
   ${RESPONSES:+"--responses=$RESPONSES"} \
   ${TOOLKIT_ENV:+"--env=$TOOLKIT_ENV"} \
   ${DENY:+"--deny=${DENY// /}"} \

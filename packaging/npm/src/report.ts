@@ -6,7 +6,7 @@ export interface Report {
   previews: Preview[];
   /** The findings, by file and position. */
   diagnostics: Diagnostic[];
-  /** The findings that `--fix` mended. */
+  /** The findings that `--fix` fixed. */
   fixed: Diagnostic[];
   functions: FunctionVerdict[];
   /** A sentence for each thing that could not be decided. */
@@ -48,6 +48,8 @@ export interface FunctionVerdict {
   name: string | null;
   verdict: Verdict;
   reason: string;
+  /** The rule that decided the verdict. */
+  cause: string | null;
   clickable: number;
   items: number;
 }

@@ -25,7 +25,7 @@ pub enum Incoming {
         response: Value,
     },
     Notification,
-    /// Something that is no JSON-RPC.
+    /// Something that is not JSON-RPC.
     Stray,
 }
 

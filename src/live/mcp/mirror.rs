@@ -43,7 +43,7 @@ fn collect<'a>(
 ) -> Result<(), &'static str> {
     for (keyword, content) in schema.as_object().into_iter().flatten() {
         if keyword == ANNOTATION {
-            let name = header_name(content).ok_or("is no header name")?;
+            let name = header_name(content).ok_or("is not a header name")?;
             if !is_primitive(&schema["type"]) {
                 return Err("marks something other than a string, an integer or a boolean");
             }

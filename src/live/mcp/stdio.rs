@@ -143,7 +143,7 @@ fn write_messages(queued: &Receiver<Value>, mut input: ChildStdin) -> io::Result
     Ok(())
 }
 
-/// Returns when the output closes, and fails when it holds something that is no message.
+/// Returns when the output closes, and fails when it holds something that is not a message.
 fn read_messages(output: ChildStdout, switchboard: &Mutex<Switchboard>) -> Result<(), CallError> {
     let mut output = BufReader::new(output);
     loop {

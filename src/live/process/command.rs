@@ -48,7 +48,7 @@ fn split(line: &str) -> Option<Vec<String>> {
     shell_words::split(line).ok()
 }
 
-/// By the rules of Windows, a backslash in a path is no escape, and a quote may stay open.
+/// By the rules of Windows, a backslash in a path is not an escape, and a quote may stay open.
 #[cfg(windows)]
 fn split(line: &str) -> Option<Vec<String>> {
     Some(winsplit::split(line))

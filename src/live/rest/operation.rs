@@ -40,7 +40,7 @@ impl Operation {
         };
         self.refuse_unknown(arguments)?;
         let method: Method = (self.method.to_ascii_uppercase().parse())
-            .map_err(|_| cannot_send(format!("`{}` is no HTTP method", self.method)))?;
+            .map_err(|_| cannot_send(format!("`{}` is not an HTTP method", self.method)))?;
         let mut headers = self.headers(arguments)?;
         let mut body = self.json_body(arguments).map(|json| json.to_string().into_bytes());
         if body.is_some() {

@@ -11,7 +11,7 @@ use crate::source::Origin;
 
 #[derive(Default)]
 pub struct CachedDisk {
-    /// These folders are projects of their own, so a search passes over them.
+    /// These folders are projects of their own, so a search skips them.
     left_out: Vec<PathBuf>,
     /// Following links takes a system call for each part of a path, which adds up to most of a check.
     real_paths: RefCell<HashMap<OsString, PathBuf>>,

@@ -16,7 +16,7 @@ impl FileSystem for Disk {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         // Opening a named pipe would wait for ever.
         if !fs::metadata(file)?.is_file() {
-            return Err(io::Error::other("it is no ordinary file"));
+            return Err(io::Error::other("it is not an ordinary file"));
         }
         read::bytes(file)
     }

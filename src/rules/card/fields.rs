@@ -15,7 +15,7 @@ pub static CARD_UNBOUND_FIELD: Rule = Rule {
     explanation: "The engine leaves a binding that it cannot resolve as it is, for the reader to \
         see. Functions get that text too, so `count(x)` is 4. Names match in any letter case. \
         Guard an optional field with `${if(x, x, '')}`, or its element with `\"$when\": \
-        \"${exists(x)}\"`; `coalesce` is no guard.",
+        \"${exists(x)}\"`; `coalesce` is not a guard.",
     checks: &[Check::Template(strays), Check::Citations(unbound)],
     ..Rule::WARNING
 };

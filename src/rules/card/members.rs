@@ -10,7 +10,7 @@ use crate::rules::{Check, Rule};
 pub static CARD_INCOMPLETE: Rule = Rule {
     name: "card-incomplete",
     summary: "An element lacks what it needs to show or act, or a member is misspelt",
-    explanation: "The renderer passes over a member that it does not know, so `txt` leaves a \
+    explanation: "The renderer skips a member that it does not know, so `txt` leaves a \
         `TextBlock` empty, and `action`, as in Microsoft's own example, leaves a card without \
         buttons. A button or a picture needs an absolute `url`. The npm renderer shows text only \
         if it is a string, and `${count}` alone stays a number. The template is checked, and then \

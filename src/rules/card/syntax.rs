@@ -11,7 +11,7 @@ use crate::rules::{Check, Rule, Sink};
 
 pub static INVALID_CARD: Rule = Rule {
     name: "invalid-card",
-    summary: "The template is no Adaptive Card, or an expression does not parse",
+    summary: "The template is not an Adaptive Card, or an expression does not parse",
     explanation: "A template is an object with `\"type\": \"AdaptiveCard\"` whose `body` is an \
         array. One `${…}` that does not parse, or a call with the wrong number of arguments, makes \
         the engine reject the whole card.",
@@ -34,7 +34,7 @@ fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     if !is_card(card) {
         let span = card.get("type").map_or(card.key_span().first_line(), |stated| stated.span());
         let help = r#"write `{"type": "AdaptiveCard", "version": "1.5", "body": […]}`"#;
-        return sink.report(Finding::new("the template is no Adaptive Card", span, help));
+        return sink.report(Finding::new("the template is not an Adaptive Card", span, help));
     }
     for key in ["body", "actions"] {
         let Some(list) = card.get(key) else { continue };
@@ -80,7 +80,7 @@ fn unknown_type(element_fault: &ElementFault) -> Option<FaultWording> {
     Some(match stated {
         Some(name) => FaultWording {
             opens_nothing: false,
-            message: format!("{} is no type of {noun}, so it is dropped", quote(name)),
+            message: format!("{} is not a type of {noun}, so it is dropped", quote(name)),
             help: type_help(name, *slot),
         },
         None => FaultWording {

@@ -43,7 +43,7 @@ pub enum Cause<'a> {
     Scalars,
     /// The items merely surround this list.
     AroundTheList(Node<'a>),
-    /// Inference gets this payload, which is no list and no record.
+    /// Inference gets this payload, which is not a list and no record.
     ScalarPayload(Node<'a>),
     /// The list is empty or `null`. Without a payload, the list is the result's `content`.
     Empty {

@@ -124,7 +124,7 @@ pub static INVALID_URL: Rule = Rule {
     summary: "A URL is relative, has no scheme or another one, is Markdown, or holds an unfilled \
         template",
     explanation: "citecheck assumes that only an absolute http(s) URL makes a citation clickable. \
-        Under inference the first alias with a value wins even if it is no URL, so a `display_url` \
+        Under inference the first alias with a value wins even if it is not a URL, so a `display_url` \
         such as `example.com/a` hides a good `url`. Return the whole address from the server. \
         `--fix` maps another field if that one alone holds good links.",
     checks: &[Check::Citations(invalid)],

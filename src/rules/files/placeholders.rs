@@ -95,7 +95,7 @@ fn in_string(kind: Kind, node: Node, text: &str, sink: &mut Sink) {
             None => "a name has ASCII letters, digits and `_`, and starts with no digit".to_owned(),
         };
         let message =
-            format!("{} is no placeholder that the toolkit fills", quote(&text[range.clone()]));
+            format!("{} is not a placeholder that the toolkit fills", quote(&text[range.clone()]));
         sink.report(Finding::new(message, node.span_within(range), help));
     }
     for range in placeholder::ranges(text) {

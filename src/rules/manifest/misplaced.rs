@@ -61,7 +61,7 @@ fn owner<'p>(plugin: &'p Plugin, misplaced: &Misplaced) -> Option<&'p Function<'
     if let Some(index) = misplaced.function {
         return plugin.functions.get(index);
     }
-    // So many are no single block that has strayed, and finding each one's owner takes a search.
+    // So many are not a single block that has strayed, and finding each one's owner takes a search.
     const MOST_STRAYS: usize = 100;
     if plugin.misplaced.len() > MOST_STRAYS {
         return None;

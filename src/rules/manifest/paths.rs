@@ -14,7 +14,7 @@ pub static INVALID_JSONPATH: Rule = Rule {
     explanation: "`data_path` and each property must be a JSONPath. It starts with `$`; a name \
         with `-`, `@` or a space goes in brackets, as in `$['@odata.id']`; an index goes in \
         brackets without a dot. A path selects a value and cannot build one, so a URL must come \
-        whole from the server. `--fix` mends a slip that has only one reading.",
+        whole from the server. `--fix` fixes a slip that has only one reading.",
     checks: &[Check::Tool(invalid)],
     ..Rule::ERROR
 };
@@ -35,7 +35,7 @@ fn invalid(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             continue;
         }
         let Advice { help, fixes } = advice(tool, key, node, reading);
-        let message = format!("`{key}` is no JSONPath: {problem}");
+        let message = format!("`{key}` is not a valid JSONPath: {problem}");
         sink.report(Finding::new(message, node.span_within(range), help).with_fixes(fixes));
     }
 }
@@ -63,7 +63,8 @@ fn constant(tool: &Tool, key: Key, node: Node) -> Finding {
         fixes = replacement.fixes;
         fixes.doubt("the manifest asks for a fixed text, not for this field");
     }
-    let message = format!("`{key}` is no JSONPath: it is a fixed text, which a path cannot give");
+    let message =
+        format!("`{key}` is not a valid JSONPath: it is a fixed text, which a path cannot give");
     Finding::new(message, node.span(), help).with_fixes(fixes)
 }
 

@@ -65,7 +65,7 @@ fn unknown_key(
         Some(meant) if is_misspelling => super::renaming(parent, (name, value), meant.name()),
         _ => None,
     };
-    Finding::new(format!("{} is no key of `{holder}`", quote(name)), value.key_span(), help)
+    Finding::new(format!("{} is not a key of `{holder}`", quote(name)), value.key_span(), help)
         .fixed_by(fix)
 }
 

@@ -65,7 +65,7 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     {
         let help = hint(text, Version::KNOWN.map(|(_, name)| name));
         sink.report(Finding::new(
-            format!("{} is no schema version", quote(text)),
+            format!("{} is not a schema version", quote(text)),
             node.span(),
             help,
         ));
@@ -82,7 +82,7 @@ struct Validator {
     indexes: HashMap<String, usize>,
 }
 
-/// A fault that is repeated in a file is one finding, whose fix mends each place.
+/// A fault that is repeated in a file is one finding, whose fix fixes each place.
 fn merged(repeats: Vec<Finding>) -> Option<Finding> {
     const SHOWN: usize = 2;
     let times = repeats.len();
@@ -233,7 +233,7 @@ impl Validator {
                 ),
             };
             let finding = Finding::new(
-                format!("{} is no key of {name} in {}", quote(key), version.name()),
+                format!("{} is not a key of {name} in {}", quote(key), version.name()),
                 value.key_span(),
                 help,
             );

@@ -70,7 +70,7 @@ pub static STALE_RECORDING: Rule = Rule {
     summary: "The server now answers a recorded call in a way that changes its verdict or its fields",
     explanation: "A check of recordings says what the server once did. When citecheck calls the \
         server, the reply takes the place of its recording, and the two are compared. Other titles \
-        or another number of items are no change. Record the call again with `--record`.",
+        or another number of items are not a change. Record the call again with `--record`.",
     checks: &[Check::Outcome(stale)],
     ..Rule::WARNING
 };

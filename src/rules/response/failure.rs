@@ -12,7 +12,7 @@ pub static TOOL_ERROR: Rule = Rule {
     summary: "The call failed: `isError`, a JSON-RPC error, an HTTP status from 400, or a body that is an error",
     explanation: "A failed call has nothing to cite, and proves nothing about the manifest. The \
         finding quotes the server's message. A body counts as an error where `data_path` finds no records in it, and it \
-        has the form of RFC 9457, an `error` member, or a status from 400. Mend the call or the \
+        has the form of RFC 9457, an `error` member, or a status from 400. Fix the call or the \
         server, and capture again.",
     checks: &[Check::Reply(tool_error), Check::Reply(error_body), Check::Reply(no_answer)],
     ..Rule::ERROR

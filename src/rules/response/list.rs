@@ -47,7 +47,7 @@ fn not_items(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static RESULTS_NOT_FOUND: Rule = Rule {
     name: "results-not-found",
-    summary: "Inference finds nothing, because the list is under a key that is no alias",
+    summary: "Inference finds nothing, because the list is under a key that is not an alias",
     explanation: "Without `data_path`, Copilot looks for a list under `results`, `items`, `data`, \
         `value`, `records` or `entries`, at the top of the payload. Rename the key in the server, \
         or declare `response_semantics`. `--fix` writes that block for a declared function.",

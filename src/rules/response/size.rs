@@ -11,7 +11,7 @@ pub static EMPTY_RESULTS: Rule = Rule {
     summary: "The list is there and empty, so nothing was proved",
     explanation: "A response without hits is valid, but it exercises none of the properties. \
         Capture a call that finds something. Beside a response that proves the function, an empty \
-        one is no finding.",
+        one is not a finding.",
     checks: &[Check::Reply(empty)],
     is_only_for_sources: true,
     ..Rule::WARNING

@@ -13,7 +13,7 @@ pub static NOT_CITABLE: Rule = Rule {
     name: "not-citable",
     summary: "By its schema, inference can never cite what a function returns",
     explanation: "The schema has one record or a list of them without a URL alias, or a list under a \
-        key that is no results alias. Rename the fields in the server, or declare `response_semantics`. With \
+        key that is not a results alias. Rename the fields in the server, or declare `response_semantics`. With \
         `--tools`, this is said of every tool that a plugin discovers at run time.",
     checks: &[Check::Tool(check), Check::Tool(against_a_recording)],
     impact: Impact::Dead,

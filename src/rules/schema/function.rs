@@ -9,7 +9,7 @@ use crate::source::placeholder;
 
 pub static UNKNOWN_FUNCTION: Rule = Rule {
     name: "unknown-function",
-    summary: "A function is no operation or pinned tool of its runtime, or the server's list lacks it",
+    summary: "A function is not an operation or pinned tool of its runtime, or the server's list lacks it",
     explanation: "A function's `name` must be an `operationId` of its OpenAPI file, or the name of \
         a tool of its MCP server. Otherwise its `response_semantics` apply to nothing. Correct the \
         name, also in `run_for_functions`.",
@@ -32,8 +32,12 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             quote_all(catalog.names(), "and")
         ),
     };
-    let message =
-        format!("{} is no {} of {}", quote(function.name), catalog.noun, catalog.file_name);
+    let message = format!(
+        "{} is not a known {} of {}",
+        quote(function.name),
+        catalog.noun,
+        catalog.file_name
+    );
     sink.report(Finding::new(message, function.name_node().span(), help));
 }
 

@@ -19,9 +19,12 @@ pub static UNPROVED: Rule = Rule {
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::Unproved { name, span, verdict, reason } = *outcome else { return };
+    let Outcome::Unproved { name, span, verdict, reason, seems_uncited } = *outcome else { return };
     let tool = name.map_or("what the plugin discovers".to_owned(), quote);
     let help = match verdict {
+        _ if seems_uncited => {
+            "it seems to need no citation: if so, add it to `uncited` in citecheck.json, as --init does"
+        }
         "dead" | "suspect" => "fix that, and check a response again",
         _ => {
             "check a response that has results, for example from an entry of `calls` in \

@@ -34,7 +34,7 @@ pub fn note_header(name: &str, value: &str) {
     }
     note(value);
     for part in value.split([' ', ';', ',']).filter(|part| !names::is_a_scheme(part)) {
-        // A cookie's name is no secret, but the padding of base64 is part of one.
+        // A cookie's name is not a secret, but the padding of base64 is part of one.
         let pair = part.split_once('=').filter(|(_, rest)| !rest.trim_matches('=').is_empty());
         let part = pair.map_or(part, |(_, content)| content).trim_matches('"');
         note(part);

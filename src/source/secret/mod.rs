@@ -104,7 +104,7 @@ fn web_token(text: &str, start: usize) -> Option<Range<usize>> {
         .bytes()
         .take_while(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it))
         .count();
-    // An empty range still moves the scan past a text that is no token.
+    // An empty range still moves the scan past a text that is not a token.
     let is_one = text[start..start + length].contains(".eyJ");
     Some(if is_one { start } else { start + length }..start + length)
 }
