@@ -3,7 +3,7 @@
 use super::arguments::{Arguments, Format};
 use super::operand::is_standard_input;
 use super::pipe::{self, Pipe};
-use crate::check::{Diagnostic, Report};
+use crate::check::{Diagnostic, Hindrance, Judgement, Report, Verdict};
 
 pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     let is_fixing = arguments.fix || arguments.diff;
@@ -28,6 +28,13 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     }
     if arguments.live.is_given() && !report.is_live && report.has_an_unparsed_manifest {
         remarks.push("the server was not called, as a plugin manifest does not parse");
+    }
+    let is_only_recorded = |it: &Judgement| {
+        it.verdict == Verdict::Proved
+            && matches!(it.not_called, Some(Hindrance::NeedsArguments(_) | Hindrance::ServerIsBusy))
+    };
+    if report.judgements.iter().any(is_only_recorded) {
+        remarks.push("some functions could not be called, and only their recordings prove them; give each an entry in `calls`, as --init does");
     }
     if is_pipe_unread(report, arguments) {
         remarks.push("standard input was not read; to check it as a response, add `-`");

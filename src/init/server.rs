@@ -22,27 +22,46 @@ pub fn entry(
     }
     match endpoint {
         Endpoint::Stdio(command) => {
-            let words: Vec<_> =
-                command.line.split(' ').map(|word| from_folder(word, folder)).collect();
-            entry["stdio"] = with_variables(&words.join(" "), "SERVER_SECRET", variables).into();
+            entry["stdio"] =
+                with_variables(&masked_command(&command.line, folder), "SERVER_SECRET", variables)
+                    .into();
         }
         Endpoint::Http { url, headers } => {
-            entry["url"] = with_variables(url.as_str(), "SERVER_SECRET", variables).into();
+            entry["url"] =
+                with_variables(&secret::mask(url.as_str()), "SERVER_SECRET", variables).into();
             for header in headers {
                 let variable = header.name().to_uppercase().replace('-', "_");
                 // A credential that is too short to be masked is still not written.
                 let is_public = !secret::is_a_credential(header.name());
-                let value = if is_public { header.value() } else { secret::MASK };
+                let value =
+                    if is_public { secret::mask(header.value()) } else { secret::MASK.into() };
                 entry["headers"][header.name()] =
-                    with_variables(value, &variable, variables).into();
+                    with_variables(&value, &variable, variables).into();
             }
         }
     }
     entry
 }
 
-fn with_variables(text: &str, name: &str, variables: &mut Vec<String>) -> String {
-    let masked = secret::mask(text);
+/// Each word is masked by itself, so that a secret takes nothing of the command with it.
+fn masked_command(line: &str, folder: &Path) -> String {
+    let mut follows_a_credential = false;
+    let mut words = Vec::new();
+    for word in secret::mask_known(line).split(' ') {
+        let is_a_secret =
+            follows_a_credential && !word.starts_with('-') && !word.contains(secret::MASK);
+        follows_a_credential =
+            word.starts_with('-') && !word.contains('=') && secret::is_a_credential(word);
+        words.push(if is_a_secret {
+            secret::MASK.to_owned()
+        } else {
+            secret::mask(&from_folder(word, folder)).into_owned()
+        });
+    }
+    words.join(" ")
+}
+
+fn with_variables(masked: &str, name: &str, variables: &mut Vec<String>) -> String {
     let mut parts = masked.split(secret::MASK);
     let mut written = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -65,5 +84,16 @@ fn from_folder(word: &str, folder: &Path) -> String {
             path::with_slashes(&Path::new(".").join(path::relative(folder, &file)))
         }
         _ => word.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_secrets_of_a_command_are_masked() {
+        let line =
+            "run --header X-Api-Key:k3y-0f-1t --read-only --token abc --password=xy --port 5";
+        let masked = "run --header X-Api-Key:*** --read-only --token *** --password=*** --port 5";
+        assert_eq!(super::masked_command(line, std::path::Path::new("/")), masked);
     }
 }

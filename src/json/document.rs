@@ -125,6 +125,14 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// The first `${{NAME}}` that stands outside a string in the file.
+    pub fn bare_placeholder(&self) -> Option<Span> {
+        let source = self.source();
+        tokens(&source.text)
+            .find(|(token, _)| *token == Token::Placeholder)
+            .map(|(_, range)| source.span(range))
+    }
+
     /// Each key that repeats an earlier one of its JSON object, after that earlier one.
     pub fn repeated_keys(&self) -> Vec<[Span; 2]> {
         let text = self.text.as_str();

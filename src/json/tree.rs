@@ -51,6 +51,15 @@ impl<'de> Visitor<'de> for TreeVisitor {
         Ok(number.into())
     }
 
+    /// Only YAML gives these. JSON reads a number of this size as a float too.
+    fn visit_i128<E>(self, number: i128) -> Result<Value, E> {
+        Ok((number as f64).into())
+    }
+
+    fn visit_u128<E>(self, number: u128) -> Result<Value, E> {
+        Ok((number as f64).into())
+    }
+
     fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
         Ok(number.into())
     }

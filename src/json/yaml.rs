@@ -7,6 +7,7 @@ use serde_saphyr::granit_parser::{Event, Parser};
 use super::SyntaxCause;
 use super::layout::{Layout, LayoutBuilder};
 use super::parse::ParseFault;
+use super::tree::Tree;
 use crate::source::{Limit, character_at, placeholder};
 
 /// These take the place of `{{` and `}}`, which would end a flow collection. They are as long, so
@@ -14,9 +15,13 @@ use crate::source::{Limit, character_at, placeholder};
 const MASKS: [(&str, &str); 2] = [("{{", "\u{1c0}"), ("}}", "\u{1c1}")];
 
 fn mask(text: &str) -> String {
-    placeholder::fill(text, |range| {
+    let masked = placeholder::fill(text, |range| {
         MASKS.iter().fold(text[range].to_owned(), |text, (braces, mask)| text.replace(braces, mask))
-    })
+    });
+    // The parser refuses these tags, and JSON has their values as plain strings.
+    [" !!timestamp ", " !!binary "]
+        .iter()
+        .fold(masked, |text, tag| text.replace(tag, &" ".repeat(tag.len())))
 }
 
 fn unmask(text: String) -> String {
@@ -43,23 +48,24 @@ pub fn value(text: &str) -> Result<Value, ParseFault> {
     // No document has more nodes than bytes, unless aliases multiply them.
     let most_nodes = text.len() + 250_000;
     let options = serde_saphyr::options! {
-        strict_booleans: true,
-        with_snippet: false,
-        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
-        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
-        budget: serde_saphyr::budget! {
-            max_depth: Limit::Nesting.most(),
-            max_nodes: most_nodes,
-            max_events: 2 * most_nodes,
-            max_aliases: most_nodes,
-            max_anchors: most_nodes,
-            max_merge_keys: most_nodes,
-            max_total_scalar_bytes: Limit::FileBytes.most(),
-            enforce_alias_anchor_ratio: false,
-        },
-    };
+            strict_booleans: true,
+    null_as_string: true,
+            with_snippet: false,
+            non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
+            duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
+            budget: serde_saphyr::budget! {
+                max_depth: Limit::Nesting.most(),
+                max_nodes: most_nodes,
+                max_events: 2 * most_nodes,
+                max_aliases: most_nodes,
+                max_anchors: most_nodes,
+                max_merge_keys: most_nodes,
+                max_total_scalar_bytes: Limit::FileBytes.most(),
+                enforce_alias_anchor_ratio: false,
+            },
+        };
     let parsed = serde_saphyr::from_str_with_options(&mask(text), options);
-    parsed.map(unmasked).map_err(|error| {
+    parsed.map(|Tree(value)| unmasked(value)).map_err(|error| {
         let offset =
             error.location().and_then(|location| location.span().byte_offset()).unwrap_or(0);
         let range = character_at(text, offset as usize);

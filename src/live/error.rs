@@ -70,6 +70,7 @@ pub enum CallError {
     },
     TimedOut(Duration),
     TooLarge,
+    OnAnotherHost,
     MissingArgument {
         name: String,
     },
@@ -85,7 +86,10 @@ pub enum CallError {
 impl CallError {
     /// Whether nothing was sent, because the arguments do not fit the operation.
     pub fn is_about_the_request(&self) -> bool {
-        matches!(self, Self::MissingArgument { .. } | Self::UnknownArgument { .. })
+        matches!(
+            self,
+            Self::OnAnotherHost | Self::MissingArgument { .. } | Self::UnknownArgument { .. }
+        )
     }
 
     pub fn has_sent_nothing(&self) -> bool {
@@ -115,6 +119,7 @@ impl CallError {
             | Self::EndlessRedirects
             | Self::Interrupted { .. }
             | Self::TimedOut(_)
+            | Self::OnAnotherHost
             | Self::TooLarge
             | Self::MissingArgument { .. }
             | Self::UnknownArgument { .. }
@@ -180,6 +185,9 @@ impl fmt::Display for CallError {
                 format!("the server did not answer within {} s", timeout.as_secs_f64())
             }
             Self::TooLarge => format!("the reply is {}", Limit::FileBytes.excess()),
+            Self::OnAnotherHost => {
+                "its own `servers` names another host than the rest of the API".into()
+            }
             Self::MissingArgument { name } => format!("the path needs the argument `{name}`"),
             Self::UnknownArgument { name, known } if known.is_empty() => {
                 format!("there is no argument `{name}`; the operation takes none")

@@ -83,7 +83,8 @@ fn message<const N: usize>(lines: [&String; N]) -> Value {
 }
 
 fn location(file: &str, span: Option<&Span>) -> Value {
-    let region = span.map_or(json!({ "startLine": 1 }), region);
+    let region = span
+        .map_or(json!({ "startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1 }), region);
     json!({ "artifactLocation": artifact(file), "region": region })
 }
 

@@ -75,7 +75,7 @@ impl<'p> Loader<'p> {
                     manifest: document.clone(),
                     app: package.app.clone(),
                     is_of_connectors,
-                    is_in_toolkit: package::is_in_toolkit(self.store, &package.folder),
+                    is_in_toolkit: package::toolkit_file(self.store, &package.folder).is_some(),
                     stray_reference: self.loaded.strays.remove(&file),
                 });
             }

@@ -26,18 +26,20 @@ pub fn own_folder(manifest: &Path) -> PathBuf {
     if is_generated(folder) { folder_of(folder) } else { folder }.to_owned()
 }
 
-pub fn is_in_toolkit(store: &Store, package: &Path) -> bool {
-    is_in_a_project_with(store, package, &["m365agents.yml", "teamsapp.yml"])
+/// The file of the Agents Toolkit project that builds a package.
+pub fn toolkit_file(store: &Store, package: &Path) -> Option<PathBuf> {
+    project_file(store, package, &["m365agents.yml", "teamsapp.yml"])
 }
 
 pub fn is_in_typespec(store: &Store, package: &Path) -> bool {
-    is_in_a_project_with(store, package, &["tspconfig.yaml"])
+    project_file(store, package, &["tspconfig.yaml"]).is_some()
 }
 
-fn is_in_a_project_with(store: &Store, package: &Path, files: &[&str]) -> bool {
-    let has_one =
-        |project: &Path| files.iter().any(|file| store.real_path(&project.join(file)).is_ok());
-    !store.is_in_a_zip(package) && package.ancestors().take(2).any(has_one)
+fn project_file(store: &Store, package: &Path, names: &[&str]) -> Option<PathBuf> {
+    let projects = package.ancestors().take(if store.is_in_a_zip(package) { 0 } else { 2 });
+    projects
+        .flat_map(|project| names.iter().map(|name| project.join(name)))
+        .find(|file| store.real_path(file).is_ok())
 }
 
 /// The folder `build` of a package, if the file lies in one. Its copies are renamed, and their

@@ -33,6 +33,10 @@ impl Recording {
         // The schema of an input that is named `password` is not a secret.
         for tools in server.tools.iter().flat_map(|tools| tools.tool_list().pages) {
             list["tools"] = secret::mask_known_in(tools.value).into_owned();
+            // A name is never an echo, and the recordings are found by it.
+            for (index, tool) in tools.elements().enumerate() {
+                list["tools"][index]["name"] = tool.value["name"].clone();
+            }
         }
         Self::of_json(&recording::marked(list), true)
     }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::memo::Memo;
 use super::{Effect, Entry, Schema, openapi};
 use crate::diagnostic::spelling::Dictionary;
 use crate::json::{Node, References};
@@ -24,7 +25,7 @@ impl<'a> Catalog<'a> {
     pub fn of_openapi(root: Node<'a>, references: &'a References) -> Self {
         let operations = openapi::operations(Schema { node: root, root, references });
         let is_complete = operations.iter().all(Option::is_some);
-        let memo = Rc::default();
+        let memo = Rc::new(Memo::of_responses());
         let entries = operations.into_iter().flatten().filter_map(|(route, schema)| {
             let name_node = schema.node.get("operationId")?;
             let (name, route) = (name_node.as_str()?, Some(route));
@@ -50,7 +51,7 @@ impl<'a> Catalog<'a> {
 
     /// The tools of one or more `tools` arrays.
     pub fn of_tools(lists: &[Node<'a>], references: &'a References) -> Option<Self> {
-        let memo = Rc::default();
+        let memo = Rc::new(Memo::of_responses());
         let entries = lists.iter().flat_map(|list| list.elements()).filter_map(|node| {
             let name_node = node.get("name")?;
             let (name, schema) = (name_node.as_str()?, Schema { node, root: node, references });

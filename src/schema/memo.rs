@@ -11,6 +11,7 @@ use super::step::Step;
 pub struct Union<'a> {
     pub schemas: Vec<Schema<'a>>,
     pub is_open: bool,
+    is_of_a_response: bool,
     parts: OnceCell<Parts<'a>>,
 }
 
@@ -30,11 +31,16 @@ type StepKey<'a> = (*const Union<'a>, Step);
 
 #[derive(Default)]
 pub struct Memo<'a> {
+    /// A response has no `writeOnly` member.
+    pub is_of_responses: bool,
     unions: RefCell<HashMap<UnionKey, Rc<Union<'a>>>>,
     steps: RefCell<HashMap<StepKey<'a>, Rc<Union<'a>>>>,
 }
 
 impl<'a> Memo<'a> {
+    pub fn of_responses() -> Self {
+        Self { is_of_responses: true, ..Self::default() }
+    }
     /// The same union for all ways to write it with plain references.
     pub fn union(&self, schemas: Vec<Schema<'a>>, is_open: bool) -> Rc<Union<'a>> {
         let mut seen = HashSet::new();
@@ -43,7 +49,16 @@ impl<'a> Memo<'a> {
         let identities = schemas.iter().map(|schema| schema.node.identity()).collect();
         let mut unions = self.unions.borrow_mut();
         let union = unions.entry((identities, is_open));
-        union.or_insert_with(|| Rc::new(Union { schemas, is_open, parts: OnceCell::new() })).clone()
+        union
+            .or_insert_with(|| {
+                Rc::new(Union {
+                    schemas,
+                    is_open,
+                    is_of_a_response: self.is_of_responses,
+                    parts: OnceCell::new(),
+                })
+            })
+            .clone()
     }
 
     /// `from` must be a union of this memo, which keeps it at its address.
@@ -66,12 +81,12 @@ impl<'a> Memo<'a> {
 
 impl<'a> Union<'a> {
     pub fn parts(&self) -> &Parts<'a> {
-        self.parts.get_or_init(|| Parts::of(&self.schemas))
+        self.parts.get_or_init(|| Parts::of(&self.schemas, self.is_of_a_response))
     }
 }
 
 impl<'a> Parts<'a> {
-    fn of(union: &[Schema<'a>]) -> Self {
+    fn of(union: &[Schema<'a>], is_of_a_response: bool) -> Self {
         let mut waiting: VecDeque<_> = union.iter().copied().collect();
         let mut seen = HashSet::new();
         let mut schemas = Vec::new();
@@ -86,7 +101,12 @@ impl<'a> Parts<'a> {
         }
         let nodes = || schemas.iter().map(|schema| schema.node);
         let mut seen = HashSet::new();
-        let listed = nodes().filter_map(|node| node.get("properties")).flat_map(|list| list.keys());
+        let lists = schemas.iter().filter_map(|schema| schema.get("properties"));
+        let members =
+            lists.flat_map(|list| list.node.members().map(move |(name, it)| (name, list.at(it))));
+        let listed = members
+            .filter(|(_, it)| !(is_of_a_response && it.is_write_only()))
+            .map(|(name, _)| name);
         Self {
             names: listed.filter(|name| seen.insert(*name)).collect(),
             types: schemas

@@ -1,5 +1,6 @@
 //! What OpenAPI and `outputSchema` say that a function returns.
 
+mod address;
 mod catalog;
 mod entry;
 mod input;
@@ -9,6 +10,7 @@ mod shape;
 mod step;
 mod tool;
 
+pub use address::{ApiAddress, OwnAddress};
 pub use catalog::Catalog;
 pub use entry::{Effect, Entry};
 pub use input::{Input, InputPlace};
@@ -68,6 +70,13 @@ impl<'a> Schema<'a> {
             }
         }
         schema
+    }
+
+    fn is_write_only(self) -> bool {
+        [Some(self), self.target()]
+            .into_iter()
+            .flatten()
+            .any(|schema| schema.node.value["writeOnly"] == true)
     }
 
     fn types(self) -> impl Iterator<Item = &'a str> {

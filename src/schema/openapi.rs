@@ -10,11 +10,12 @@ const METHODS: [&str; 9] =
 /// Where an operation is reached.
 #[derive(Clone, Copy)]
 pub struct Route<'a> {
-    /// It is in lowercase.
-    pub method: &'static str,
+    /// The usual ones are in lowercase.
+    pub method: &'a str,
     pub path: &'a str,
-    /// This describes the path, and has the parameters that its operations share.
-    pub(super) item: Schema<'a>,
+    /// These describe the path: its own item, and the one that this refers to.
+    pub(super) items: [Schema<'a>; 2],
+    pub(super) description: Node<'a>,
 }
 
 /// Every operation after its route, with `None` where a reference cannot be followed.
@@ -25,15 +26,20 @@ pub(super) fn operations(root: Schema<'_>) -> Vec<Option<(Route<'_>, Schema<'_>)
         operations.push(None);
     }
     for (path, item) in paths.members().filter(|(name, _)| name.starts_with('/')) {
-        let Some(item) = root.at(item).dereferenced() else {
+        let own = root.at(item);
+        let referred = own.dereferenced();
+        if referred.is_none() {
             operations.push(None);
-            continue;
-        };
-        for method in METHODS {
-            if let Some(operation) = item.get(method) {
-                let route = Route { method, path, item };
-                operations.push(operation.dereferenced().map(|operation| (route, operation)));
-            }
+        }
+        let items = [own, referred.unwrap_or(own)];
+        let member = |key| items.iter().find_map(|item| item.get(key));
+        let usual = METHODS.into_iter().filter_map(|method| Some((method, member(method)?)));
+        let additional = member("additionalOperations")
+            .into_iter()
+            .flat_map(|all| all.node.members().map(move |(method, node)| (method, all.at(node))));
+        for (method, operation) in usual.chain(additional) {
+            let route = Route { method, path, items, description: root.node };
+            operations.push(operation.dereferenced().map(|operation| (route, operation)));
         }
     }
     operations
@@ -94,6 +100,6 @@ fn json_bodies(operation: Schema<'_>) -> Vec<Option<Schema<'_>>> {
     bodies
 }
 
-fn is_json(media_type: &str) -> bool {
-    media_type.to_lowercase().contains("json") || media_type == "*/*"
+pub(super) fn is_json(media_type: &str) -> bool {
+    media_type.to_lowercase().contains("json") || matches!(media_type, "*/*" | "application/*")
 }

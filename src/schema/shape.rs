@@ -52,7 +52,7 @@ impl<'a> Shape<'a> {
 
     fn step(&self, step: Step) -> Self {
         let union = self.memo.step(&self.union, step, |step| {
-            let mut walker = StepWalker::new(step);
+            let mut walker = StepWalker::new(step, self.memo.is_of_responses);
             let mut is_open = self.union.is_open;
             for schema in &self.union.schemas {
                 is_open |= walker.visit(*schema, 0) != Rest::Closed;
@@ -123,10 +123,11 @@ impl<'a> Shape<'a> {
 
     /// Whether the schema says outright that the value may be `null`.
     pub fn is_nullable(&self) -> bool {
-        self.has_type("null")
-            || self.leading_parts().any(|part| {
-                ["nullable", "x-nullable"].iter().any(|key| part.node.value[key] == true)
-            })
+        self.has_type("null") || self.is_marked("nullable") || self.is_marked("x-nullable")
+    }
+
+    pub(super) fn is_marked(&self, keyword: &str) -> bool {
+        self.leading_parts().any(|part| part.node.value[keyword] == true)
     }
 
     pub fn has_uri_format(&self) -> bool {

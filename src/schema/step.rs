@@ -41,14 +41,15 @@ pub enum Rest {
 
 pub struct StepWalker<'a, 'n> {
     step: &'n Step,
+    is_in_a_response: bool,
     pub found: Vec<Schema<'a>>,
     /// Keeps loops and diamonds of references linear.
     visited: HashMap<usize, Rest>,
 }
 
 impl<'a, 'n> StepWalker<'a, 'n> {
-    pub fn new(step: &'n Step) -> Self {
-        Self { step, found: Vec::new(), visited: HashMap::new() }
+    pub fn new(step: &'n Step, is_in_a_response: bool) -> Self {
+        Self { step, is_in_a_response, found: Vec::new(), visited: HashMap::new() }
     }
 
     pub fn visit(&mut self, schema: Schema<'a>, depth: usize) -> Rest {
@@ -102,7 +103,8 @@ impl<'a, 'n> StepWalker<'a, 'n> {
         let listed =
             schema.get("properties").filter(|listed| listed.node.members().next().is_some());
         if let Some(member) = listed.and_then(find) {
-            self.found.push(member);
+            self.found
+                .extend(Some(member).filter(|it| !(self.is_in_a_response && it.is_write_only())));
             return Rest::Closed;
         }
         let is_open = OPENING_KEYWORDS

@@ -37,23 +37,32 @@ pub struct Source {
     pub text: String,
     /// Some bytes were no text, and stand as U+FFFD.
     pub is_malformed: bool,
+    pub is_utf16: bool,
     checkpoints: OnceCell<position::Checkpoints>,
 }
 
 impl Source {
     pub fn new(name: String, origin: Origin, text: String) -> Rc<Self> {
-        Self::with(name, origin, text, false)
+        Rc::new(Self::plain(name, origin, text))
     }
 
     pub fn decode(name: String, origin: Origin, bytes: &[u8]) -> Rc<Self> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        Self::with(name, origin, text.into_owned(), is_malformed)
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let is_utf16 = encoding != encoding_rs::UTF_8;
+        Rc::new(Self { is_malformed, is_utf16, ..Self::plain(name, origin, text.into_owned()) })
     }
 
     /// A name has `/` on every system, so that all give the same report.
-    fn with(name: String, origin: Origin, text: String, is_malformed: bool) -> Rc<Self> {
+    fn plain(name: String, origin: Origin, text: String) -> Self {
         let name = path::with_slashes(name.as_ref());
-        Rc::new(Self { name, origin, text, is_malformed, checkpoints: OnceCell::new() })
+        Self {
+            name,
+            origin,
+            text,
+            is_malformed: false,
+            is_utf16: false,
+            checkpoints: OnceCell::new(),
+        }
     }
 
     #[cfg(any(test, fuzzing))]

@@ -32,8 +32,10 @@ pub fn error_body<'a>(resolution: &Resolution, payloads: &[Node<'a>]) -> Option<
 pub fn reads_like_an_error(line: &str) -> bool {
     const WORDS: &str = "error failed failure exception traceback unauthorized unauthorised \
         unauthenticated forbidden denied invalid unable cannot unavailable timeout expired refused \
-        required missing unreachable wrong down";
-    const PHRASES: [&str; 9] = [
+        required missing unreachable wrong down bad maintenance offline disconnected undefined null";
+    const PHRASES: [&str; 11] = [
+        "[object ",
+        "try again",
         "could not",
         "couldn't",
         "can't",
@@ -44,8 +46,14 @@ pub fn reads_like_an_error(line: &str) -> bool {
         "log in",
         "sign in",
     ];
+    // Node names a failure of the system by a code such as `ECONNREFUSED`.
+    let has_a_code = ["ECONN", "ENOENT", "ENOTFOUND", "ETIMEDOUT", "EACCES", "EAI_", "EHOST"]
+        .iter()
+        .any(|code| line.contains(code));
     let line = line.to_lowercase();
-    names::has_word(&line, WORDS) || PHRASES.iter().any(|phrase| line.contains(phrase))
+    has_a_code
+        || names::has_word(&line, WORDS)
+        || PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 /// Whether a line of prose says that nothing was found.
@@ -62,7 +70,7 @@ fn named<'a>(body: Node<'a>, names: &[&str]) -> impl Iterator<Item = &'a Value> 
     body.members().filter(move |(key, _)| is_named(key)).map(|(_, member)| member.value)
 }
 
-fn has_an_error_status(body: Node) -> bool {
+pub fn has_an_error_status(body: Node) -> bool {
     let number = |status: &Value| status.as_u64().or_else(|| status.as_str()?.parse().ok());
     named(body, &STATUS_MEMBERS).filter_map(number).any(|status| (400..600).contains(&status))
 }

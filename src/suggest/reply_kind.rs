@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::errors::{error_body, reads_like_an_error, reads_like_no_hits};
+use super::errors::{error_body, has_an_error_status, reads_like_an_error, reads_like_no_hits};
 use super::{LOOKED_AT, addresses, candidates, names};
 use crate::capture::{Block, Body, Reply, ToolResult};
 use crate::json::path::JsonPath;
@@ -94,7 +94,16 @@ impl ReplyKind {
         // In a longer text only the first words count, since a hit may be about errors.
         let start = first.split_whitespace().take(if is_one_line { usize::MAX } else { 2 });
         let start = start.collect::<Vec<_>>().join(" ");
-        if starts_like_json(first) || first.starts_with(['#', '`']) {
+        if first.to_lowercase().starts_with("<html")
+            || first.to_lowercase().starts_with("<!doctype")
+        {
+            // A proxy or a sign-in page has answered in the place of the service.
+            if reads_like_an_error(text.get(..500).unwrap_or(text)) {
+                Self::ErrorText
+            } else {
+                Self::Prose
+            }
+        } else if starts_like_json(first) || first.starts_with(['#', '`']) {
             Self::Prose
         } else if reads_like_an_error(&start) {
             Self::ErrorText
@@ -150,6 +159,9 @@ impl ReplyKind {
     fn of_single_value(value: Node) -> Self {
         const STATUSES: &str = "status state health result message msg version time timestamp date \
             now uptime timezone service";
+        if has_an_error_status(value) {
+            return Self::ErrorText;
+        }
         let mut kind = Self::Status;
         for (name, member) in value.members() {
             let is_a_status = names::ends_in(name, STATUSES);
@@ -157,6 +169,11 @@ impl ReplyKind {
                 Some(text) if is_a_status => Self::of_text(text),
                 None if names::is_paging(name) && *member.value == 0 => Self::Empty,
                 None if member.value.is_null() && RESULTS_ALIASES.contains(&name) => Self::Empty,
+                None if *member.value == false
+                    && names::ends_in(name, "healthy ready connected authenticated") =>
+                {
+                    Self::ErrorText
+                }
                 None if member.children().next().is_none() => Self::Status,
                 _ => Self::Other,
             };
@@ -219,6 +236,10 @@ mod tests {
                 &[
                     "Unauthorized",
                     "Failed to connect",
+                    "connect ECONNREFUSED 127.0.0.1:5432",
+                    "undefined",
+                    r#"{"status": 500}"#,
+                    "<html>\n<h1>502 Bad Gateway</h1>",
                     "Error: a\n  at b",
                     r#"{"message": "Token expired"}"#,
                 ],

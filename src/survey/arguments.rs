@@ -186,7 +186,8 @@ fn names_the_record(tool: &Callable, input: &Input) -> bool {
 
 /// The input that is named like a search text, or else the one required text of a search.
 fn search_text<'a>(tool: &Callable<'_, 'a>) -> Option<&'a str> {
-    let texts = || tool.inputs.iter().filter(|input| input.shape.may_be_text());
+    let texts =
+        || tool.inputs.iter().filter(|input| input.shape.may_be_text() && !input.is_a_header());
     let named = texts().filter(|input| names::is_a_search_text(input.name));
     if let Some(input) = named.min_by_key(|input| !input.is_required) {
         return Some(input.name);

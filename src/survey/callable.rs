@@ -5,7 +5,7 @@ use crate::check::{Hindrance, Inventory, ToolPlace};
 use crate::live::Header;
 use crate::manifest::Mapping;
 use crate::rules::Role;
-use crate::schema::{Effect, Entry, Input, InputPlace};
+use crate::schema::{Effect, Entry, Input};
 use crate::suggest::ToolName;
 
 pub struct Callable<'c, 'a> {
@@ -29,7 +29,7 @@ impl<'c, 'a> Callable<'c, 'a> {
         let (schema, function) = (inventory.describe(place, Some(name)), inventory.function(place));
         let entry = schema.entry?;
         let is_given = |input: &Input| {
-            matches!(input.place, InputPlace::Parameter(parameter) if parameter.text_of("in") == Some("header"))
+            input.is_a_header()
                 && headers.iter().any(|header| header.name().eq_ignore_ascii_case(input.name))
         };
         Some(Self {

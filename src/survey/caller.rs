@@ -143,7 +143,9 @@ impl<'s> Caller<'s> {
             self.history.unrepeatable.insert(key, source.clone());
         }
         let why = match outcome {
-            Err(error) if error.is_fatal() => return Err(error.into()),
+            Err(error) if error.is_fatal() => {
+                return Err(Failure::at(format_args!("while calling `{}`", tool.name), error));
+            }
             Err(CallError::StillBusy | CallError::Busy { .. }) if record.is_automatic() => {
                 Hindrance::ServerIsBusy
             }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::operation;
 use crate::live::{Answer, CallError, Endpoint, McpClient, RestClient};
-use crate::schema::Entry;
+use crate::schema::{Entry, OwnAddress};
 use crate::source::{Origin, Source};
 
 const MOST_TRIES: usize = 5;
@@ -113,10 +113,14 @@ impl Protocol {
             Self::Mcp(client) => return client.call(entry.node().value, arguments),
             Self::Rest(client, base_path) => (client, base_path),
         };
+        if matches!(entry.own_address(), Some(OwnAddress::AnotherHost)) {
+            return Err(CallError::OnAnotherHost);
+        }
         let operation = operation::of(entry).expect("an API's catalog has only operations");
         let answer = client.call(&operation, arguments)?;
         let is_not_found = |answer: &Answer| answer.status == Some(404);
-        let Some(path) = base_path.take().filter(|_| is_not_found(&answer)) else {
+        let takes_the_base = |_: &mut String| operation.base_path.is_none();
+        let Some(path) = base_path.take_if(takes_the_base).filter(|_| is_not_found(&answer)) else {
             return Ok(answer);
         };
         client.base.set_path(&path);
@@ -130,11 +134,12 @@ impl Protocol {
     }
 }
 
-/// Tries again after the pause that a busy server asks for.
+/// Sends a request again after the pause that a busy server asks for, or once if its reply breaks off.
 fn patiently<T>(mut request: impl FnMut() -> Result<T, CallError>) -> Result<T, CallError> {
-    for _ in 1..MOST_TRIES {
+    for tries in 1..MOST_TRIES {
         match request() {
             Err(CallError::Busy { pause, .. }) if pause <= LONGEST_WAIT => thread::sleep(pause),
+            Err(CallError::Interrupted { .. }) if tries == 1 => {}
             outcome => return outcome,
         }
     }

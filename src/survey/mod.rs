@@ -22,6 +22,7 @@ use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
 use crate::live::{CallError, Endpoint, RestClient};
 use crate::manifest::{Description, Files, Plugin};
+use crate::schema::ApiAddress;
 use crate::source::Source;
 use arguments::{FilledArguments, Leniency};
 use callable::Callable;
@@ -134,7 +135,10 @@ fn connect(
         _ => "the plugin's OpenAPI file is missing or does not parse; check without a server first",
     }))?;
     let client = RestClient::new(url, headers, settings.timeout);
-    let client = Client::of_api(client, operation::base_path(root), endpoint, settings.timeout);
+    let base_path = ApiAddress::of(root)
+        .map(|address| address.parts().1.to_owned())
+        .filter(|path| path.len() > 1);
+    let client = Client::of_api(client, base_path, endpoint, settings.timeout);
     Ok((client, Server { runtime: Some(api.place()), ..Server::new(ServerOrigin::Called, None) }))
 }
 

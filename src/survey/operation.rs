@@ -2,21 +2,7 @@
 
 use crate::json::Node;
 use crate::live::{Location, Operation, Parameter, RequestBody, Style};
-use crate::schema::{Entry, InputPlace};
-
-/// The path of the description's first server, such as `/api/v1`.
-pub fn base_path(root: Node) -> Option<String> {
-    let Some(server) = root.elements_of("servers").next() else {
-        return root.text_of("basePath").map(str::to_owned);
-    };
-    let mut address = server.text_of("url")?.to_owned();
-    for (name, variable) in server.get("variables").into_iter().flat_map(Node::members) {
-        address = address.replace(&format!("{{{name}}}"), variable.text_of("default")?);
-    }
-    // The origin may be a placeholder, so the address is not parsed.
-    let after_scheme = address.split_once("://").map_or(&*address, |(_, rest)| rest);
-    Some(after_scheme[after_scheme.find('/')?..].to_owned()).filter(|path| path != "/")
-}
+use crate::schema::{Entry, InputPlace, OwnAddress};
 
 pub fn of(entry: &Entry) -> Option<Operation> {
     let route = entry.route?;
@@ -36,6 +22,11 @@ pub fn of(entry: &Entry) -> Option<Operation> {
         path: route.path.to_owned(),
         parameters,
         body,
+        body_type: entry.body_type().to_owned(),
+        base_path: match entry.own_address() {
+            Some(OwnAddress::BasePath(path)) => Some(path),
+            _ => None,
+        },
     })
 }
 
@@ -48,6 +39,9 @@ fn parameter(name: &str, node: Node) -> Option<Parameter> {
         _ => return None,
     };
     let style = match node.text_of("style").or(node.text_of("collectionFormat")) {
+        _ if node.get("content").is_some_and(|it| it.keys().any(|name| name.contains("json"))) => {
+            Some(Style::Json)
+        }
         Some("simple") => Some(Style::Simple),
         Some("label") => Some(Style::Label),
         Some("matrix") => Some(Style::Matrix),

@@ -199,6 +199,11 @@ fn calling() {
     verify_suite("calling");
 }
 
+#[test]
+fn standards() {
+    verify_suite("standards");
+}
+
 /// What stays at 1 has its fault in the server, or more than one fix.
 #[test]
 fn one_run_of_fix_reaches_the_end() {

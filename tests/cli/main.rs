@@ -37,6 +37,7 @@ mod script;
 mod secrets;
 mod server;
 mod servers;
+mod standards;
 mod toolkit;
 mod verdicts;
 mod watch;

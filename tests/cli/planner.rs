@@ -89,7 +89,7 @@ fn no_mark_gets_a_change_or_an_export_called() {
     assert_eq!(calls_of(script, "--call-reads"), [""; 0]);
 }
 
-fn api(functions: &[Value], paths: Value) -> Sandbox {
+pub fn api(functions: &[Value], paths: Value) -> Sandbox {
     let mut plugin = plugin_of(functions);
     plugin["runtimes"][0]["spec"]["url"] = "openapi.json".into();
     let openapi =

@@ -11,6 +11,7 @@ pub enum Excess {
     Descendants,
     Unions,
     RootQueryInFilter,
+    Pattern,
 }
 
 const MOST_BYTES: usize = 1024;
@@ -27,6 +28,7 @@ impl Excess {
             Self::Unions => {
                 format!("its union widths multiply to more than the limit of {MOST_UNION_PRODUCT}")
             }
+            Self::Pattern => "its pattern compiles to more than the limit of 32 MiB".to_owned(),
             Self::RootQueryInFilter => "`$` in a filter is limited to a singular query".to_owned(),
         }
     }

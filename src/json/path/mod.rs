@@ -1,6 +1,7 @@
 //! JSONPath (RFC 9535), within limits and with help for the usual slips.
 
 mod complexity;
+mod iregexp;
 mod patterns;
 mod segment;
 mod slip;
@@ -44,7 +45,9 @@ impl JsonPath {
             return Err(PathError::Unknown);
         }
         match compile(text) {
-            Ok(query) => complexity::check_cost(text).map(|()| Self::with_query(text, query)),
+            Ok(query) => complexity::check_cost(text)
+                .and_then(|()| patterns::check_literals(text))
+                .map(|()| Self::with_query(text, query)),
             Err(error) => Err(PathError::Invalid(slip::explain(text, &error))),
         }
     }

@@ -3,28 +3,32 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde_json::Value;
 use serde_json_path::functions::{LogicalType, ValueType};
+
+use super::iregexp::{self, PatternError};
+use super::segment::{unescape, unquoted};
+use super::{Excess, PathError, Reading, Slip};
 
 /// Patterns can come from the data, so the cache is bounded.
 const MOST_CACHED: usize = 64;
 
 thread_local! {
-    static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default();
+    static COMPILED: RefCell<HashMap<(String, bool), Option<Regex>>> = RefCell::default();
 }
 
 #[serde_json_path::function(name = "match")]
 fn whole_match(text: ValueType, pattern: ValueType) -> LogicalType {
-    is_match(&text, &pattern, |pattern| format!("^(?:{pattern})$")).into()
+    is_match(&text, &pattern, true).into()
 }
 
 #[serde_json_path::function(name = "search")]
 fn partial_match(text: ValueType, pattern: ValueType) -> LogicalType {
-    is_match(&text, &pattern, str::to_owned).into()
+    is_match(&text, &pattern, false).into()
 }
 
-fn is_match(text: &ValueType, pattern: &ValueType, anchor: fn(&str) -> String) -> bool {
+fn is_match(text: &ValueType, pattern: &ValueType, matches_all: bool) -> bool {
     let (Some(Value::String(text)), Some(Value::String(pattern))) =
         (text.as_value(), pattern.as_value())
     else {
@@ -34,9 +38,9 @@ fn is_match(text: &ValueType, pattern: &ValueType, anchor: fn(&str) -> String) -
         if compiled.len() > MOST_CACHED {
             compiled.clear();
         }
-        let compile = |pattern: &String| RegexBuilder::new(pattern).crlf(true).build().ok();
+        let compile = |(pattern, _): &(String, bool)| iregexp::compile(pattern, matches_all).ok();
         compiled
-            .entry(anchor(pattern))
+            .entry((pattern.clone(), matches_all))
             .or_insert_with_key(compile)
             .as_ref()
             .is_some_and(|regex| regex.is_match(text))
@@ -56,4 +60,43 @@ mod tests {
         assert_eq!(count("$[?search(@, 'a.')]"), 2);
         assert_eq!(count("$[?search(@, '(')]"), 0);
     }
+}
+
+/// A pattern that does not compile would match nothing, so a literal one makes its path invalid.
+pub fn check_literals(path: &str) -> Result<(), PathError> {
+    // Each open bracket has the start of its pattern, once that is known.
+    let mut open: Vec<(bool, Option<usize>)> = Vec::new();
+    for (offset, character) in unquoted(path) {
+        match (character, open.last_mut()) {
+            ('(' | '[', _) => {
+                let is_a_call =
+                    path[..offset].ends_with("match") || path[..offset].ends_with("search");
+                open.push((is_a_call && character == '(', None));
+            }
+            (',', Some((true, start))) => *start = Some(offset + 1),
+            (')' | ']', _) => {
+                let Some((_, Some(start))) = open.pop() else { continue };
+                let literal = path[start..offset].trim_start();
+                let range = offset - literal.len()..offset;
+                let pattern =
+                    unescape(literal.trim_end()).filter(|_| literal.starts_with(['\'', '"']));
+                match pattern.map(|pattern| iregexp::compile(&pattern, false)) {
+                    Some(Err(PatternError::TooLarge)) => {
+                        return Err(PathError::TooComplex(range, Excess::Pattern));
+                    }
+                    Some(Err(PatternError::Invalid(fault))) => {
+                        let problem = format!("its pattern is not RFC 9485: {fault}");
+                        return Err(PathError::Invalid(Slip {
+                            range,
+                            problem,
+                            reading: Reading::Pattern,
+                        }));
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }

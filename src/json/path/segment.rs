@@ -105,7 +105,7 @@ fn bracketed(inside: &str) -> Selector {
 }
 
 /// Respells a name as a JSON string, which differs only in how quotes are escaped.
-fn unescape(literal: &str) -> Option<String> {
+pub fn unescape(literal: &str) -> Option<String> {
     let mut json = String::from('"');
     let mut characters = literal.get(1..literal.len() - 1)?.chars();
     while let Some(character) = characters.next() {

@@ -19,6 +19,8 @@ pub enum Reading {
     Likely(JsonPath),
     /// The text builds a value, which no path can do.
     Template,
+    /// Only the pattern of a `match` or a `search` is wrong.
+    Pattern,
     Unknown,
 }
 
@@ -280,7 +282,7 @@ mod tests {
                 Reading::Certain(path) => path.to_string(),
                 Reading::Likely(path) => format!("likely {path}"),
                 Reading::Template => "template".to_owned(),
-                Reading::Unknown => "unknown".to_owned(),
+                Reading::Unknown | Reading::Pattern => "unknown".to_owned(),
             };
             assert_eq!((&text[slip.range], reading.as_str()), (marked, meant), "{text}");
         }

@@ -1,5 +1,6 @@
 //! How citecheck treats a server over HTTP: it sends the user's headers, and stays in one origin.
 
+mod proxy;
 mod transport;
 
 use std::io::{self, Read};

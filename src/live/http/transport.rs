@@ -12,7 +12,6 @@ use url::Url;
 use crate::live::CallError;
 use crate::live::deadline::Deadline;
 use crate::live::error::excerpt;
-use crate::source::Locality;
 
 /// With a limit of its own, an unreachable server is not taken for a slow call.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -32,6 +31,7 @@ pub struct HttpRequest {
 pub struct HttpTransport {
     agent: Agent,
     origin: String,
+    has_a_wrong_proxy: bool,
 }
 
 impl HttpTransport {
@@ -41,18 +41,23 @@ impl HttpTransport {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(provider));
-        // To a proxy, a loopback address would mean its own machine.
-        let is_local = Locality::of(url) == Locality::ThisMachine;
-        let proxy = if is_local { None } else { Proxy::try_from_env() };
+        let proxy = super::proxy::address_for(url, |name| std::env::var(name).ok())
+            .map(|address| Proxy::new(&address));
+        let has_a_wrong_proxy = proxy.as_ref().is_some_and(Result::is_err);
         let config = Agent::config_builder()
             .user_agent(concat!("citecheck/", env!("CARGO_PKG_VERSION")))
             .tls_config(tls.build())
-            .proxy(proxy)
+            .proxy(proxy.and_then(Result::ok))
             .http_status_as_error(false)
+            .allow_non_standard_methods(true)
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .max_idle_age(LONGEST_IDLE);
-        Self { agent: config.build().into(), origin: url.origin().ascii_serialization() }
+        Self {
+            agent: config.build().into(),
+            has_a_wrong_proxy,
+            origin: url.origin().ascii_serialization(),
+        }
     }
 
     /// Returns once the head has come. The deadline also holds for reading the body.
@@ -61,6 +66,10 @@ impl HttpTransport {
         request: &HttpRequest,
         deadline: Deadline,
     ) -> Result<HttpResponse, CallError> {
+        if self.has_a_wrong_proxy {
+            let cause = "the proxy variable does not hold the address of a proxy".to_owned();
+            return Err(CallError::NoConnection { origin: self.origin.clone(), cause });
+        }
         match &request.body {
             Some(body) => self.run(request, body.as_slice(), deadline),
             None => self.run(request, (), deadline),

@@ -36,8 +36,12 @@ impl Channel {
         let outcome = self.transport.request(id, message, deadline);
         // To a stateless HTTP server, the closed connection has said so already.
         let has_hung_up = self.is_http && message.revision == Some(STATELESS);
+        // A task has `tasks/cancel` instead.
+        let is_of_a_task =
+            message.parameters.get("task").is_some() || message.method.starts_with("tasks/");
         if let (Err(CallError::TimedOut(_)), Some(revision)) = (&outcome, message.revision)
             && !has_hung_up
+            && !is_of_a_task
         {
             let parameters = json!({"requestId": id, "reason": "timeout"});
             self.notify("notifications/cancelled", parameters, revision, Deadline::for_courtesy())

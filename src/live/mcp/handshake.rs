@@ -13,6 +13,8 @@ use crate::live::{Answer, CallError};
 /// The revisions that begin with `initialize`, the newest first.
 const STATEFUL: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const UNSUPPORTED_REVISION: i32 = -32022;
+/// Only a stateless server sends these: a wrong header, and a capability that the client lacks.
+const STATELESS_ERRORS: [i32; 2] = [-32020, -32021];
 
 #[derive(Clone, Copy)]
 pub struct Agreement {
@@ -41,7 +43,11 @@ pub fn negotiate(channel: &Channel, deadline: Deadline) -> Result<Agreement, Cal
     match initialize(channel, deadline) {
         Err(
             refusal @ (CallError::RefusedHandshake { .. } | CallError::NoCommonRevision { .. }),
-        ) => discover(channel, deadline).ok().flatten().ok_or(refusal),
+        ) => match discover(channel, deadline) {
+            Ok(Some(agreement)) => Ok(agreement),
+            Err(stateless @ CallError::RefusedHandshake { .. }) => Err(stateless),
+            _ => Err(refusal),
+        },
         outcome => outcome,
     }
 }
@@ -81,6 +87,9 @@ fn discover(channel: &Channel, deadline: Deadline) -> Result<Option<Agreement>, 
     if lists_stateless(&supported_instead(&answer)) {
         answer = channel.request(&request, deadline)?;
     }
+    if STATELESS_ERRORS.iter().any(|code| error_in(&answer)["code"] == *code) {
+        return Err(CallError::RefusedHandshake { reply: channel.describe(&answer) });
+    }
     let result: Value = message::result(&answer).unwrap_or_default();
     let is_spoken = lists_stateless(&result["supportedVersions"]);
     Ok(is_spoken.then_some(Agreement { revision: STATELESS, offers_tasks: false }))
@@ -88,13 +97,16 @@ fn discover(channel: &Channel, deadline: Deadline) -> Result<Option<Agreement>, 
 
 /// The revisions that a server names when it refuses ours, or else null.
 fn supported_instead(answer: &Answer) -> Value {
-    let reply: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
-    let error = &reply["error"];
+    let error = error_in(answer);
     if error["code"] == UNSUPPORTED_REVISION {
         error["data"]["supported"].clone()
     } else {
         Value::Null
     }
+}
+
+fn error_in(answer: &Answer) -> Value {
+    serde_json::from_slice::<Value>(&answer.body).unwrap_or_default()["error"].clone()
 }
 
 fn lists_stateless(revisions: &Value) -> bool {

@@ -35,14 +35,23 @@ struct Switchboard {
     waiting: HashMap<u64, Sender<Vec<u8>>>,
     /// Why no more replies will come, unless the output has merely closed.
     breakdown: Option<CallError>,
+    /// A careless server answers a notification with an error that has no id.
+    has_notified: bool,
+    /// This error had no id, and may be about that notification. It explains a timeout.
+    unclaimed_error: Option<Vec<u8>>,
 }
 
 impl Stdio {
     pub fn start(command: &ServerCommand) -> Result<Self, CallError> {
         let (process, input, output) = Process::start(command)?;
         let (queue, queued) = mpsc::sync_channel(MOST_QUEUED);
-        let switchboard =
-            Switchboard { input: Some(queue), waiting: HashMap::new(), breakdown: None };
+        let switchboard = Switchboard {
+            input: Some(queue),
+            waiting: HashMap::new(),
+            breakdown: None,
+            has_notified: false,
+            unclaimed_error: None,
+        };
         let switchboard = Arc::new(Mutex::new(switchboard));
         let shared = Arc::clone(&switchboard);
         thread::spawn(move || write_messages(&queued, input));
@@ -76,12 +85,21 @@ impl Transport for Stdio {
     ) -> Result<Answer, CallError> {
         let replies = lock(&self.switchboard).ask(id, message.to_json(Some(id)));
         let reply = self.wait(&replies, deadline);
-        lock(&self.switchboard).waiting.remove(&id);
-        Ok(Answer { status: None, body: reply? })
+        let mut switchboard = lock(&self.switchboard);
+        switchboard.waiting.remove(&id);
+        switchboard.has_notified = false;
+        match (reply, switchboard.unclaimed_error.take()) {
+            (Err(CallError::TimedOut(_)), Some(body)) | (Ok(body), _) => {
+                Ok(Answer { status: None, body })
+            }
+            (Err(error), _) => Err(error),
+        }
     }
 
     fn notify(&self, message: &Outgoing, _: Deadline) -> Result<(), CallError> {
-        lock(&self.switchboard).send(message.to_json(None));
+        let mut switchboard = lock(&self.switchboard);
+        switchboard.has_notified = true;
+        switchboard.send(message.to_json(None));
         Ok(())
     }
 
@@ -123,7 +141,14 @@ impl Switchboard {
                 }
             }
             Incoming::Request { response } => self.send(response),
-            Incoming::Reply { id: None } | Incoming::Notification => {}
+            Incoming::Reply { id: None } if self.has_notified || self.waiting.len() != 1 => {
+                self.unclaimed_error = Some(bytes.to_vec())
+            }
+            // The server could not read the one request that is open.
+            Incoming::Reply { id: None } => {
+                self.waiting.drain().for_each(|(_, call)| drop(call.send(bytes.to_vec())))
+            }
+            Incoming::Notification => {}
             Incoming::Stray => return Err(CallError::StrayOutput { line: excerpt(bytes) }),
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use ureq::http::header::{ACCEPT, CONTENT_TYPE};
 use ureq::http::{HeaderMap, HeaderValue, Method, StatusCode};
@@ -127,6 +128,10 @@ impl Streamable {
                 continue;
             };
             let data = lines.into_iter().map(|line| &stream[line]).collect::<Vec<_>>().join(&b'\n');
+            // A last event may lack its blank line, but one that is not whole JSON was cut off.
+            if has_ended && serde_json::from_slice::<IgnoredAny>(&data).is_err() {
+                break;
+            }
             for bytes in message::unbatch(&data) {
                 match message::classify(bytes) {
                     Incoming::Reply { id: other } if other.is_none_or(|other| other == id) => {

@@ -11,9 +11,6 @@ use crate::live::http::HttpRequest;
 
 type ArgumentMap = Map<String, Value>;
 
-/// OpenAPI has a client ignore header parameters of these names.
-const RESERVED_HEADERS: [&str; 3] = ["accept", "authorization", "content-type"];
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operation {
     /// The HTTP method, in either case.
@@ -22,6 +19,9 @@ pub struct Operation {
     pub path: String,
     pub parameters: Vec<Parameter>,
     pub body: Option<RequestBody>,
+    pub body_type: String,
+    /// It takes the place of the path of the API's base address.
+    pub base_path: Option<String>,
 }
 
 /// Which arguments make up a JSON body.
@@ -44,7 +44,8 @@ impl Operation {
         let mut headers = self.headers(arguments)?;
         let mut body = self.json_body(arguments).map(|json| json.to_string().into_bytes());
         if body.is_some() {
-            headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+            let invalid = |_| cannot_send(format!("`{}` is not a media type", self.body_type));
+            headers.insert(CONTENT_TYPE, self.body_type.parse().map_err(invalid)?);
         } else if matches!(method, Method::POST | Method::PUT | Method::PATCH) {
             // Some servers refuse these methods without a `Content-Length`.
             body = Some(Vec::new());
@@ -75,7 +76,7 @@ impl Operation {
             return Err(cannot_send("`.` and `..` cannot be part of a path"));
         }
         let mut url = base.clone();
-        let prefix = base.path().trim_end_matches('/');
+        let prefix = self.base_path.as_deref().unwrap_or(base.path()).trim_end_matches('/');
         url.set_path(&format!("{prefix}/{}", path.trim_start_matches('/')));
 
         let mut query = vec![base.query().unwrap_or_default().to_owned(), fixed_query.to_owned()];
@@ -108,9 +109,7 @@ impl Operation {
             let (Ok(name), Ok(value)) = (name.parse::<HeaderName>(), text.parse()) else {
                 return Err(cannot_send(format!("the argument `{name}` does not fit in a header")));
             };
-            if !RESERVED_HEADERS.contains(&name.as_str()) {
-                headers.insert(name, value);
-            }
+            headers.insert(name, value);
         }
         Ok(headers)
     }

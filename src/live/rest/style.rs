@@ -31,6 +31,8 @@ pub enum Style {
     SpaceDelimited,
     PipeDelimited,
     DeepObject,
+    /// The parameter has a JSON `content` in place of a style.
+    Json,
 }
 
 impl Parameter {
@@ -38,6 +40,9 @@ impl Parameter {
     pub(super) fn encode(&self, value: &Value) -> String {
         let usual = if self.location == Location::Query { Style::Form } else { Style::Simple };
         let style = self.style.unwrap_or(usual);
+        if style == Style::Json {
+            return self.named(usual, self.escape(&value.to_string()));
+        }
         let explodes = style == Style::DeepObject || self.explode.unwrap_or(style == Style::Form);
         let parts: Vec<String> = match value {
             Value::Object(members) if explodes => {

@@ -23,7 +23,14 @@ fn operation(method: &str, path: &str, parameters: &[(&str, Location)]) -> Opera
             explode: None,
         })
         .collect();
-    Operation { method: method.into(), path: path.into(), parameters, body: None }
+    Operation {
+        method: method.into(),
+        path: path.into(),
+        parameters,
+        body: None,
+        body_type: "application/json".into(),
+        base_path: None,
+    }
 }
 
 fn send(method: &str, mock: &Mock) -> Result<Answer, CallError> {

@@ -75,6 +75,11 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
             let help = fix.title.clone();
             return Advice { help, fixes: Fixes { fix: Some(fix), ..Fixes::default() } };
         }
+        Reading::Pattern => {
+            return Advice::in_words(
+                r"use only classes such as `[a-z]` or `\p{L}`, groups, `|` and repeats; for either letter case, write `[Aa]`",
+            );
+        }
         Reading::Likely(path) => format!("did you mean {}?", advice::entry(key, &path)),
         Reading::Template => format!(
             "a path cannot build a value: have the server return it whole, and select it, as in \

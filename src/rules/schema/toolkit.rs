@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::manifest::{Description, Key, Kind, Plugin};
+use crate::manifest::{Description, Key, Kind, Plugin, Runtime};
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 
 pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
@@ -42,13 +42,73 @@ fn not_generated(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
 
 pub static NOT_PACKAGED: Rule = Rule {
     name: "not-packaged",
-    summary: "The OpenAPI file refers to another file, which the toolkit leaves out of the zip",
-    explanation: "The Agents Toolkit packs the OpenAPI file that a runtime names, and none that this \
-        names in turn. So the `$ref` leads nowhere in the built package. This is reported only in a \
-        project with `m365agents.yml` or `teamsapp.yml`.",
-    checks: &[Check::Plugin(not_packaged)],
+    summary: "The Agents Toolkit leaves a file out of the zip, or cannot build the zip",
+    explanation: "The Agents Toolkit packs the OpenAPI file that a runtime names, but no file that this \
+        refers to, and no file under `x-mcp_tool_description`. It takes an OpenAPI `spec.url` for a \
+        local file. It reads a plugin manifest as UTF-8 JSON before it fills in the placeholders, so \
+        each must stand inside quotes. This is reported only in a project with `m365agents.yml` or \
+        `teamsapp.yml`.",
+    checks: &[
+        Check::Plugin(unreadable_manifest),
+        Check::Plugin(unpacked_description),
+        Check::Plugin(not_packaged),
+    ],
     ..Rule::WARNING
 };
+
+fn unreadable_manifest(plugin: &Plugin, sink: &mut Sink) {
+    if !plugin.file.is_in_toolkit || plugin.file.is_of_connectors {
+        return;
+    }
+    let source = plugin.root.document.source();
+    if source.is_utf16 {
+        sink.report(Finding::new(
+            "the toolkit cannot read a plugin manifest in UTF-16",
+            source.span(0..0),
+            "save the file as UTF-8",
+        ));
+    }
+    if let Some(span) = plugin.root.document.bare_placeholder() {
+        sink.report(Finding::new(
+            "the toolkit cannot read a placeholder outside quotes here",
+            span,
+            "put it in quotes, or write the value itself",
+        ));
+    }
+}
+
+fn unpacked_description(plugin: &Plugin, sink: &mut Sink) {
+    for runtime in plugin
+        .runtimes
+        .all
+        .iter()
+        .filter(|_| plugin.file.is_in_toolkit && !plugin.file.is_of_connectors)
+    {
+        if let (Description::Remote(_), Some(url)) =
+            (runtime.description, Runtime::openapi_url(runtime.node))
+        {
+            let help = "put a copy of the file into the app package, and name that";
+            sink.report(Finding::new(
+                "the toolkit cannot pack a remote OpenAPI file",
+                url.span(),
+                help,
+            ));
+        }
+        let is_packed =
+            runtime.node.get("spec").is_some_and(|spec| spec.has("mcp_tool_description"));
+        if let Some(file) = Runtime::tools_file(runtime.node).filter(|_| !is_packed) {
+            let message = format!(
+                "{} will not be in the app package",
+                quote(file.as_str().unwrap_or_default())
+            );
+            sink.report(Finding::new(
+                message,
+                file.span(),
+                "name it in `spec.mcp_tool_description.file`",
+            ));
+        }
+    }
+}
 
 fn not_packaged(plugin: &Plugin, sink: &mut Sink) {
     if !plugin.file.is_in_toolkit {

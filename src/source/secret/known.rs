@@ -84,6 +84,10 @@ pub fn note_command(words: &[String]) {
             (_, Some((name, value)), _) if names::is_a_credential(name) && !name.contains('=') => {
                 note_header(name, value.trim());
             }
+            // In `sh -c "KEY=value server"` a whole command is one word.
+            _ if word.contains(' ') && !word.starts_with('-') => {
+                note_command(&word.split(' ').map(str::to_owned).collect::<Vec<_>>())
+            }
             (Some((name, value)), ..) => note_variable(name, value),
             (.., Some(value)) => note_variable(word, value),
             _ => {}
@@ -109,7 +113,19 @@ pub(super) fn is_empty() -> bool {
 pub(super) fn ranges(text: &str) -> Vec<Range<usize>> {
     let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
     let echoes = known.1.iter().flat_map(|pattern| pattern.find_iter(text.as_bytes()));
-    echoes.map(|echo| echo.range()).collect()
+    echoes.map(|echo| echo.range()).filter(|echo| !is_a_word_of_a_name(text, echo)).collect()
+}
+
+/// A development password such as `postgres` is also a word of host names and of keys.
+fn is_a_word_of_a_name(text: &str, echo: &Range<usize>) -> bool {
+    let is_a_word =
+        echo.len() < 12 && text[echo.clone()].bytes().all(|byte| byte.is_ascii_lowercase());
+    let after = &text[echo.end..];
+    let joins = |rest: Option<&str>| rest.is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    is_a_word
+        && (text[..echo.start].ends_with('_')
+            || joins(after.strip_prefix(['.', '_']))
+            || after.trim_start_matches('\\').starts_with("\":"))
 }
 
 fn note(secret: &str) {
@@ -179,6 +195,15 @@ mod tests {
         let echoes = "0a1b2c3d,second-word,pässword1,p\\u00e4ssword1,t9f8e7d6c5b4,in user,\
                       k3y1nthepath00,in-query,option-1,option-2,option-3,option-4";
         echoes.split(',').for_each(|echo| assert_eq!(mask_known(echo), "***", "{echo}"));
+    }
+
+    #[test]
+    fn a_plain_word_is_masked_only_where_it_stands_alone() {
+        note_command(&["sh", "-c", "DB_PASSWORD=contoso run it"].map(str::to_owned));
+        assert_eq!(
+            mask_known(r#"{"contoso": "kb.contoso.com", "a": "contoso run it"}"#),
+            r#"{"contoso": "kb.contoso.com", "a": "*** run it"}"#
+        );
     }
 
     #[test]

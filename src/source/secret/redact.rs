@@ -24,7 +24,9 @@ fn without_members(value: &Value, also: &[String], is_secret: bool) -> Value {
             let redact = |(name, member): (&String, &Value)| {
                 let is_secret =
                     is_secret || names::is_a_secret_member(name) || is_among(name, also);
-                (mask_known(name).into_owned(), without_members(member, also, is_secret))
+                // The quote and the colon tell the search that this is a key.
+                let key = mask_known(&format!("{name}\":")).trim_end_matches("\":").to_owned();
+                (key, without_members(member, also, is_secret))
             };
             members.iter().map(redact).collect()
         }

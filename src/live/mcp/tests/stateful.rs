@@ -202,3 +202,35 @@ fn asks_for_a_task_where_the_tool_requires_one() {
     assert_eq!(last_request(&mock).action(), "tasks/result");
     assert_eq!(last_request(&mock).json()["params"], json!({"taskId": "t"}));
 }
+
+#[test]
+fn resumes_a_stream_that_is_cut_inside_an_event() {
+    let reply = r#"{"jsonrpc":"2.0","id":3,"result":{}}"#;
+    let mock = server(move |request| match request.header("last-event-id") {
+        Some("a") => Response::events(format!("id: b\ndata: {reply}\n\n")),
+        _ => Response::events(format!("id: a\nretry: 1\ndata:\n\nid: b\ndata: {}", &reply[..30])),
+    });
+    assert_eq!(search(&connect(&mock).unwrap()).unwrap(), reply);
+}
+
+#[test]
+fn a_task_is_cancelled_only_as_a_task() {
+    let mock = server(|request| match request.action().as_str() {
+        "tools/call" => Response::json(request.reply(json!({"task": {"taskId": "t"}}))),
+        "tasks/result" => Response::events("").then(Ending::Hang),
+        _ => Response::json("{}"),
+    });
+    let client = impatient(connect(&mock).unwrap());
+    let tool = json!({"name": "slow", "execution": {"taskSupport": "required"}});
+    assert_eq!(client.call(&tool, &json!({})), Err(CallError::TimedOut(BRIEF)));
+    assert_eq!(actions(&mock)[3..], ["tools/call", "tasks/result", "tasks/cancel"]);
+}
+
+#[test]
+fn a_lost_session_may_also_be_answered_with_400() {
+    let mock = server(|request| match request.header("mcp-session-id") {
+        Some("2") => Response::json("renewed"),
+        _ => Response::new(400, "Bad Request: No valid session ID provided"),
+    });
+    assert_eq!(search(&connect(&mock).unwrap()).unwrap(), "renewed");
+}

@@ -117,3 +117,11 @@ fn cancels_a_task_that_waits_for_input() {
     assert!(search(&connect(&mock).unwrap()).unwrap().contains("input_required"));
     assert_eq!(last_request(&mock).action(), "tasks/cancel");
 }
+
+#[test]
+fn an_error_of_this_revision_ends_the_handshake() {
+    let refusal = json!({"error": {"code": -32021, "message": "needs sampling"}});
+    let mock = Mock::start(move |_| Response::new(400, refusal.to_string()));
+    assert!(connect(&mock).err().unwrap().to_string().contains("needs sampling"));
+    assert_eq!(actions(&mock), ["server/discover"]);
+}

@@ -139,3 +139,12 @@ fn dropping_the_client_ends_a_stubborn_grandchild() {
     // The pipe ends when the last process that holds it is gone.
     assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
 }
+
+#[test]
+fn an_error_without_an_id_answers_the_open_call_and_not_a_notification() {
+    let script = r#"error() { printf '{"jsonrpc":"2.0","id":null,"error":{"message":"%s"}}\n' "$1"; }
+        greet; error notification; take; reply '"first"'; take; error second; take"#;
+    let client = start(script).unwrap();
+    assert!(search(&client).unwrap().contains("first"));
+    assert!(search(&client).unwrap().contains("second"));
+}
