@@ -38,6 +38,8 @@ pub struct Cards<'a> {
     bound_unseen: HashSet<String>,
     /// A binding took a field of the citation, which the item lacks.
     pub has_used_fallback: bool,
+    /// `template_selector` picked a card, and not the path to one.
+    pub has_picked_a_card: bool,
 }
 
 /// The work that all cards of a run have taken so far.
@@ -78,6 +80,7 @@ impl<'a> Cards<'a> {
         Ok(Self {
             past_budget: citations.len() - by_item.len(),
             by_item,
+            has_picked_a_card: dynamic.has_picked_a_card,
             dynamic: dynamic.templates,
             bound: usage.bound,
             bound_unseen: unseen_usage.bound,
@@ -121,6 +124,7 @@ impl<'a> ItemCard<'a> {
 #[derive(Default)]
 struct DynamicTemplates<'a> {
     templates: Vec<Template<'a>>,
+    has_picked_a_card: bool,
     indexes_by_node: HashMap<usize, usize>,
     nodes_by_path: HashMap<(usize, &'a str), Option<Node<'a>>>,
 }
@@ -132,16 +136,13 @@ impl<'a> DynamicTemplates<'a> {
         &Citation { payload, item, .. }: &Citation<'a>,
         budget: &mut Budget,
     ) -> Result<Option<&Template<'a>>, Refusal> {
-        let Some((Value::String(path), _)) = selector.first(item.value) else { return Ok(None) };
-        let found = self.nodes_by_path.entry((payload.identity(), path)).or_insert_with(|| {
-            let path = JsonPath::new(path)?;
-            // Such a path may search the whole response, and each item may bring another.
-            if !path.segments().iter().all(Segment::is_singular) {
-                budget.spent += payload.document.length();
-            }
-            path.select(payload).next().filter(|node| is_card(*node))
-        });
-        let Some(node) = *found else { return Ok(None) };
+        let Some((picked, _)) = selector.first(item.value) else { return Ok(None) };
+        let found = match picked {
+            Value::String(path) => self.find(path, payload, budget),
+            _ => Some(item.at(picked)).filter(|node| is_card(*node)),
+        };
+        let Some(node) = found else { return Ok(None) };
+        self.has_picked_a_card |= !picked.is_string();
         let index = match self.indexes_by_node.entry(node.identity()) {
             Entry::Occupied(index) => *index.get(),
             Entry::Vacant(index) => {
@@ -150,6 +151,17 @@ impl<'a> DynamicTemplates<'a> {
             }
         };
         Ok(self.templates.get(index))
+    }
+
+    fn find(&mut self, path: &'a str, payload: Node<'a>, budget: &mut Budget) -> Option<Node<'a>> {
+        *self.nodes_by_path.entry((payload.identity(), path)).or_insert_with(|| {
+            let path = JsonPath::new(path)?;
+            // Such a path may search the whole response, and each item may bring another.
+            if !path.segments().iter().all(Segment::is_singular) {
+                budget.spent += payload.document.length();
+            }
+            path.select(payload).next().filter(|node| is_card(*node))
+        })
     }
 }
 

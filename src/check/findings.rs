@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::fmt;
 use std::rc::Rc;
 
 use super::tool_replies::ToolReplies;
@@ -57,15 +56,13 @@ impl Fault {
         })
     }
 
+    pub(super) fn in_words(&self, function: Option<&str>) -> String {
+        format!("{} [{}]", self.finding.cause_for(function), self.rule.name)
+    }
+
     /// The worst fault has the lowest rank.
     pub(super) fn rank(&self) -> Reverse<(Impact, Level)> {
         Reverse((self.impact, self.rule.level))
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} [{}]", self.finding.message, self.rule.name)
     }
 }
 

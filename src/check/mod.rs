@@ -28,7 +28,7 @@ use std::collections::HashSet;
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
 pub use inputs::{Call, Inputs, Provenance, Response};
 pub use inventory::{Inventory, ToolPlace};
-pub use next_step::NextStep;
+pub use next_step::{NextCommand, NextStep};
 pub use policy::{Ignore, Policy, UncitedEntry};
 pub use preview::{Preview, Shown};
 pub use report::{CheckedCall, Diagnostic, Report, Totals};
@@ -41,6 +41,7 @@ use crate::diagnostic::{Failure, Level};
 use crate::json::ParseError;
 use crate::manifest::{Files, Plugin};
 use crate::rules::{self, Outcome, Stage};
+use crate::source::Origin;
 use findings::{Findings, Subject};
 use pairing::Paired;
 use templates::Templates;
@@ -60,10 +61,14 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
             && inventory.current_servers().any(|(_, known)| known.server.runtime.is_none()),
         has_an_unparsed_manifest: !files.unparsed_plugins.is_empty(),
         is_live: inputs.is_live(),
+        has_read_a_pipe: inputs
+            .responses
+            .iter()
+            .any(|it| it.capture.source().origin == Origin::StandardInput),
         servers: &inputs.servers,
         refusals: files.refusals.clone(),
         unchecked: [unchecked, files.skipped.clone()].concat(),
-        strays,
+        failures: strays,
         ..Report::default()
     };
     let mut findings = Findings::default();
@@ -98,8 +103,7 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     let is_quiet =
         |found: &Diagnostic| found.rule == &rules::NOTHING_TO_CITE && found.level == Level::Note;
     (report.quiet_notes, report.diagnostics) = diagnostics.into_iter().partition(is_quiet);
-    let steps = report.judgements.iter().filter_map(Judgement::next_step);
-    report.next_command = NextStep::most_helpful(steps).map(|next| format!("add {next}"));
+
     for source in &files.unparsed_plugins {
         let reason = Reason::FaultElsewhere("the manifest does not parse", None);
         report.judgements.push(Judgement::of_a_manifest(Some(&source.name), reason));

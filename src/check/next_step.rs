@@ -6,6 +6,16 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::diagnostic::wording::command_line;
+
+/// What a report ends with.
+pub enum NextCommand {
+    /// The purpose reads as "to fix it".
+    Run { purpose: String, arguments: Vec<String> },
+    /// No whole command can be given, as when it would need a secret or an unknown address.
+    InWords(String),
+}
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NextStep {
     Query,
@@ -32,6 +42,15 @@ impl NextStep {
         counts.into_iter().min_by_key(rank).map(|(step, _)| step)
     }
 
+    pub fn purpose(&self) -> &'static str {
+        match self {
+            Self::Query => "to call the searches, with your own words for TEXT",
+            Self::CallReads => "to call the tools that are named like a read",
+            Self::Argument(_) => "to call more tools, with a real value for VALUE",
+            Self::Call(_) => "to call one more tool, with arguments that fit your data",
+        }
+    }
+
     pub fn arguments(&self) -> Vec<String> {
         match self {
             Self::Query => vec!["--query".into(), "TEXT".into()],
@@ -44,12 +63,6 @@ impl NextStep {
 
 impl fmt::Display for NextStep {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let for_a_shell = |word: String| {
-            let is_plain =
-                word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.=".contains(&byte));
-            if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-        };
-        let words: Vec<_> = self.arguments().into_iter().map(for_a_shell).collect();
-        formatter.write_str(&words.join(" "))
+        formatter.write_str(&command_line(&self.arguments()))
     }
 }

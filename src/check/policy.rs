@@ -61,13 +61,15 @@ impl Policy {
         expectations.into_iter().any(|it| matches!(it.expected, Expected::Citations(1..)))
     }
 
+    pub(super) fn ignores_by_name(&self, rule: &Rule, function: Option<&str>) -> bool {
+        function.is_some()
+            && self.ignores.iter().any(|it| it.rule == rule && it.function.as_deref() == function)
+    }
+
     /// Whether the gate passes a function that is neither proved nor uncited.
     pub(super) fn lets_pass(&self, judgement: &Judgement, role: Role, faults: &[Fault]) -> bool {
-        let is_ignored_by_name = |fault: &Fault| {
-            self.ignores.iter().any(|it| {
-                it.rule == fault.rule && it.function.is_some() && it.function == judgement.name
-            })
-        };
+        let is_ignored_by_name =
+            |fault: &Fault| self.ignores_by_name(fault.rule, judgement.name.as_deref());
         match judgement.reason {
             // Proving an action would change data.
             Reason::Schema => role == Role::Action,

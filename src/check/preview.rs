@@ -171,13 +171,14 @@ fn assumptions(
                 .any(|block| matches!(block, Block::Resource(_) | Block::ResourceLink(_)))
     });
     let has_properties = tool.value_of(Key::Properties).is_some();
-    assumptions.add_if(has_prose && !pairing.payloads.is_empty(), Assumption::ProseIsPassedOver);
+    assumptions.add_if(has_prose && !pairing.payloads.is_empty(), Assumption::ProseIsSkipped);
     assumptions
         .add_if(has_other_data && resolution.clickable() == 0, Assumption::OnlyTextBlocksCount);
     assumptions.add_if(
         has_properties && resolution.mode == Mode::Inferred,
         Assumption::EmptyPropertiesInfer,
     );
+    assumptions.add_if(cards.has_picked_a_card, Assumption::SelectorHoldsTheCard);
     assumptions.add_if(cards.has_used_fallback, Assumption::CardSeesCitationFields);
     assumptions
 }

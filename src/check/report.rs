@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::findings::Fault;
-use super::{CallRecord, Judgement, Preview, Server, Verdict};
+use super::{CallRecord, Judgement, NextCommand, Preview, Server, Verdict};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
@@ -20,12 +20,11 @@ pub struct Report<'r> {
     pub quiet_notes: Vec<Diagnostic>,
     pub servers: &'r [Server],
     pub calls: Vec<CheckedCall<'r>>,
-    /// Each is a recording or a call that belongs to no function. The rest was checked.
-    pub strays: Vec<Failure>,
+    /// What could not be checked, such as a recording of no function. The rest was checked.
+    pub failures: Vec<Failure>,
     /// There is one for each tool.
     pub judgements: Vec<Judgement>,
-    /// The command that would get a response of the tools that have none.
-    pub next_command: Option<String>,
+    pub next: Option<NextCommand>,
     /// What could not be decided, a sentence each.
     pub unchecked: Vec<String>,
     /// Limits that one file passed, while the rest was checked.
@@ -40,6 +39,7 @@ pub struct Report<'r> {
     /// Several plugins discover their tools, and nothing says whose the one list is.
     pub has_rival_servers: bool,
     pub has_responses: bool,
+    pub has_read_a_pipe: bool,
     /// A server was called.
     pub is_live: bool,
     /// Functions to which a response gave a clickable citation.
@@ -111,7 +111,8 @@ impl Report<'_> {
         self.judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
     }
 
-    pub fn totals(&self) -> Totals {
+    /// Of the findings, it counts those that are given.
+    pub fn totals<'d>(&self, findings: impl IntoIterator<Item = &'d Diagnostic>) -> Totals {
         let mut totals = Totals::default();
         for citation in self.responses().flat_map(|preview| &preview.citations) {
             *match citation.status {
@@ -120,7 +121,7 @@ impl Report<'_> {
                 Status::Skipped => &mut totals.skipped,
             } += 1;
         }
-        for diagnostic in &self.diagnostics {
+        for diagnostic in findings {
             *match diagnostic.level {
                 Level::Error => &mut totals.errors,
                 Level::Warning => &mut totals.warnings,

@@ -19,8 +19,8 @@ use crate::manifest::{Field, Function, Mapping};
 use crate::resolve::Resolution;
 use crate::rules::{self, Outcome, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema};
 use crate::schema::Entry;
-use crate::source::Refusal;
 use crate::source::secret::ItemSecrets;
+use crate::source::{Origin, Refusal};
 use crate::suggest::{Evidence, LOOKED_AT, ReplyKind};
 
 /// A response can bring a template for every item, and they are mostly alike.
@@ -79,13 +79,23 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         tool.no_source = source_evidence.against_a_source();
 
         let subject = [Subject::tool(replies)];
-        self.findings.add(Stage::Tool(&tool, &schema), &subject);
+        let mut found = Stage::Tool(&tool, &schema).run();
+        // A server's list of tools is not a file to edit.
+        for finding in found.iter_mut().flat_map(|(_, findings)| findings) {
+            finding.shows_snippet &= finding.primary.span.source.origin != Origin::Server;
+        }
+        self.findings.add_found(found, &subject);
         self.report.unchecked.extend(unchecked::in_tool(&tool, &schema));
         let set_aside = readings.iter().rfind(|reading| !reading.is_conclusive);
         let (inconclusive, next) = (set_aside.map(Reading::reason), set_aside.and_then(retry));
         let has_todays_evidence = judged().any(|reading| !reading.pairing.response.is_recorded());
         let is_outweighed = set_aside.is_some_and(|it| it.pairing.response.record().is_some())
             && !has_todays_evidence;
+        let first_item = readings
+            .iter()
+            .filter(|reading| !reading.kind.is_a_failure())
+            .find_map(|reading| reading.resolution.citations.first());
+        let fields = first_item.map(|citation| citation.item.keys().map(str::to_owned).collect());
         for reading in readings {
             self.reply(&tool, &schema, reading, replies)?;
         }
@@ -94,6 +104,11 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         let inconclusive = inconclusive.filter(|_| !tool.has_a_proof || is_outweighed);
         let mut judgement = Judgement::of(&tool, &schema, faults, tally, inconclusive);
         judgement.passes_the_gate |= self.policy.lets_pass(&judgement, role, faults);
+        judgement.is_left_alone =
+            role == Role::Action || self.policy.ignores_by_name(&rules::UNPROVED, name);
+        judgement.fields = fields;
+        judgement.slowest_call =
+            pairings.iter().filter_map(|it| Some(it.response.record()?.duration)).max();
         judgement.not_called = self.not_called(replies).map(|it| it.why.clone());
         judgement.next = next.or_else(|| self.not_called(replies)?.next.clone());
         let without_a_list =

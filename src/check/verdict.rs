@@ -1,6 +1,6 @@
 //! What is known of each tool. "No findings" must never be mistaken for "it works".
 
-use std::fmt;
+use std::time::Duration;
 
 use super::findings::Fault;
 use super::reading::Reading;
@@ -75,33 +75,30 @@ impl Reason {
             _ => None,
         }
     }
-}
 
-impl fmt::Display for Reason {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+    fn in_words(&self, function: Option<&str>) -> String {
         match self {
-            Self::NoSource(why, None) => formatter.write_str(why.reason()),
-            Self::NoSource(why, Some(fault)) => write!(formatter, "{}; but {fault}", why.reason()),
-            Self::Fault(fault) => fault.fmt(formatter),
-            Self::FaultElsewhere(words, _) | Self::NoEvidence(words) => formatter.write_str(words),
-            Self::Citations(number) => formatter.write_str(&count(*number, "clickable citation")),
-            Self::Schema => formatter.write_str("no response, but its schema has the link"),
+            Self::NoSource(why, None) => why.reason().to_owned(),
+            Self::NoSource(why, Some(fault)) => {
+                format!("{}; but {}", why.reason(), fault.in_words(function))
+            }
+            Self::Fault(fault) => fault.in_words(function),
+            Self::FaultElsewhere(words, _) | Self::NoEvidence(words) => (*words).to_owned(),
+            Self::Citations(number) => count(*number, "clickable citation"),
+            Self::Schema => "no response, but its schema has the link".to_owned(),
             Self::Inconclusive(kind, Some(words)) => {
-                write!(formatter, "it returned {} ({words})", kind.in_words())
+                format!("it returned {} ({words})", kind.in_words())
             }
             Self::Inconclusive(kind, None) if kind.is_a_failure() || *kind == ReplyKind::Empty => {
-                write!(formatter, "it returned {}", kind.in_words())
+                format!("it returned {}", kind.in_words())
             }
             Self::Inconclusive(kind, None) => {
-                write!(
-                    formatter,
-                    "it returned {}; add links, or list it under `uncited`",
-                    kind.in_words()
-                )
+                format!("it returned {}; add links, or list it under `uncited`", kind.in_words())
             }
-            Self::OldNote => formatter.write_str(
-                "its recording is a note of version 1, which proves nothing; record again",
-            ),
+            Self::OldNote => {
+                "its recording is a note of version 1, which proves nothing; record again"
+                    .to_owned()
+            }
         }
     }
 }
@@ -138,6 +135,11 @@ pub struct Judgement {
     pub not_called: Option<Hindrance>,
     pub next: Option<NextStep>,
     pub has_a_response: bool,
+    /// It is an action, or the config has settled it, so no command is offered for it.
+    pub is_left_alone: bool,
+    /// These are the names in the first item of its responses.
+    pub fields: Option<Vec<String>>,
+    pub slowest_call: Option<Duration>,
 }
 
 impl Judgement {
@@ -182,26 +184,40 @@ impl Judgement {
             not_called: None,
             next: None,
             has_a_response: false,
+            is_left_alone: false,
+            fields: None,
+            slowest_call: None,
         }
     }
 
-    /// The step that would settle its verdict, if one is needed.
-    pub fn next_step(&self) -> Option<&NextStep> {
-        self.next.as_ref().filter(|_| matches!(self.verdict, Verdict::Unknown | Verdict::Likely))
+    /// Whether a response that citecheck could get would settle its verdict.
+    pub fn awaits_a_response(&self) -> bool {
+        matches!(self.verdict, Verdict::Unknown | Verdict::Likely) && !self.is_left_alone
     }
 
-    /// The reason in words, with why the tool was not called and what would get it called.
-    pub fn explanation(&self) -> String {
-        let reason = &self.reason;
-        let words = match self.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
-            None => reason.to_string(),
+    pub fn next_step(&self) -> Option<&NextStep> {
+        self.next.as_ref().filter(|_| self.awaits_a_response())
+    }
+
+    /// The reason in words, with why the tool was not called.
+    pub fn cause(&self) -> String {
+        let reason = self.reason.in_words(self.name.as_deref());
+        match self.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
+            None => reason,
             Some(why) if self.has_a_response => {
                 format!("{reason}, by its recording; not called, as {why}")
             }
             Some(why) if self.verdict == Verdict::Unknown => format!("not called, as {why}"),
             Some(why) => format!("{reason}; not called, as {why}"),
-        };
-        self.next_step().map_or(words.clone(), |next| format!("{words}: {next}"))
+        }
+    }
+
+    /// The cause, and what would get the tool called.
+    pub fn explanation(&self) -> String {
+        match self.next_step() {
+            Some(next) => format!("{}: {next}", self.cause()),
+            None => self.cause(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgMatches, Parser, ValueEnum};
 use clap_complete::Shell;
@@ -178,12 +178,6 @@ impl Arguments {
         [&self.path].into_iter().chain(&self.response_files)
     }
 
-    /// The command that gets a response of every tool.
-    pub fn next_command(&self, config_has_servers: bool) -> String {
-        let flag = if config_has_servers { "--live" } else { "--server URL" };
-        format!("citecheck {} {flag}", shell_word(&self.path))
-    }
-
     pub fn fix_mode(&self) -> FixMode {
         if self.unsafe_fixes { FixMode::Suggestions } else { FixMode::Safe }
     }
@@ -205,9 +199,4 @@ impl Arguments {
         levels.sort_unstable();
         levels.into_iter().map(|(_, level)| level).collect()
     }
-}
-
-pub fn shell_word(path: &Path) -> String {
-    let name = path.display().to_string();
-    if name.contains(' ') { format!("\"{name}\"") } else { name }
 }

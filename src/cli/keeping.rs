@@ -6,24 +6,42 @@ use anyhow::Result;
 
 use super::arguments::Arguments;
 use super::servers;
-use super::streams::Streams;
+
 use crate::check::Report;
+use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{count, list};
 use crate::init::{self, Initialised};
 use crate::manifest::Files;
-use crate::output::printable;
+
 use crate::project::config::{Config, FILE_NAME};
 use crate::project::read;
 use crate::record::{self, Recorded};
 use crate::source::path;
 
-pub fn record(
-    report: &Report,
+/// Gives the lines that tell the user what was written. What cannot be written joins the failures.
+pub fn keep(
+    report: &mut Report,
+    arguments: &Arguments,
     files: &Files,
-    folder: &Path,
     redact: &[String],
-    streams: Streams,
-) -> Result<()> {
+) -> Vec<String> {
+    if !report.is_live {
+        return Vec::new();
+    }
+    let recorded =
+        arguments.live.record.as_ref().map(|folder| record(report, files, folder, redact));
+    let initialised = arguments.live.init.then(|| init(report, arguments));
+    let mut lines = Vec::new();
+    for outcome in recorded.into_iter().chain(initialised) {
+        match outcome {
+            Ok(more) => lines.extend(more),
+            Err(error) => report.failures.push(Failure::new(format!("{error:#}"))),
+        }
+    }
+    lines
+}
+
+fn record(report: &Report, files: &Files, folder: &Path, redact: &[String]) -> Result<Vec<String>> {
     let Recorded { new_folders, added, replaced, unchanged, kept, left_over } =
         record::record(report, files, folder, redact)?;
     let written = count(added.len() + replaced.len() + unchanged.len(), "file");
@@ -39,11 +57,10 @@ pub fn record(
     ] {
         lines.extend(files.iter().map(|file| format!("  {}: {what}", path::with_slashes(file))));
     }
-    lines.iter().for_each(|line| streams.aside(printable(line)));
-    Ok(())
+    Ok(lines)
 }
 
-pub fn init(report: &Report, arguments: &Arguments, streams: Streams) -> Result<()> {
+fn init(report: &Report, arguments: &Arguments) -> Result<Vec<String>> {
     let Config { policy, source, .. } = Config::load(arguments.config.as_deref(), &arguments.path)?;
     let file = source
         .as_ref()
@@ -61,8 +78,7 @@ pub fn init(report: &Report, arguments: &Arguments, streams: Streams) -> Result<
         lines.push("still to decide:".to_owned());
         lines.extend(open_points.iter().map(|point| format!("  - {point}")));
     }
-    lines.iter().for_each(|line| streams.aside(printable(line)));
-    Ok(())
+    Ok(lines)
 }
 
 /// It lies in the working directory, if a check of PATH finds it there.

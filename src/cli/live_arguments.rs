@@ -67,6 +67,10 @@ impl LiveArguments {
         self.server.is_some() || self.stdio.is_some() || self.live
     }
 
+    pub fn has_headers(&self) -> bool {
+        !self.headers.is_empty()
+    }
+
     pub fn headers(&self) -> Result<Vec<Header>> {
         Ok(self.headers.iter().map(|line| line.parse()).collect::<Result<_, _>>()?)
     }

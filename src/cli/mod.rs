@@ -5,6 +5,7 @@ mod calling;
 mod fixing;
 mod keeping;
 mod live_arguments;
+mod next;
 mod operand;
 mod operands;
 mod pipe;
@@ -15,6 +16,8 @@ mod servers;
 mod streams;
 mod watching;
 
+use std::env;
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -24,7 +27,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::lsp::{self, Ending};
-use crate::output::manual;
+use crate::output::{manual, printable};
 use crate::survey::History;
 use arguments::{Arguments, Format};
 use plan::Plan;
@@ -38,7 +41,8 @@ enum ExitStatus {
 }
 
 pub fn run() -> ExitCode {
-    let matches = Arguments::command().get_matches();
+    let matches =
+        Arguments::command().get_matches_from(without_flags_of_editors(env::args_os().collect()));
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let streams = Streams::new(arguments.color);
     let status = dispatch(&arguments, &matches, streams).unwrap_or_else(|error| {
@@ -46,6 +50,21 @@ pub fn run() -> ExitCode {
         ExitStatus::CouldNotCheck
     });
     ExitCode::from(status as u8)
+}
+
+/// Many clients add these to the command of any language server, and `--stdio` has another meaning here.
+fn without_flags_of_editors(mut words: Vec<OsString>) -> Vec<OsString> {
+    if words.iter().any(|word| word == "--lsp") {
+        let mut is_a_process_id = false;
+        words.retain(|word| {
+            let is_added = is_a_process_id
+                || word == "--stdio"
+                || word.to_string_lossy().starts_with("--clientProcessId");
+            is_a_process_id = word == "--clientProcessId";
+            !is_added
+        });
+    }
+    words
 }
 
 fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<ExitStatus> {
@@ -72,12 +91,17 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
     } else if arguments.watch {
         watching::run(arguments, matches, streams)?;
     } else {
-        publish::ensure_nothing_is_overwritten(arguments)?;
-        let mut history = History::default();
-        let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget)?;
-        return lint(arguments, plan, &mut history, streams);
+        return lint_once(arguments, matches, streams)
+            .inspect_err(|error| publish::failure(error, arguments));
     }
     Ok(ExitStatus::Passed)
+}
+
+fn lint_once(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<ExitStatus> {
+    publish::ensure_nothing_is_overwritten(arguments)?;
+    let mut history = History::default();
+    let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget)?;
+    lint(arguments, plan, &mut history, streams)
 }
 
 /// Calls, then checks, then records.
@@ -106,31 +130,30 @@ fn lint(
         fixed = fixing::write(applied, &mut workspace, &mut failures);
     }
     let mut report = Report { fixed, ..workspace.check()? };
-    if !arguments.live.is_given() {
-        report.next_command = Some(arguments.next_command(has_servers));
-    }
+    failures.extend(report.refusals.iter().cloned().map(Failure::from));
+    failures.append(&mut report.failures);
+    failures.dedup();
+    report.failures = failures;
+    let kept = keeping::keep(&mut report, arguments, &files, &redact);
+    report.next = next::of(&report, arguments, &files, has_servers);
+
     if arguments.verbose {
         report.show_quiet_notes();
     }
-    let written = publish::to_files(&report, arguments);
+    if let Err(error) = publish::to_files(&report, arguments) {
+        report.failures.push(Failure::new(format!("{error:#}")));
+    }
     if arguments.format == Format::Json {
         report.show_quiet_notes();
     }
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }
-    written?;
     remarks::of(&report, arguments).into_iter().for_each(|remark| streams.aside(remark));
-    failures.extend(report.refusals.iter().cloned().map(Failure::from));
-    failures.extend(report.strays.iter().cloned());
-    failures.dedup();
-    failures.iter().for_each(|failure| streams.error(failure));
-    if let Some(folder) = arguments.live.record.as_ref().filter(|_| report.is_live) {
-        keeping::record(&report, &files, folder, &redact, streams)?;
-    }
-    if arguments.live.init && report.is_live {
-        keeping::init(&report, arguments, streams)?;
-    }
+    report.failures.iter().for_each(|failure| streams.error(failure));
+    kept.iter().for_each(|line| streams.aside(printable(line)));
+
+    let is_whole = report.failures.is_empty();
     let has_findings = report
         .diagnostics
         .iter()
@@ -140,7 +163,7 @@ fn lint(
         std::mem::forget(report);
         std::mem::forget(workspace);
     }
-    Ok(match (failures.is_empty(), has_findings) {
+    Ok(match (is_whole, has_findings) {
         (false, _) => ExitStatus::CouldNotCheck,
         (true, true) => ExitStatus::Findings,
         (true, false) => ExitStatus::Passed,

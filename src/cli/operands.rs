@@ -6,8 +6,9 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 use ignore::gitignore::Gitignore;
 
-use super::arguments::{Arguments, shell_word};
+use super::arguments::Arguments;
 use super::operand::{Operand, Role};
+use crate::diagnostic::wording::shell_word;
 use crate::project::{self, Project, read};
 use crate::source::Source;
 
@@ -92,7 +93,8 @@ impl Operands {
 
 /// The command with the manifest at `index` put first.
 fn swapped(arguments: &Arguments, index: usize) -> String {
-    let mut words: Vec<_> = arguments.paths().map(|path| shell_word(path)).collect();
+    let mut words: Vec<_> =
+        arguments.paths().map(|path| shell_word(&path.display().to_string())).collect();
     words.swap(0, index);
     format!("citecheck {}", words.join(" "))
 }

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::{Arguments, Format};
 use super::streams::Streams;
 use crate::check::Report;
-use crate::output::text::Verbosity;
+use crate::diagnostic::Failure;
+use crate::output::text::{Layout, Verbosity};
 use crate::output::{github, html, json, sarif, short, text};
 use crate::project::read::{self, repository_root};
 use crate::project::write;
@@ -20,13 +21,25 @@ pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Strea
         _ => Verbosity::Normal,
     };
     match arguments.format {
-        Format::Text => streams.styled(|output| text::write(output, report, verbosity)),
+        Format::Text => streams.styled(|output| {
+            text::write(output, report, Layout::new(verbosity, Streams::terminal_width()))
+        }),
         Format::Short => Streams::plain(|output| short::write(output, report)),
         Format::Json => Streams::plain(|output| json::write(output, report)),
         Format::Sarif => Streams::plain(|output| sarif::write(output, report, &repository_root())),
         Format::Github => {
             Streams::plain(|output| github::write(output, report, &repository_root()))
         }
+    }
+}
+
+/// A program that reads the JSON report gets one even if nothing could be checked.
+pub fn failure(error: &anyhow::Error, arguments: &Arguments) {
+    if arguments.format == Format::Json && !arguments.diff {
+        let report =
+            Report { failures: vec![Failure::new(format!("{error:#}"))], ..Report::default() };
+        // The cause goes to standard error too, so nothing is lost if this fails.
+        Streams::plain(|output| json::write(output, &report)).ok();
     }
 }
 

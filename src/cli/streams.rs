@@ -27,6 +27,10 @@ impl Streams {
         io::stdout().is_terminal() || self.0 == ColorChoice::Always
     }
 
+    pub fn terminal_width() -> Option<usize> {
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+    }
+
     /// For output with styles, which are stripped unless colour is wanted.
     pub fn styled(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut text = Vec::new();

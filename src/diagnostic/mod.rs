@@ -48,6 +48,8 @@ pub struct Label {
 #[derive(Clone)]
 pub struct Finding {
     pub message: String,
+    /// A verdict's row says this, where the message tells only of the effect.
+    pub cause: Option<String>,
     pub primary: Label,
     pub secondary: Vec<Label>,
     /// What to write instead.
@@ -63,6 +65,7 @@ impl Finding {
     pub fn new(message: impl Into<String>, span: Span, help: impl Into<String>) -> Self {
         Self {
             message: message.into(),
+            cause: None,
             primary: Label { span, text: String::new() },
             secondary: Vec::new(),
             help: help.into(),
@@ -75,6 +78,16 @@ impl Finding {
     pub fn labelled(mut self, text: impl Into<String>) -> Self {
         self.primary.text = text.into();
         self
+    }
+
+    pub fn caused_by(mut self, cause: impl Into<String>) -> Self {
+        self.cause = Some(cause.into());
+        self
+    }
+
+    /// The cause in words that other functions can share.
+    pub fn cause_for(&self, function: Option<&str>) -> String {
+        wording::without_name(self.cause.as_ref().unwrap_or(&self.message), function)
     }
 
     /// Adds a second label, if there is a place for it.

@@ -32,6 +32,32 @@ pub fn quote(text: impl Display) -> String {
     format!("`{}`", shorten(&text.to_string(), 100))
 }
 
+/// A sentence about a function, with "it" in the place of the function's name.
+pub fn without_name(sentence: &str, function: Option<&str>) -> String {
+    match function {
+        Some(name) => sentence.replace(&quote(name), "it"),
+        None => sentence.to_owned(),
+    }
+}
+
+/// A word as a shell takes it. Double quotes work in every shell, so they are used where they can be.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "_-.=/:,+".contains(character);
+    let is_changed_in_double_quotes =
+        word.contains(['"', '$', '`', '!']) || word.contains(r"\\") || word.ends_with('\\');
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if is_changed_in_double_quotes {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    } else {
+        format!("\"{word}\"")
+    }
+}
+
+pub fn command_line(words: &[String]) -> String {
+    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+}
+
 /// A longer list is cut, and its tail is counted.
 pub const LONGEST_LIST: usize = 12;
 

@@ -13,7 +13,10 @@ use crate::check::{Policy, Provenance, Report};
 use crate::diagnostic::Failure;
 use crate::json::path::{JsonPath, PathError, Reading};
 use crate::json::{Document, Node, ParseError, Text};
-use crate::output::{self, text::Verbosity};
+use crate::output::{
+    self,
+    text::{Layout, Verbosity},
+};
 use crate::project::Project;
 use crate::source::{Origin, Source};
 use crate::workspace::{FixMode, Workspace};
@@ -61,7 +64,7 @@ fn is_excused(failure: &Failure) -> bool {
 /// Every format can be written, and none lets a command or a control character through.
 fn render(report: &Report) {
     let mut text = Vec::new();
-    output::text::write(&mut text, report, Verbosity::Verbose).unwrap();
+    output::text::write(&mut text, report, Layout::new(Verbosity::Verbose, None)).unwrap();
     let mut text = anstream::adapter::strip_str(&String::from_utf8(text).unwrap()).to_string();
     assert!(
         !text
@@ -90,7 +93,7 @@ pub fn capture(bytes: &[u8]) {
         [manifest_with(&explicit), r#"{"runtimes": [{"type": "RemoteMCPServer"}]}"#.to_owned()]
     {
         with_report(&manifest, bytes, |report| {
-            let totals = report.totals();
+            let totals = report.totals(&report.diagnostics);
             let is_sound = totals.unlinked + totals.skipped == 0
                 && report.previews.iter().all(|preview| preview.clickable() > 0);
             let says_why = |name: &str| ["empty-results", "records-not-cited"].contains(&name);

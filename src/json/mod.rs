@@ -5,6 +5,7 @@ mod diagnosis;
 mod document;
 mod draft;
 pub mod edit;
+pub mod excerpt;
 mod filled;
 mod layout;
 mod node;

@@ -63,8 +63,12 @@ impl Focus {
         let tools: Vec<_> = report.judgements.iter().map(|it| it.name.clone()).collect();
         // A manifest that does not parse has one verdict, without a name.
         report.refusals.is_empty()
-            && report.strays.is_empty()
+            && report.failures.is_empty()
             && (tools == self.tools || tools == [None])
+    }
+
+    pub fn has(&self, file: &Path) -> bool {
+        self.files.contains(file)
     }
 
     pub fn owns(&self, found: &Diagnostic) -> bool {

@@ -8,25 +8,37 @@ use crate::check::Report;
 use crate::output::html;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct PreviewPage {
     html: String,
+    /// The file is a plugin's manifest, card, description or recording, so an open preview follows it.
+    is_of_a_plugin: bool,
 }
 
 impl Server {
-    /// A plugin manifest gets its own page, and any other file that of all the plugins around it.
+    /// A file of one plugin gets that plugin's page, and any other file that of all the plugins around it.
     pub fn preview(&mut self, uri: &Uri) -> Option<PreviewPage> {
         self.is_previewed = true;
         let file = self.documents.path_of(uri)?;
-        let unit = self.units.of(&file).filter(|unit| unit.has_a_plugin)?;
+        let unit =
+            self.units.of(&file).filter(|unit| unit.has_a_plugin || !unit.reasons.is_empty())?;
         let files = unit.workspace.files();
-        let manifest = files.manifest_at(&file);
-        let mut report = unit.workspace.check().ok()?;
-        if let Some(manifest) = manifest {
-            narrow(&mut report, &manifest.name);
-        }
-        let mut page = Vec::new();
-        html::write(&mut page, &report).ok()?;
-        Some(PreviewPage { html: String::from_utf8(page).ok()? })
+        let manifest =
+            files.manifest_at(&file).or_else(|| files.manifest_at(unit.plugin_of(&file)?));
+
+        let (mut page, reasons) = (Vec::new(), unit.reasons.clone());
+        let written = unit.workspace.check_with_samples(|report| {
+            let mut report = Report { failures: reasons, ..report.unwrap_or_default() };
+            if let Some(manifest) = manifest {
+                narrow(&mut report, &manifest.name);
+            }
+            html::write(&mut page, &report)
+        });
+        written.ok()?;
+        Some(PreviewPage {
+            html: String::from_utf8(page).ok()?,
+            is_of_a_plugin: manifest.is_some(),
+        })
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Unit {
     pub workspace: Workspace,
     pub diagnostics: Vec<Diagnostic>,
     pub failures: Vec<PlacedFailure>,
+    /// Why something could not be checked, whether or not it has a place in a file.
+    pub reasons: Vec<Failure>,
     pub has_a_plugin: bool,
     pub is_due: bool,
     /// The last check was of one plugin, and may have missed an effect on another.
@@ -69,6 +71,7 @@ impl Unit {
             workspace: Workspace::new(project, config.policy),
             diagnostics: Vec::new(),
             failures: Vec::new(),
+            reasons: Vec::new(),
             has_a_plugin: false,
             is_due: true,
             is_provisional: false,
@@ -168,6 +171,8 @@ impl Unit {
         // Without this, recordings would be checked as those of tools that are discovered.
         self.has_a_plugin = files.has_something_to_check();
         if !self.has_a_plugin {
+            self.reasons =
+                files.refusals.into_iter().map(Failure::from).chain(files.unreadable).collect();
             return;
         }
         let mut failures: Vec<_> = self.unread.values().chain(&files.unreadable).cloned().collect();
@@ -178,7 +183,7 @@ impl Unit {
                 self.focuses = Focus::of_each(&files, &report, &named.collect());
                 self.diagnostics = report.diagnostics;
                 failures
-                    .extend(report.refusals.into_iter().map(Failure::from).chain(report.strays));
+                    .extend(report.refusals.into_iter().map(Failure::from).chain(report.failures));
             }
             Err(failure) => failures.push(failure),
         }
@@ -188,6 +193,16 @@ impl Unit {
         let sources = self.config.iter().chain(authored).chain(unparsed);
         let sources: Vec<_> = sources.chain(self.recordings.values()).cloned().collect();
         self.failures.extend(failures.iter().filter_map(|it| PlacedFailure::among(&sources, it)));
+        self.reasons = failures;
+    }
+
+    /// The manifest of the plugin that has this card, description or recording.
+    pub fn plugin_of(&self, file: &Path) -> Option<&Path> {
+        self.focuses
+            .iter()
+            .filter(|focus| focus.has(file))
+            .map(|focus| focus.manifest.as_path())
+            .min()
     }
 
     pub fn places(&self) -> impl Iterator<Item = WatchedPlace> {

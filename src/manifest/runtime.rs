@@ -162,8 +162,12 @@ impl<'a> Runtime<'a> {
 
     /// Where its server or its OpenAPI file is said to be.
     pub fn address(&self) -> Option<&'a str> {
-        let url = self.node.get("spec").and_then(|spec| spec.text_of("url"));
-        url.or_else(|| self.node.text_of("mcpServerUrl"))
+        self.address_node()?.as_str()
+    }
+
+    pub fn address_node(&self) -> Option<Node<'a>> {
+        let url = self.node.get("spec").and_then(|spec| spec.get("url"));
+        url.or_else(|| self.node.get("mcpServerUrl"))
     }
 
     pub fn tools_file(runtime: Node<'a>) -> Option<Node<'a>> {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::anchor::{Anchor, anchor};
 use super::escape::printable;
+use super::groups::FindingGroup;
 use super::summary;
 use crate::check::Report;
 use crate::diagnostic::Level;
@@ -48,12 +49,12 @@ pub fn write(mut output: impl Write, report: &Report, root: &Path) -> io::Result
             lines.join("%0A")
         )?;
     }
-    let totals = report.totals();
+    let totals = report.totals(&report.diagnostics);
     if totals.errors.max(totals.warnings).max(totals.notes) > SHOWN_PER_LEVEL {
         writeln!(
             output,
             "GitHub shows {SHOWN_PER_LEVEL} annotations of each level; this log has them all."
         )?;
     }
-    writeln!(output, "{}", summary::line(report))
+    writeln!(output, "{}", summary::line(report, &FindingGroup::all(report)))
 }

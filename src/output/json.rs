@@ -24,6 +24,8 @@ struct JsonReport<'r> {
     functions: Vec<JsonFunction<'r>>,
     not_checked: Vec<String>,
     summary: Summary,
+    next: Option<&'r [String]>,
+    error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +61,8 @@ struct JsonFunction<'r> {
     cause: Option<&'static str>,
     clickable: usize,
     items: usize,
+    fields: Option<Vec<String>>,
+    milliseconds: Option<u128>,
 }
 
 #[derive(Serialize)]
@@ -129,11 +133,17 @@ struct Summary {
 
 pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
     let check::Totals { clickable, unlinked, skipped, errors, warnings, notes, fixable, .. } =
-        report.totals();
+        report.totals(&report.diagnostics);
     let &check::Report { manifests, functions_proved, functions_linted, .. } = report;
     let fixed = report.fixed.len();
+    let causes: Vec<_> = report.failures.iter().map(ToString::to_string).collect();
     let report = JsonReport {
         version: VERSION,
+        next: match &report.next {
+            Some(check::NextCommand::Run { arguments, .. }) => Some(arguments),
+            _ => None,
+        },
+        error: (!causes.is_empty()).then(|| masked(&causes.join("\n"))),
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),
         fixed: report.fixed.iter().map(diagnostic).collect(),
@@ -176,6 +186,11 @@ fn function(judgement: &check::Judgement) -> JsonFunction<'_> {
         cause: judgement.reason.rule().map(|rule| rule.name),
         clickable: judgement.clickable,
         items: judgement.items,
+        fields: judgement
+            .fields
+            .as_ref()
+            .map(|names| names.iter().map(|name| masked(name)).collect()),
+        milliseconds: judgement.slowest_call.map(|duration| duration.as_millis()),
     }
 }
 

@@ -5,15 +5,16 @@ mod card;
 pub mod diff;
 mod escape;
 pub mod github;
+mod groups;
 pub mod html;
 pub mod json;
 pub mod manual;
+mod rows;
 pub mod sarif;
 pub mod short;
-mod snippet;
 mod summary;
 pub mod text;
-mod verdicts;
 mod window;
+mod wrap;
 
 pub use escape::printable;

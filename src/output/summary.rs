@@ -1,11 +1,16 @@
-//! The last line of a report.
+//! The last lines of a report: the summary, and the next step.
 
+use super::groups::FindingGroup;
 use super::printable;
-use crate::check::{Report, Verdict};
-use crate::diagnostic::wording::count;
+use crate::check::{NextCommand, Report, Verdict};
+use crate::diagnostic::wording::{count, shell_word};
 
-pub fn line(report: &Report) -> String {
-    let totals = report.totals();
+pub fn line(report: &Report, groups: &[FindingGroup]) -> String {
+    parts(report, groups).join(" · ")
+}
+
+pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
+    let totals = report.totals(groups.iter().map(|group| group.first));
     let mut parts = Vec::new();
     if report.manifests > 1 {
         parts.push(count(report.manifests, "plugin manifest"));
@@ -45,14 +50,21 @@ pub fn line(report: &Report) -> String {
             count(report.cards_past_budget, "card")
         ));
     }
-    let unsettled = report.count_of(Verdict::Unknown) + report.count_of(Verdict::Likely);
-    if let Some(command) = &report.next_command
-        && unsettled > 0
-    {
-        let those = if report.judgements.len() == 1 { "it" } else { "the rest" };
-        parts.push(format!("to prove {those}: {}", printable(command)));
-    }
-    parts.join(" · ")
+    parts
+}
+
+/// The purpose, and the words of the command if there is one.
+pub fn next_step(report: &Report) -> Option<(String, Option<Vec<String>>)> {
+    Some(match report.next.as_ref()? {
+        NextCommand::Run { purpose, arguments } => {
+            let words = arguments.iter().map(|word| printable(&shell_word(word)));
+            (
+                format!("next, {}:", printable(purpose)),
+                Some(["citecheck".to_owned()].into_iter().chain(words).collect()),
+            )
+        }
+        NextCommand::InWords(words) => (format!("next, {}", printable(words)), None),
+    })
 }
 
 /// "5 functions: 3 proved, 2 unknown".

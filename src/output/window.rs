@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::escape;
-use crate::source::{Span, character_start, secret};
+use crate::json::excerpt;
+use crate::source::{Origin, Span, character_start, secret};
 
-/// In bytes: the longest line that is shown whole, and what is kept around a mark in a longer one.
-const LONGEST_LINE: usize = 120;
-const MARGIN: usize = 36;
-const LONGEST_MARK: usize = 64;
 const MOST_LINES: usize = 6;
 /// How far outside a window a secret and its name may reach.
 const LONGEST_SECRET: usize = 8192;
 
 pub struct Window {
-    pub span: Span,
+    span: Span,
+    /// It is the mark, where the window shows a decoded record in the place of the text as it came.
+    decoded_mark: Option<Span>,
     /// Inert, and with `…` where a line was cut.
     pub text: String,
     /// For each byte of the span, and for its end, the offset in `text`.
@@ -22,12 +21,27 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn around(mark: &Span) -> Self {
+    pub const WIDEST: usize = 111;
+
+    /// A server's reply is one long line, with its JSON in a string. The record in it is shown instead.
+    pub fn on_the_record(mark: &Span, width: usize) -> Self {
+        let is_a_reply = mark.source.origin == Origin::Server;
+        match is_a_reply.then(|| excerpt::record_around(mark, width)).flatten() {
+            Some(decoded) => {
+                Self { decoded_mark: Some(decoded.clone()), ..Self::of(decoded.source.whole()) }
+            }
+            None => Self::around(mark, width),
+        }
+    }
+
+    /// A line that is longer than `width` is cut around the mark.
+    pub fn around(mark: &Span, width: usize) -> Self {
+        let (margin, longest_mark) = (width / 5, width / 3);
         let text = &mark.source.text;
         let (start, end) = (mark.range.start, mark.range.end);
         let is_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
         let line_start = |at: usize| {
-            let from = at.saturating_sub(LONGEST_LINE);
+            let from = at.saturating_sub(width);
             text.as_bytes()[from..at]
                 .iter()
                 .rposition(is_break)
@@ -35,7 +49,7 @@ impl Window {
                 .or((from == 0).then_some(0))
         };
         let line_end = |at: usize| {
-            let to = text.len().min(at + LONGEST_LINE);
+            let to = text.len().min(at + width);
             text.as_bytes()[at..to]
                 .iter()
                 .position(is_break)
@@ -44,15 +58,15 @@ impl Window {
         };
         let is_small = |range: &Range<usize>| {
             let lines = mark.source.span(range.clone());
-            range.len() <= MOST_LINES * LONGEST_LINE
+            range.len() <= MOST_LINES * width
                 && lines.lines().count() <= MOST_LINES
-                && lines.lines().all(|line| line.range.len() <= LONGEST_LINE)
+                && lines.lines().all(|line| line.range.len() <= width)
         };
         let whole_lines =
             line_start(start).zip(line_end(end)).map(|(start, end)| start..end).filter(is_small);
         let range = whole_lines.unwrap_or_else(|| {
-            let from = start.saturating_sub(MARGIN).max(line_start(start).unwrap_or(0));
-            let to = character_start(text, end.min(start + LONGEST_MARK) + MARGIN);
+            let from = start.saturating_sub(margin).max(line_start(start).unwrap_or(0));
+            let to = character_start(text, end.min(start + longest_mark) + margin);
             mark.source.span(character_start(text, from)..to).first_line().range
         });
         Self::of(mark.source.span(range))
@@ -98,7 +112,15 @@ impl Window {
         if is_cut(source[range.end..].chars().next()) {
             text.push('…');
         }
-        Self { span, text, offsets }
+        Self { span, decoded_mark: None, text, offsets }
+    }
+
+    pub fn is_of_a_reply(&self) -> bool {
+        self.span.source.origin == Origin::Server
+    }
+
+    pub fn first_line(&self) -> usize {
+        self.span.start().line
     }
 
     pub fn holds(&self, mark: &Span) -> bool {
@@ -109,6 +131,7 @@ impl Window {
 
     /// Where a mark that starts in this window stands in `text`.
     pub fn range_of(&self, mark: &Span) -> Range<usize> {
+        let mark = self.decoded_mark.as_ref().unwrap_or(mark);
         let offset = |at: usize| {
             self.offsets
                 [at.clamp(self.span.range.start, self.span.range.end) - self.span.range.start]

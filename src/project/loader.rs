@@ -100,7 +100,11 @@ impl<'p> Loader<'p> {
             _ => (self.store.parse(file, kind), Rc::default()),
         };
         if self.loaded.visited.insert((self.store.key(file), kind)) {
-            self.loaded.files.unfilled.extend(unfilled.iter().cloned());
+            // An app without an agent, such as a bot, has variables that no citation depends on.
+            if !matches!(&parsed, Parsed::Document(app) if kind == Kind::App && !leads_to_a_plugin(app.root()))
+            {
+                self.loaded.files.unfilled.extend(unfilled.iter().cloned());
+            }
             match parsed.clone() {
                 Parsed::Document(document) => {
                     self.waiting.push_back((file.to_owned(), kind, document))
@@ -170,4 +174,8 @@ impl<'p> Loader<'p> {
             }
         }
     }
+}
+
+fn leads_to_a_plugin(app: Node) -> bool {
+    !Kind::App.references(app).is_empty() || Runtime::connectors(app).next().is_some()
 }

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assumption {
-    ProseIsPassedOver,
+    ProseIsSkipped,
     OnlyTextBlocksCount,
     EachSelectedNode,
     ArrayIsTheList,
@@ -15,11 +15,12 @@ pub enum Assumption {
     FirstMatch,
     OtherUrlIsDead,
     CardSeesCitationFields,
+    SelectorHoldsTheCard,
 }
 
 impl Assumption {
-    pub const ALL: [Self; 13] = [
-        Self::ProseIsPassedOver,
+    pub const ALL: [Self; 14] = [
+        Self::ProseIsSkipped,
         Self::OnlyTextBlocksCount,
         Self::EachSelectedNode,
         Self::ArrayIsTheList,
@@ -32,6 +33,7 @@ impl Assumption {
         Self::FirstMatch,
         Self::OtherUrlIsDead,
         Self::CardSeesCitationFields,
+        Self::SelectorHoldsTheCard,
     ];
 
     /// Its name in the JSON report.
@@ -45,7 +47,7 @@ impl Assumption {
 
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::ProseIsPassedOver => {
+            Self::ProseIsSkipped => {
                 ("prose-is-passed-over", "a prose block beside a JSON block is skipped")
             }
             Self::OnlyTextBlocksCount => (
@@ -88,6 +90,10 @@ impl Assumption {
             Self::OtherUrlIsDead => (
                 "other-url-is-dead",
                 "text that is not an absolute http(s) URL gives a dead citation",
+            ),
+            Self::SelectorHoldsTheCard => (
+                "selector-holds-the-card",
+                "a card that `template_selector` picks is used as it is",
             ),
             Self::CardSeesCitationFields => (
                 "card-sees-citation-fields",

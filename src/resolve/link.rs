@@ -29,6 +29,7 @@ pub enum Defect {
     OtherScheme,
     Markdown,
     Template,
+    Base64,
     Malformed,
 }
 
@@ -41,6 +42,7 @@ impl Defect {
             Self::OtherScheme => "is not http(s)",
             Self::Markdown => "is Markdown",
             Self::Template => "holds an unfilled template",
+            Self::Base64 => "is encoded as base64",
             Self::Malformed => "is not a web address",
         }
     }
@@ -106,6 +108,9 @@ fn has_template(text: &str) -> bool {
     })
 }
 
+/// `http:` and `https` start like this in UTF-8, and `http` in UTF-16.
+const HTTP_IN_BASE64: [&str; 3] = ["aHR0cD", "aHR0cH", "aAB0AHQAcA"];
+
 fn defect(text: &str) -> Defect {
     let first_segment = text.split(['/', '?', '#']).next().unwrap_or_default();
     let (before_colon, after_colon) = first_segment.split_once(':').unwrap_or((first_segment, ""));
@@ -115,7 +120,9 @@ fn defect(text: &str) -> Defect {
     let is_host = before_colon.contains('.')
         && !text.starts_with('.')
         && (text.contains('/') || text.starts_with("www."));
-    if text.starts_with('[') && text.contains("](") || text.starts_with("<http") {
+    if HTTP_IN_BASE64.iter().any(|start| text.starts_with(start)) {
+        Defect::Base64
+    } else if text.starts_with('[') && text.contains("](") || text.starts_with("<http") {
         Defect::Markdown
     } else if ["http", "https"].iter().any(|scheme| before_colon.eq_ignore_ascii_case(scheme)) {
         Defect::Malformed

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{ResolvedReply, Tool, fixes};
+use crate::card::Purpose;
 use crate::diagnostic::Fixes;
 use crate::diagnostic::wording::{count, list, quote, quote_all};
 use crate::json::Node;
@@ -73,8 +74,16 @@ pub fn for_a_discovered_tool(advice: &str, Proposal { mapping, .. }: &Proposal) 
     format!(
         "the tool is discovered at run time, so the fix is in the server: {advice}. Or else pin it \
         as a function, with `\"response_semantics\": {}`",
-        Value::from(block)
+        on_one_line(&block.into())
     )
+}
+
+/// JSON with spaces, where a report can wrap it.
+fn on_one_line(value: &Value) -> String {
+    let Some(members) = value.as_object() else { return value.to_string() };
+    let members: Vec<_> =
+        members.iter().map(|(key, member)| format!("\"{key}\": {}", on_one_line(member))).collect();
+    format!("{{{}}}", members.join(", "))
 }
 
 /// The help for inference that fails: a `advice` in the server, or else a mapping.
@@ -160,4 +169,16 @@ pub fn replacement(tool: &Tool, key: Key) -> Option<Advice> {
     };
     let fixes = fixes::proved(tool, &proposals, &old, response.is_guessed);
     Some(Advice { help: proofs(&proposals, &old)?, fixes })
+}
+
+/// The link of a button that the card puts together from the item's fields.
+pub fn link_that_the_card_builds(tool: &Tool) -> Option<String> {
+    let mut addresses = tool.template?.outline.addresses.iter();
+    let built = addresses.find_map(|address| {
+        address
+            .string
+            .as_str()
+            .filter(|text| address.purpose == Purpose::Link && text.contains("${"))
+    })?;
+    Some(format!("only the card builds a link, {}, and no JSONPath can do that", quote(built)))
 }

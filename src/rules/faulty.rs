@@ -35,6 +35,14 @@ impl<'a> FaultyCitations<'a> {
         wording::share(self.count(), self.whole, noun, verbs)
     }
 
+    /// "2 of 3 items". A fault of all has no numbers, so that functions can share its words.
+    pub fn extent(&self) -> String {
+        if self.is_all() {
+            return "every item".to_owned();
+        }
+        format!("{} of {} items", self.count(), self.whole)
+    }
+
     /// A finding that points at the first few, each with what `mark` says of it.
     pub fn finding(
         &self,

@@ -9,6 +9,7 @@ mod faulty;
 mod files;
 mod fixes;
 mod manifest;
+mod package;
 mod resolved;
 mod response;
 mod role;
@@ -19,6 +20,7 @@ mod tool_schema;
 mod verdict;
 
 pub use choice::Choice;
+pub use package::server::server_address;
 pub use resolved::ResolvedReply;
 pub use response::call::{Expectation, Expected};
 pub use role::Role;
@@ -105,6 +107,7 @@ pub static ALL: &[&Rule] = &[
     &citation::url::MISSING_URL,
     &citation::url::INVALID_URL,
     &citation::title::MISSING_TITLE,
+    &citation::markup::MARKUP_IN_TITLE,
     &citation::fields::PROPERTY_NO_MATCH,
     &citation::links::URL_IS_IMAGE,
     &citation::links::URL_IS_API,

@@ -4,8 +4,10 @@ use super::Entry;
 use crate::json::Node;
 
 /// It is kept as text, since it may be relative or hold a placeholder.
-pub struct ApiAddress {
+pub struct ApiAddress<'a> {
     pub url: String,
+    /// It is the string that the address, or its host, is written in.
+    pub node: Node<'a>,
 }
 
 /// Where an operation is, if that differs from the rest of its API.
@@ -14,9 +16,9 @@ pub enum OwnAddress {
     AnotherHost,
 }
 
-impl ApiAddress {
+impl<'a> ApiAddress<'a> {
     /// The first server of a description, a path or an operation, with its variables filled in.
-    pub fn of(holder: Node) -> Option<Self> {
+    pub fn of(holder: Node<'a>) -> Option<Self> {
         let Some(server) = holder.elements_of("servers").next() else {
             return Self::of_swagger(holder);
         };
@@ -24,16 +26,16 @@ impl ApiAddress {
         for (name, variable) in server.get("variables").into_iter().flat_map(Node::members) {
             url = url.replace(&format!("{{{name}}}"), variable.text_of("default")?);
         }
-        Some(Self { url })
+        Some(Self { url, node: server.get("url")? })
     }
 
-    fn of_swagger(root: Node) -> Option<Self> {
+    fn of_swagger(root: Node<'a>) -> Option<Self> {
         let mut schemes = root.elements_of("schemes").filter_map(Node::as_str);
         let scheme =
             schemes.clone().find(|it| *it == "https").or(schemes.next()).unwrap_or("https");
         let origin = root.text_of("host").map(|host| format!("{scheme}://{host}"));
         let url = origin.unwrap_or_default() + root.text_of("basePath").unwrap_or_default();
-        (!url.is_empty()).then_some(Self { url })
+        Some(Self { url, node: root.filled(&["host", "basePath"])? })
     }
 
     /// The origin and the path. Either may be empty.

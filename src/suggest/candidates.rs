@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::names;
 use crate::json::Node;
 use crate::json::path::{JsonPath, Selector, member};
 
@@ -52,6 +53,29 @@ impl<'a> NodeGroup<'a> {
         (0..most).map(move |index| self.child(&format!("[{index}]"), self.name, at(index)))
     }
 
+    /// SharePoint sends a record as a list of cells, each with a `Key` and a `Value`.
+    fn by_cell(&self) -> Option<Vec<Self>> {
+        let cells: Vec<_> = self.nodes.first()?.elements().take(MOST_MEMBERS).collect();
+        let first = cells.first()?;
+        let key = ["Key", "key", "Name", "name"].into_iter().find(|key| first.has(key))?;
+        let value = ["Value", "value"].into_iter().find(|value| first.has(value))?;
+        let is_of_a_cell =
+            |name: &str| name == key || name == value || names::ends_in(name, "type");
+        if !first.keys().all(is_of_a_cell) {
+            return None;
+        }
+
+        let names = cells.iter().filter_map(|cell| cell.text_of(key));
+        let group = |name: &'a str| {
+            let cell_of = |row: &Node<'a>| {
+                row.elements().take(MOST_MEMBERS).find(|cell| cell.text_of(key) == Some(name))
+            };
+            let values = self.nodes.iter().filter_map(|row| cell_of(row)?.get(value));
+            self.child(&format!("[?@.{key}=='{name}'].{value}"), name, values)
+        };
+        Some(names.filter(|name| !name.contains(['\'', '\\'])).map(group).collect())
+    }
+
     fn has_containers(&self) -> bool {
         self.nodes.iter().any(|node| node.value.is_object() || node.value.is_array())
     }
@@ -63,6 +87,9 @@ pub fn to_items(payloads: &[Node]) -> Vec<JsonPath> {
     let (mut lists, mut records) = (Vec::new(), Vec::new());
     for _ in 0..MOST_VISITS {
         let Some(group) = waiting.pop_front() else { break };
+        if group.route.contains("[*]") && group.by_cell().is_some() {
+            continue;
+        }
         let elements =
             group.child("[*]", group.name, group.nodes.iter().flat_map(|node| node.elements()));
         let is_list = group.nodes.iter().any(|node| node.value.is_array());
@@ -133,12 +160,9 @@ pub fn to_values<'a>(
         {
             routes.push(group.route.clone());
         }
+        let elements = group.by_cell().unwrap_or_else(|| group.by_index(1).collect());
         waiting.extend(
-            group
-                .by_member()
-                .into_iter()
-                .chain(group.by_index(1))
-                .filter(|child| !child.nodes.is_empty()),
+            group.by_member().into_iter().chain(elements).filter(|child| !child.nodes.is_empty()),
         );
     }
     routes.iter().filter_map(|route| JsonPath::new(route)).take(MOST_PATHS).collect()

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use super::search::is_a_short_summary;
 use super::{LOOKED_AT, Score, addresses, candidates, names};
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
@@ -180,6 +181,7 @@ impl MappingChange<'_> {
 
     fn judge_title(&self) -> Result<(), Doubt> {
         match self.new_path(Field::Title) {
+            Some(path) if is_a_short_summary(path, &self.after) => Ok(()),
             Some(path)
                 if !names::names_its_own_title(path, self.new.fields[Field::Url].valid()) =>
             {

@@ -25,8 +25,8 @@ pub use reply_kind::ReplyKind;
 pub use sample::sample;
 pub use score::Score;
 pub use search::{
-    data_paths, link_in, link_in_a_text, links, page_links, property, relative_to_items, titles,
-    whole_block,
+    base_address, data_paths, link_in, link_in_a_text, links, page_links, property,
+    relative_to_items, text_in, titles, whole_block,
 };
 pub use tool_name::{ToolName, Verb, singular};
 pub use unfilled::{UnfilledPart, unfilled_part};

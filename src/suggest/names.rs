@@ -33,8 +33,12 @@ pub fn ends_in(name: &str, vocabulary: &str) -> bool {
     words(name).last().is_some_and(|last| is_among(last, vocabulary))
 }
 
+/// In `$.Cells[?@.Key=='Title'].Value`, the text in the filter is a name too.
 fn names_of(path: &JsonPath) -> impl DoubleEndedIterator<Item = &str> {
-    path.segments().iter().filter_map(Segment::name)
+    path.segments().iter().filter_map(|segment| match segment.selector {
+        Selector::Filter => path.as_str()[segment.range.clone()].split('\'').nth(1),
+        _ => segment.name(),
+    })
 }
 
 pub fn is_title(name: &str) -> bool {
@@ -56,7 +60,8 @@ pub fn is_link(name: &str) -> bool {
 pub fn is_picture(name: &str) -> bool {
     const PICTURE_WORDS: &str =
         "image images img photo picture avatar thumbnail thumbnails thumb icon logo";
-    let subject = words(name).into_iter().rfind(|word| !is_among(word, LINK_WORDS));
+    let subject =
+        words(name).into_iter().rfind(|word| !is_among(word.trim_end_matches('s'), LINK_WORDS));
     subject.is_some_and(|subject| is_among(&subject, PICTURE_WORDS))
 }
 
@@ -128,18 +133,22 @@ pub fn leads_to_a_picture(path: &JsonPath) -> bool {
     names_of(path).rev().find(is_telling).is_some_and(is_picture)
 }
 
-/// Whether a path leads to something that the item only mentions, as `$.author.name` does.
-pub fn leads_to_another(path: &JsonPath) -> bool {
+/// `author`, `channel`: something that a record only mentions.
+pub fn is_another(name: &str) -> bool {
     const OTHERS: &str = "author user owner creator by assignee reporter publisher organization \
         license parent repository next previous channel sender";
+    has_word(name, OTHERS)
+}
+
+/// Whether a path leads to something that the item only mentions, as `$.author.name` does.
+pub fn leads_to_another(path: &JsonPath) -> bool {
     // A title may be a list of runs of text, as in `title[0].plain_text`.
     let enters_a_list = |steps: &[Segment]| {
         steps[1].selector == Selector::Index
             && steps[2].name() != Some("href")
             && !steps[0].name().is_some_and(is_title)
     };
-    path.segments().windows(3).any(enters_a_list)
-        || names_of(path).any(|name| has_word(name, OTHERS))
+    path.segments().windows(3).any(enters_a_list) || names_of(path).any(is_another)
 }
 
 /// Whether a path is known to lead to the record's own title, as `$.team.name` and `$.team_name` are not.

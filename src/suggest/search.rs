@@ -19,9 +19,24 @@ pub fn data_paths(mapping: &Mapping, payloads: &[Node]) -> Proposals {
     let mappings = candidates::to_items(payloads)
         .into_iter()
         .map(|path| with_filter(&path).unwrap_or(path))
-        .filter(|path| mapping.data_path.valid() != Some(path))
+        .filter(|path| {
+            mapping.data_path.valid() != Some(path) && !is_only_mentioned(path, payloads)
+        })
         .map(|path| adapted(mapping.clone().with_data_path(path), payloads));
     Proposals::rank(mappings, payloads, |proposal| ListRank::of(proposal, mapping))
+}
+
+/// A record's author is not the record. In `{"ok": true, "user": {…}}`, the user is.
+fn is_only_mentioned(path: &JsonPath, payloads: &[Node]) -> bool {
+    let Some(to_holder) = path.part(0..path.segments().len().saturating_sub(1)) else {
+        return false;
+    };
+    let holder =
+        payloads.iter().take(LOOKED_AT).find_map(|&payload| to_holder.select(payload).next());
+    let describes_a_record =
+        |name: &str| names::is_title(name) || names::is_subtitle(name) || names::is_an_id(name);
+    path.last_name().is_some_and(names::is_another)
+        && holder.is_some_and(|holder| holder.keys().any(describes_a_record))
 }
 
 /// Other values for `url`.
@@ -46,7 +61,7 @@ fn with_each_link(
     let items = lacking.chain(others).map(|citation| citation.item);
     let mut paths = candidates::to_values(items, |_, text| link::parse(text).is_some());
     paths.retain(|path| mapping.fields[Field::Url].valid() != Some(path));
-    let explicit = spelt_out(mapping, resolution);
+    let explicit = spelt_out_with_a_title(mapping, resolution);
     paths.into_iter().map(move |path| explicit.clone().with_field(Field::Url, path))
 }
 
@@ -54,6 +69,20 @@ fn with_each_link(
 pub fn link_in(item: Node) -> Option<JsonPath> {
     let is_page = |_: &str, text: &str| link::parse(text).is_some() && addresses::is_page(text);
     candidates::to_values([item].into_iter(), is_page).into_iter().find(names::may_lead_to_its_page)
+}
+
+/// The address that a record or a payload says its relative links start from.
+pub fn base_address(holder: Node<'_>) -> Option<Node<'_>> {
+    let is_a_base = |name: &str, text: &str| {
+        names::has_word(name, "base") && link::parse(text).is_some_and(|_| addresses::is_page(text))
+    };
+    let paths = candidates::to_values([holder].into_iter(), is_a_base);
+    paths.iter().find(|path| path.is_only_names())?.select(holder).next()
+}
+
+/// Where an item has exactly this text.
+pub fn text_in(item: Node, wanted: &str) -> Option<JsonPath> {
+    candidates::to_values([item].into_iter(), |_, text| text == wanted).into_iter().next()
 }
 
 /// Where one item has a text with a link somewhere inside.
@@ -157,7 +186,7 @@ fn adapted(mut mapping: Mapping, payloads: &[Node]) -> Mapping {
 /// A proposal with its inferred fields written out, unless items differ in their aliases.
 pub fn whole_block(proposal: &Proposal, payloads: &[Node]) -> Proposal {
     let first = Resolution::of_first(LOOKED_AT, &proposal.mapping, payloads);
-    let explicit = Proposal::new(spelt_out(&proposal.mapping, &first), payloads);
+    let explicit = Proposal::new(spelt_out_with_a_title(&proposal.mapping, &first), payloads);
     let is_as_good = explicit.score.titled == explicit.score.items
         && explicit.score.fields >= proposal.score.fields
         && !explicit.score.worsens(&proposal.score);
@@ -182,6 +211,41 @@ fn spelt_out(mapping: &Mapping, resolution: &Resolution) -> Mapping {
             name.and_then(JsonPath::to_member).map_or(Path::Absent, Path::Valid);
     }
     explicit
+}
+
+/// Issue trackers call a title `summary`, which inference takes for the subtitle.
+fn spelt_out_with_a_title(mapping: &Mapping, resolution: &Resolution) -> Mapping {
+    let mut explicit = spelt_out(mapping, resolution);
+    if resolution.mode == Mode::Inferred
+        && explicit.fields[Field::Title] == Path::Absent
+        && let Some(summary) =
+            JsonPath::to_member("summary").filter(|path| is_a_short_summary(path, resolution))
+    {
+        if explicit.fields[Field::Subtitle].valid() == Some(&summary) {
+            explicit.fields[Field::Subtitle] = Path::Absent;
+        }
+        explicit.fields[Field::Title] = Path::Valid(summary);
+    }
+    explicit
+}
+
+/// Whether a path leads to a `summary` that is one short phrase on every item.
+pub fn is_a_short_summary(path: &JsonPath, resolution: &Resolution) -> bool {
+    const LONGEST: usize = 120;
+    let is_a_phrase = |text: &str| {
+        (1..=LONGEST).contains(&text.trim().chars().count())
+            && !text.contains('\n')
+            && !text.contains(". ")
+    };
+    let has_one = |citation: &Citation| {
+        path.first(citation.item.value)
+            .and_then(|(value, _)| value.as_str())
+            .is_some_and(is_a_phrase)
+    };
+    path.last_name() == Some("summary")
+        && !names::leads_to_another(path)
+        && !resolution.citations.is_empty()
+        && resolution.citations.iter().take(LOOKED_AT).all(has_one)
 }
 
 /// The one member of an item that can be meant as a field, although it is not an alias.

@@ -42,12 +42,16 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
             to_look_at.extend(waiting_for.remove(&key).into_iter().flatten().flat_map(looks));
         }
     }
+    let has_marks = tools.iter().any(|tool| tool.is_safe(false));
     for (index, tool) in tools.iter().enumerate() {
         let filled = FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0);
         let needs =
             waiting.contains(&index).then(|| Hindrance::NeedsArguments(filled.missing.clone()));
         if let Some(why) = tool.hindrance(settings.calls_reads).or(needs) {
-            let next = next_step(tool, &why, filled);
+            // Where a server marks its reads, a tool without the mark may well change something.
+            let may_change =
+                why == Hindrance::NotMarkedSafe && has_marks && !tool.role.is_named_like_a_read();
+            let next = next_step(tool, &why, filled).filter(|_| !may_change);
             caller.not_called.insert(tool.name.to_owned(), NotCalled { why, next });
         }
     }
@@ -82,7 +86,7 @@ fn next_step(tool: &Callable, why: &Hindrance, filled: FilledArguments) -> Optio
         Hindrance::NeedsArguments(names) if names.len() == 1 => {
             NextStep::Argument(names[0].clone())
         }
-        Hindrance::Action | Hindrance::NotASource => return None,
+        Hindrance::Action | Hindrance::MayChange | Hindrance::NotASource => return None,
         _ => NextStep::call(tool.name, &filled.with_stand_ins(tool)),
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Workspace;
-use crate::capture::recording;
+use crate::capture::{ReplyBudget, recording};
 use crate::check::{self, FunctionData, FunctionPlace, Provenance, Report, Response};
 use crate::diagnostic::Failure;
 use crate::project::{Project, recordings};
@@ -49,6 +49,16 @@ impl Workspace {
         self.project.start_from(usual_start);
         self.inputs.responses.extend(others);
         self.sort_responses();
+        seen
+    }
+
+    /// Shows `look` the report, with a sample for each function that has no response.
+    pub fn check_with_samples<T>(&mut self, look: impl FnOnce(Option<Report>) -> T) -> T {
+        let responses = self.inputs.responses.len();
+        // A sample that is past a limit costs only its own preview.
+        self.add_samples(&mut ReplyBudget::default()).ok();
+        let seen = look(self.check().ok());
+        self.inputs.responses.truncate(responses);
         seen
     }
 

@@ -59,8 +59,14 @@ fn verify_effects(sandbox: &Sandbox, case: &Value, servers: &[Mock]) {
             );
         }
     }
-    for words in texts(case, "shows") {
-        assert!(run(sandbox, case, "--format text").stdout.contains(words), "{name}: {words}");
+    if ["shows", "lacks", "most_lines"].iter().any(|key| case.get(key).is_some()) {
+        let shown = run(sandbox, case, "--format text").stdout;
+        assert!(texts(case, "shows").all(|words| shown.contains(words)), "{name}: {shown}");
+        assert!(!texts(case, "lacks").any(|words| shown.contains(words)), "{name}: {shown}");
+        assert!(
+            case["most_lines"].as_u64().is_none_or(|most| shown.lines().count() as u64 <= most),
+            "{name}: {shown}"
+        );
     }
 }
 
@@ -115,10 +121,12 @@ fn verify_report(run: &Run, case: &Value) {
             }
         }
     }
-    for (function, verdict) in case["verdicts"].as_object().into_iter().flatten() {
-        let mut entries = elements(&report.json["functions"]).iter();
-        let entry = entries.find(|entry| entry["name"].as_str().unwrap_or("*") == function);
-        assert_eq!(&entry.unwrap()["verdict"], verdict, "{name}");
+    for (key, member) in [("verdicts", "verdict"), ("causes", "cause")] {
+        for (function, wanted) in case[key].as_object().into_iter().flatten() {
+            let mut entries = elements(&report.json["functions"]).iter();
+            let entry = entries.find(|entry| entry["name"].as_str().unwrap_or("*") == function);
+            assert_eq!(&entry.unwrap()[member], wanted, "{name}");
+        }
     }
     if let Some(path) = case["suggests"].as_str() {
         let suggests = |finding: &Value| finding["suggestions"].to_string().contains(path);
@@ -202,6 +210,11 @@ fn calling() {
 #[test]
 fn standards() {
     verify_suite("standards");
+}
+
+#[test]
+fn report() {
+    verify_suite("report");
 }
 
 /// What stays at 1 has its fault in the server, or more than one fix.

@@ -49,8 +49,14 @@ fn a_doubtful_mapping_is_not_written() {
             item(json!({"title": "A", "page": "https://a.example", "site": "https://b.example"})),
             "; or ",
         ),
-        (item(json!({"title": "A", "photo": "https://example.com/a.png"})), "no page"),
-        (item(json!({"title": "A", "self": "https://api.example.com/v1/a"})), "no page"),
+        (
+            item(json!({"title": "A", "photo": "https://example.com/a.png"})),
+            "not look like its own page",
+        ),
+        (
+            item(json!({"title": "A", "self": "https://api.example.com/v1/a"})),
+            "not look like its own page",
+        ),
     ] {
         let sandbox = Sandbox::pair(&plugin(&semantics()), response);
         let report = sandbox.report(FIX);

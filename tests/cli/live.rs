@@ -52,7 +52,7 @@ fn pinning(semantics: &Value) -> Value {
 fn a_survey_needs_no_manifest_and_calls_only_what_reads() {
     let server = handbook();
     let run = Sandbox::new().run(&at(&server, "--query travel"));
-    insta::assert_snapshot!(run.stdout);
+    insta::assert_snapshot!(run.stdout.replace(&server.url(""), "http://127.0.0.1:8000"));
     let expected = [
         r#"search {"query":"travel"}"#,
         r#"search_hits {"query":"travel"}"#,

@@ -246,3 +246,35 @@ fn the_environment_of_the_config_and_a_recorded_tool_list_are_used() {
     editor.set(MANIFEST, edited("$.results", "$.${{OTHER}}"));
     assert_eq!(editor.rules(MANIFEST), ["data-path-no-match"]);
 }
+
+#[test]
+fn the_preview_shows_the_plugin_of_a_card_with_samples_and_failures() {
+    let sandbox = Sandbox::new()
+        .with_copy("fixtures/cases/toolkit/sample-from-an-example", "bees")
+        .with_json("cards/ai-plugin.json", &plugin_with_card(&json!({"file": "card.json"})))
+        .with_json("cards/card.json", &card(&json!([])))
+        .with_json("package.json", &json!({}));
+    let mut editor = Editor::start(sandbox);
+    let preview = |editor: &mut Editor, name| {
+        let page =
+            editor.request("citecheck/preview", json!({"textDocument": {"uri": editor.uri(name)}}))
+                ["result"]
+                .clone();
+        (text(&page["html"]).to_owned(), page["isOfAPlugin"] == true)
+    };
+    let (page, is_own) = preview(&mut editor, "cards/card.json");
+    assert!(is_own && page.contains("card-blank") && !page.contains("Bee keeping"));
+    assert!(preview(&mut editor, "bees/ai-plugin.json").0.contains("Bee keeping"));
+    assert!(!preview(&mut editor, "package.json").1);
+
+    let mut editor = Editor::start(sound().with_json(CONFIG, &json!({"rule": {}})));
+    assert!(preview(&mut editor, MANIFEST).0.contains("did you mean <code>rules</code>"));
+}
+
+#[test]
+fn the_flags_that_clients_add_are_accepted() {
+    for flags in ["--stdio", "--stdio --clientProcessId=7", "--clientProcessId 7 --stdio"] {
+        let run = Sandbox::new().run(&format!("--lsp {flags}"));
+        assert_eq!((run.status, run.stderr.as_str()), (1, ""), "{flags}");
+    }
+}

@@ -28,6 +28,7 @@ mod outputs;
 mod planner;
 mod projects;
 mod recording;
+mod report;
 mod resolution;
 mod rules;
 mod samples;

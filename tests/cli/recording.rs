@@ -75,11 +75,12 @@ fn recording_changes_no_verdict() {
         let [earlier, later] = [earlier, later].map(|tool| scripted(json!({"news": tool})));
         let sandbox = Sandbox::new();
         sandbox.run(&at(&earlier, "--record saved"));
-        let plain = sandbox.report(&at(&later, "--responses saved -D unproved"));
-        assert_eq!(
-            sandbox.report(&at(&later, "--responses saved -D unproved --record saved")),
-            plain
-        );
+        let outcome = |flag| {
+            let report =
+                sandbox.report(&at(&later, &format!("--responses saved -D unproved {flag}")));
+            (report.status, report.verdicts().join(" "), report.diagnostics().to_vec())
+        };
+        assert_eq!(outcome(""), outcome("--record saved"));
     });
 }
 

@@ -96,10 +96,6 @@ fn allowing_a_rule_changes_no_verdict() {
             !allowed.rules().contains(&rule.as_str()) && !allowed.verdicts().is_empty(),
             "{rule}"
         );
-        assert_eq!(
-            allowed.json["functions"],
-            sandbox.report(&arguments).json["functions"],
-            "{rule}"
-        );
+        assert_eq!(allowed.verdicts(), sandbox.report(&arguments).verdicts(), "{rule}");
     }
 }

@@ -129,8 +129,10 @@ fn a_pinned_tool_drifts_in_its_substance_alone() {
         json!({"$schema": "x", "properties": {"a": {"type": "string"}}, "required": ["b", "a"]});
     check(json!({"name": "search", "input_schema": input, "annotations": {}, "_meta": null}))
         .assert_clean();
-    check(json!({"name": "search", "inputSchema": {"required": ["a"]}}))
-        .assert_only("tool-drift", "`inputSchema`");
+    check(json!({"name": "search", "inputSchema": {"required": ["a"]}})).assert_only(
+        "tool-drift",
+        "has made `b` optional and has removed `inputSchema.properties`",
+    );
 }
 
 #[test]
@@ -140,7 +142,7 @@ fn the_table_stays_short_for_five_hundred_functions() {
         .with_json("ai-plugin.json", &plugin_of(&functions))
         .with_json("f7.json", &results());
     insta::assert_snapshot!(sandbox.run(". f7.json --html page.html").stdout);
-    assert!(sandbox.text("page.html").contains(r#"<details class="verdict unknown">"#));
+    assert!(sandbox.text("page.html").matches(r#"<li class="verdict unknown">"#).count() == 1);
 }
 
 #[test]

@@ -12,6 +12,10 @@ export interface Report {
   /** A sentence for each thing that could not be decided. */
   not_checked: string[];
   summary: Summary;
+  /** The arguments of the command to run next. */
+  next: string[] | null;
+  /** Why something could not be checked. The exit status is then 2. */
+  error: string | null;
 }
 
 export interface Preview {
@@ -52,6 +56,10 @@ export interface FunctionVerdict {
   cause: string | null;
   clickable: number;
   items: number;
+  /** The names in its first item. */
+  fields: string[] | null;
+  /** The time of its slowest call. */
+  milliseconds: number | null;
 }
 
 /** Lines and columns count from 1, and the end is just past the last character. */

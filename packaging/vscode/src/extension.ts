@@ -32,8 +32,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
     const document = window.activeTextEditor?.document;
     const isShown = document !== undefined && isManifest(document);
     void commands.executeCommand("setContext", "citecheck.isManifest", isShown);
-    if (isShown) {
-      preview.follow(document.uri);
+    if (document?.uri.scheme === "file") {
+      void preview.follow(document.uri);
     }
   };
   const openThePreview = (file: Uri | undefined = window.activeTextEditor?.document.uri) => {

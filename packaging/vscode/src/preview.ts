@@ -27,10 +27,18 @@ export class Preview {
       this.panel = window.createWebviewPanel("citecheck.preview", "Citations", place, rights);
       this.panel.onDidDispose(() => (this.panel = undefined));
     }
-    this.follow(file);
+    this.show(file);
   }
 
-  follow(file: Uri): void {
+  /** Turns to the plugin that a file belongs to. Any other file leaves the preview as it is. */
+  async follow(file: Uri): Promise<void> {
+    const page = this.panel && (await this.server.preview(file).catch(() => undefined));
+    if (page?.isOfAPlugin) {
+      this.show(file);
+    }
+  }
+
+  private show(file: Uri): void {
     this.file = file;
     this.refresh();
   }
@@ -51,9 +59,9 @@ export class Preview {
       return;
     }
     // A request fails while the server restarts, and the restart asks for the page again.
-    const html = await this.server.preview(file).catch(() => undefined);
+    const page = await this.server.preview(file).catch(() => undefined);
     if (panel === this.panel && file === this.file) {
-      panel.webview.html = html ?? NO_PAGE;
+      panel.webview.html = page?.html ?? NO_PAGE;
     }
   }
 }

@@ -8,6 +8,11 @@ import { findBinary } from "./binary";
 // A recording with another extension is checked too, but only as it is saved.
 const FILES = "**/*.{json,jsonl,yaml,yml,sse,http,txt}";
 
+interface Page {
+  html: string;
+  isOfAPlugin: boolean;
+}
+
 export class Server {
   private readonly checked = new EventEmitter<void>();
   /** It fires after each check, once a preview has been asked for. */
@@ -40,12 +45,12 @@ export class Server {
     }
   }
 
-  async preview(file: Uri): Promise<string | undefined> {
+  async preview(file: Uri): Promise<Page | undefined> {
     const client = await this.start();
-    const page = await client?.sendRequest<{ html: string } | null>("citecheck/preview", {
+    const page = await client?.sendRequest<Page | null>("citecheck/preview", {
       textDocument: { uri: file.toString() },
     });
-    return page?.html;
+    return page ?? undefined;
   }
 
   private async launch(): Promise<LanguageClient | undefined> {

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { log } from "node:console";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { argv } from "node:process";
@@ -49,7 +49,7 @@ async function useTheExtension(page) {
   }
   await keyboard.type(".");
   await page.locator(".suggest-widget .focused", { hasText: "$.html_url" }).waitFor();
-  await preview.getByText("invalid-jsonpath").waitFor();
+  await preview.getByText("invalid-jsonpath").first().waitFor();
   await passed("completion");
   await keyboard.press("Enter");
   await preview.getByText("2 of 2 citations clickable").waitFor();
@@ -71,6 +71,36 @@ async function useTheExtension(page) {
   await passed("hover");
 }
 
+/** Two plugins, of which one has a card in a file, and no recording. */
+function writeTwoPlugins(folder) {
+  const fixtures = join(import.meta.dirname, "../../../fixtures");
+  cpSync(join(fixtures, "cases/toolkit/sample-from-an-example"), folder, { recursive: true });
+  const manifest = JSON.parse(readFileSync(join(folder, "ai-plugin.json"), "utf8"));
+  manifest.functions[0].capabilities.response_semantics.static_template = { file: "card.json" };
+  writeFileSync(join(folder, "card-plugin.json"), JSON.stringify(manifest, null, 2));
+  const body = [{ type: "TextBlock", text: "A card about ${title}" }];
+  writeFileSync(join(folder, "card.json"), JSON.stringify({ type: "AdaptiveCard", version: "1.5", body }, null, 2));
+}
+
+async function followACardInTheDark(page) {
+  const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await page.getByRole("treeitem", { name: "ai-plugin.json" }).click();
+  await page.getByRole("button", { name: "Open Citation Preview" }).click();
+  await preview.getByText("A sample, not a real response").waitFor();
+  await page.getByRole("treeitem", { name: "card.json" }).click();
+  await preview.getByText("A card about Bee keeping").waitFor();
+
+  await page.keyboard.press("F1");
+  await page.keyboard.type("Toggle between Light/Dark Themes");
+  await page.locator(".quick-input-list").getByText("Toggle between Light/Dark Themes").first().click();
+  const body = preview.locator("body.vscode-dark");
+  assert.equal(await body.evaluate((it) => it.ownerDocument.defaultView.getComputedStyle(it).colorScheme), "dark");
+  log("passed: a card in the dark");
+  if (screenshots) {
+    await page.screenshot({ path: join(screenshots, "dark.png") });
+  }
+}
+
 const scratch = mkdtempSync(join(tmpdir(), "citecheck-"));
 const [project, trace] = [join(scratch, "handbook"), join(scratch, "trace")];
 try {
@@ -85,6 +115,8 @@ try {
       }
       throw error;
     }
+    writeTwoPlugins(join(scratch, "library"));
+    await followACardInTheDark(await open(join(scratch, "library")));
   });
   assert(!existsSync(trace), "the binary of an untrusted workspace was started");
 } finally {

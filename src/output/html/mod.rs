@@ -4,14 +4,17 @@
 mod card;
 mod markdown;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
 
 use super::escape::{flowing, printable};
+use super::groups::FindingGroup;
+use super::rows::{self, Row};
+use super::summary;
 use super::window::Window;
-use super::{summary, verdicts};
-use crate::check::{Diagnostic, Judgement, Preview, Report, Shown, Verdict};
+use crate::check::{Diagnostic, Judgement, Preview, Report, Shown};
 use crate::manifest::Field;
 use crate::resolve::{Status, link};
 use crate::source::secret;
@@ -23,28 +26,36 @@ const MOST_CITATIONS: usize = 100;
 #[template(path = "page.html", config = "src/output/html/askama.toml")]
 struct Page {
     summary: String,
-    /// There is a group for each verdict, unless only one tool was checked.
-    groups: Vec<VerdictGroup>,
-    has_several_manifests: bool,
-    sections: Vec<Section>,
+    next_step: Option<(String, Option<Vec<String>>)>,
+    failures: Vec<Vec<String>>,
+    /// There are none if only one tool was checked.
+    rows: Vec<PageRow>,
+    functions: Vec<FunctionSection>,
+    /// These are about no one function.
     findings: Vec<PageFinding>,
 }
 
-struct VerdictGroup {
+struct PageRow {
     verdict: &'static str,
-    /// A long group starts folded.
-    is_open: bool,
-    rows: Vec<Row>,
+    reason: Vec<String>,
+    /// A plugin is named where there are several. Each name has the number of its section.
+    plugins: Vec<(Option<String>, Vec<(usize, String)>)>,
 }
 
-struct Row {
+struct FunctionSection {
+    number: usize,
     name: String,
-    manifest: String,
-    reason: String,
+    manifest: Option<String>,
+    verdict: &'static str,
+    reason: Vec<String>,
+    responses: Vec<ResponseSection>,
+    findings: Vec<PageFinding>,
+    /// Each is the rule of a finding that stands with another function, and that function's number.
+    shared_findings: Vec<(&'static str, usize)>,
 }
 
-struct Section {
-    function: String,
+struct ResponseSection {
+    is_sample: bool,
     route: String,
     flyouts: Vec<Flyout>,
     more: usize,
@@ -73,52 +84,108 @@ struct PageFinding {
     /// Before the mark, the mark, and after it.
     snippet: Option<[String; 3]>,
     label: Vec<String>,
+    elsewhere: Option<Vec<String>>,
     suggestions: Vec<Vec<String>>,
 }
 
 pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
-    let mut diagnostics: Vec<_> = report.diagnostics.iter().collect();
-    diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
+    let mut groups = FindingGroup::all(report);
+    groups.sort_by_key(|group| std::cmp::Reverse(group.first.level));
+    let names_plugins = report.manifests > 1;
+    let mut functions: Vec<_> = report
+        .judgements
+        .iter()
+        .enumerate()
+        .map(|(number, it)| function(number, it, names_plugins))
+        .collect();
+    let judgements = report.judgements.iter().enumerate();
+    let numbers: HashMap<_, _> = judgements
+        .rev()
+        .map(|(number, it)| ((it.manifest.as_deref(), it.name.as_deref()), number))
+        .collect();
+
+    for preview in &report.previews {
+        if let Some(&number) =
+            numbers.get(&(preview.manifest.as_deref(), preview.function.as_deref()))
+        {
+            functions[number].responses.push(response(preview));
+        }
+    }
+    let mut findings = Vec::new();
+    for group in &groups {
+        let number_of = |found: &Diagnostic| {
+            let manifest = found.manifest.as_ref().map(|manifest| manifest.name.as_str());
+            let only = (report.judgements.len() == 1).then_some(0);
+            numbers.get(&(manifest, found.function.as_deref())).copied().or(only)
+        };
+        let Some(home) = number_of(group.first) else {
+            findings.push(finding(group));
+            continue;
+        };
+        functions[home].findings.push(finding(group));
+        for other in group.members().filter_map(number_of).filter(|other| *other != home) {
+            functions[other].shared_findings.push((group.first.rule.name, home));
+        }
+    }
+    functions.sort_by_key(|function| report.judgements[function.number].verdict);
+
+    let rows = if functions.len() > 1 { Row::all(report) } else { Vec::new() };
     let page = Page {
-        summary: summary::line(report),
-        groups: groups(report),
-        has_several_manifests: report.manifests > 1,
-        sections: report.previews.iter().map(section).collect(),
-        findings: diagnostics.into_iter().map(finding).collect(),
+        summary: if functions.is_empty() && !report.failures.is_empty() {
+            "nothing could be checked".to_owned()
+        } else {
+            summary::line(report, &groups)
+        },
+        next_step: summary::next_step(report),
+        failures: report
+            .failures
+            .iter()
+            .map(|failure| pieces(&printable(&failure.to_string())))
+            .collect(),
+        rows: rows.iter().map(|it| row(it, names_plugins)).collect(),
+        functions,
+        findings,
     };
     page.write_into(&mut output)
 }
 
-fn groups(report: &Report) -> Vec<VerdictGroup> {
-    const MOST_OPEN_ROWS: usize = 12;
-    let row = |judgement: &Judgement| Row {
-        name: verdicts::name(judgement),
-        manifest: printable(judgement.manifest.as_deref().unwrap_or_default()),
-        reason: printable(&judgement.explanation()),
+fn row(row: &Row, names_plugins: bool) -> PageRow {
+    let plugin = |functions: &[(usize, &Judgement)]| {
+        let manifest = functions[0].1.manifest.as_deref().filter(|_| names_plugins);
+        (
+            manifest.map(printable),
+            functions.iter().map(|(number, it)| (*number, rows::name(it))).collect(),
+        )
     };
-    let mut groups = Vec::new();
-    for verdict in Verdict::ALL {
-        let rows: Vec<_> =
-            report.judgements.iter().filter(|it| it.verdict == verdict).map(row).collect();
-        if !rows.is_empty() && report.judgements.len() > 1 {
-            groups.push(VerdictGroup {
-                verdict: verdict.name(),
-                is_open: rows.len() <= MOST_OPEN_ROWS,
-                rows,
-            });
-        }
+    PageRow {
+        verdict: row.verdict.name(),
+        reason: pieces(&row.reason()),
+        plugins: row.by_plugin().map(plugin).collect(),
     }
-    groups
 }
 
-fn section(preview: &Preview) -> Section {
-    Section {
-        function: printable(preview.function.as_deref().unwrap_or("any tool")),
-        route: printable(&format!(
-            "{} · {}",
-            preview.manifest.as_deref().unwrap_or("no manifest"),
-            preview.route()
-        )),
+fn function(number: usize, judgement: &Judgement, names_plugins: bool) -> FunctionSection {
+    FunctionSection {
+        number,
+        name: rows::name(judgement),
+        manifest: judgement.manifest.as_deref().filter(|_| names_plugins).map(printable),
+        verdict: judgement.verdict.name(),
+        reason: pieces(&printable(&judgement.explanation())),
+        responses: Vec::new(),
+        findings: Vec::new(),
+        shared_findings: Vec::new(),
+    }
+}
+
+/// Every second piece stood between backticks.
+fn pieces(text: &str) -> Vec<String> {
+    text.split('`').map(str::to_owned).collect()
+}
+
+fn response(preview: &Preview) -> ResponseSection {
+    ResponseSection {
+        is_sample: preview.is_sample,
+        route: printable(&preview.route()),
         flyouts: preview
             .shown()
             .take(MOST_CITATIONS)
@@ -152,17 +219,17 @@ fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout 
     }
 }
 
-fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> PageFinding {
+fn finding(group: &FindingGroup) -> PageFinding {
+    let Diagnostic { rule, level, finding, .. } = group.first;
     let span = &finding.primary.span;
     let snippet = finding.shows_snippet.then(|| {
-        let window = Window::around(span);
+        let window = Window::on_the_record(span, Window::WIDEST);
         let (text, mark) = (&window.text, window.range_of(span));
         let before =
             if text.contains('\n') { &text[..mark.start] } else { text[..mark.start].trim_start() };
         [before, &text[mark.clone()], &text[mark.end..]].map(str::to_owned)
     });
-    // Every second piece stood between backticks.
-    let pieces = |text: &str| printable(text).split('`').map(str::to_owned).collect();
+    let pieces = |text: &str| pieces(&printable(text));
     PageFinding {
         level: level.name(),
         rule: rule.name,
@@ -171,6 +238,7 @@ fn finding(Diagnostic { rule, level, finding, .. }: &Diagnostic) -> PageFinding 
         help: pieces(&finding.help),
         snippet,
         label: pieces(&finding.primary.text),
+        elsewhere: group.elsewhere().as_deref().map(pieces),
         suggestions: finding.fixes.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }
 }

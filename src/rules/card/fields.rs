@@ -76,6 +76,13 @@ fn advice(group: &FaultGroup, meant: &[String], resolved: &ResolvedReply) -> Str
     if let Some(bare) = name.strip_prefix("$.") {
         return format!("a card has no JSONPath; write {}", quote(format!("${{{bare}}}")));
     }
+    if let Some(counted) = name.strip_suffix(".length") {
+        let function = if first.item.text_of(counted).is_some() { "length" } else { "count" };
+        return format!(
+            "a card has no `.length`; write {}",
+            quote(format!("{function}({counted})"))
+        );
+    }
     match meant {
         [outer] if outer.starts_with("$root") && !name.starts_with("$root") => {
             format!("inside `$data`, the item's field is {}", quote(outer))

@@ -6,7 +6,7 @@ use crate::json::{Document, Node};
 use crate::manifest::Mapping;
 use crate::resolve::RESULTS_ALIASES;
 use crate::rules::ResolvedReply;
-use crate::suggest::Proposal;
+use crate::suggest::{self, Proposal};
 
 /// A fault of the server shows in the first few.
 const LOOKED_AT: usize = 20;
@@ -44,7 +44,7 @@ fn member_with_the_items<'a>(resolved: &ResolvedReply, payload: Node<'a>) -> Opt
         let has_no_record = resolved.resolution.resolved_fields() == 0;
         if Some(key) == first_name
             || has_no_record
-                && (RESULTS_ALIASES.contains(&key) || is_citable(inner.root(), mapping))
+                && (RESULTS_ALIASES.contains(&key) || has_records(inner.root(), mapping))
         {
             return Some(member);
         }
@@ -58,7 +58,12 @@ fn held_json(string: Node) -> Option<Document> {
     (value.is_object() || value.is_array() || held_json(inner.root()).is_some()).then_some(inner)
 }
 
-fn is_citable(payload: Node, mapping: &Mapping) -> bool {
+fn has_records(payload: Node, mapping: &Mapping) -> bool {
     let is_cited = |mapping| Proposal::new(mapping, &[payload]).score.clickable > 0;
-    is_cited(mapping.clone()) || is_cited(Mapping::default())
+    let has_a_list = || {
+        suggest::data_paths(mapping, &[payload])
+            .best()
+            .is_some_and(|best| best.score.has_list && best.score.items > 0)
+    };
+    is_cited(mapping.clone()) || is_cited(Mapping::default()) || has_a_list()
 }

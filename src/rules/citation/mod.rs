@@ -3,6 +3,7 @@
 pub mod fields;
 pub mod hosts;
 pub mod links;
+pub mod markup;
 pub mod root;
 pub mod title;
 pub mod unfilled;

@@ -4,10 +4,10 @@ use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
-use crate::resolve::Citation;
 use crate::resolve::link::{Defect, Link};
+use crate::resolve::{Citation, FieldOutcome};
 use crate::rules::advice::{self, Advice};
-use crate::rules::faulty::place;
+use crate::rules::faulty::{FaultyCitations, place};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 use crate::suggest::{self, Score};
 
@@ -41,15 +41,31 @@ fn missing(resolved: &ResolvedReply, sink: &mut Sink) {
         }
         (Some(properties), None) => {
             let message = format!("{not_clickable}, because `url` is not mapped");
-            Finding::new(message, properties.key_span(), help)
-                .labelled("with these mapped, no alias fills the gap")
+            Finding::new(message, properties.key_span(), help).labelled(
+                "`url` is missing here. When `properties` is set, Copilot does not guess it",
+            )
         }
         (_, Some(url)) if faulty.is_all() => {
             faulty.finding(not_clickable, help, gap).also(url.span(), "mapped here")
         }
         _ => faulty.finding(not_clickable, help, gap),
     };
-    sink.report(finding.with_fixes(fixes));
+    sink.report(finding.caused_by(missing_cause(resolved, &faulty)).with_fixes(fixes));
+}
+
+/// "`$.url` is null on 2 of 3 items".
+fn missing_cause(resolved: &ResolvedReply, faulty: &FaultyCitations) -> String {
+    let extent = faulty.extent();
+    let outcome = faulty.first().fields[Field::Url];
+    match (resolved.tool.mapping.fields[Field::Url].valid(), outcome) {
+        _ if super::are_wrong_items(resolved) => {
+            "the records with links are not the items".to_owned()
+        }
+        (Some(path), FieldOutcome::NoMatch) => format!("{} is missing on {extent}", quote(path)),
+        (Some(path), _) => format!("{} {} on {extent}", quote(path), outcome.problem()),
+        (None, FieldOutcome::Unmapped) => "`properties` maps no `url`".to_owned(),
+        (None, _) => format!("`url` and its aliases are missing on {extent}"),
+    }
 }
 
 fn missing_advice(resolved: &ResolvedReply, first: &Citation) -> Advice {
@@ -76,6 +92,8 @@ fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
         format!("{item} has a link in {}; ", name(path))
     } else if let Some(path) = suggest::link_in_a_text(first.item) {
         format!("{item} has a link inside the text of {}, and no path can cut it out; ", name(path))
+    } else if let Some(link) = advice::link_that_the_card_builds(resolved.tool) {
+        format!("{link}; ")
     } else {
         String::new()
     };
@@ -100,7 +118,8 @@ pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
     let is_alias = Field::Url.aliases().contains(&without_root(best.path(Field::Url)?.as_str()));
     let advice = match resolved.resolution.mode {
         _ if !best.score.is_for_readers() => {
-            ", but that looks like no page of the item; have the server return one".to_owned()
+            ", but that does not look like its own page; have the server return a link to that"
+                .to_owned()
         }
         Mode::Explicit => format!(": {}", advice::proofs(&proposals, resolved.tool.mapping)?),
         Mode::Inferred if is_alias => {
@@ -140,16 +159,37 @@ fn invalid(resolved: &ResolvedReply, sink: &mut Sink) {
     if let Some(alias) = faulty.first().fields[Field::Url].alias() {
         message += &format!("; of the aliases, `{alias}` won");
     }
-    let mut advice = Advice::in_words(advice(defect));
+    let with_its_base = (defect == Defect::Relative).then(|| with_a_base(faulty.first())).flatten();
+    let mut advice = Advice::in_words(with_its_base.unwrap_or_else(|| advice(defect).to_owned()));
     if let Some(other) = other_link(resolved) {
         advice = Advice { help: format!("{}. Also, {}", advice.help, other.help), ..other };
     }
     let finding = faulty.finding(message, advice.help, |citation| {
         super::mark_link(citation, defect_of(citation).map_or("", Defect::problem))
     });
+    let cause = format!("the URL {} on {}", defect.problem(), faulty.extent());
     sink.report(
-        finding.also(resolved.tool.span_of(Key::URL), "mapped here").with_fixes(advice.fixes),
+        finding
+            .caused_by(cause)
+            .also(resolved.tool.span_of(Key::URL), "mapped here")
+            .with_fixes(advice.fixes),
     );
+}
+
+/// The base may have a path, as Confluence's `/wiki`, so the host alone would give a broken link.
+fn with_a_base(citation: &Citation) -> Option<String> {
+    let base =
+        suggest::base_address(citation.item).or_else(|| suggest::base_address(citation.payload))?;
+    let joined = format!(
+        "{}/{}",
+        base.as_str()?.trim_end_matches('/'),
+        citation.url()?.trim_start_matches('/')
+    );
+    Some(format!(
+        "have the server put {} before it, as in {}; no JSONPath can join two values",
+        quote(place(base, citation.payload)),
+        quote(joined)
+    ))
 }
 
 fn defect_of(citation: &Citation) -> Option<Defect> {
@@ -161,12 +201,15 @@ fn defect_of(citation: &Citation) -> Option<Defect> {
 
 fn advice(defect: Defect) -> &'static str {
     match defect {
-        Defect::Relative => "have the server put `https://` and the host before it",
+        Defect::Relative => "have the server put the site's whole base address before it",
         Defect::NoScheme => "have the server start it with `https://`",
         Defect::OtherScheme => "have the server return the `https://` address of a page",
         Defect::Markdown => "have the server return the bare address",
         Defect::Template => {
             "have the server fill in the value, as an f-string or a template literal does"
+        }
+        Defect::Base64 => {
+            "have the server decode it, or add a field with the plain address to the index; no manifest can fix this"
         }
         Defect::Malformed => {
             "have the server return an address that starts with `https://` and a host"

@@ -58,13 +58,14 @@ fn no_answer(resolved: &ResolvedReply, sink: &mut Sink) {
 
 /// `words` are the server's own.
 fn failure(event: &str, words: Option<String>, span: Span) -> Finding {
-    let Some(words) = words else { return Finding::new(event, span, help(event)) };
+    let Some(words) = words else { return Finding::new(event, span, help(event, "")) };
     let message = format!("{event}: {}", shorten(&words, 200));
-    Finding::new(message, span, help(&format!("{event} {words}")))
+    Finding::new(message, span, help(event, &words))
 }
 
-fn help(failure: &str) -> &'static str {
-    let failure = failure.to_lowercase();
+fn help(event: &str, words: &str) -> &'static str {
+    // A status inside the server's words is that of another service, which the server has called.
+    let failure = format!("{event} {}", words.replace("HTTP 4", "")).to_lowercase();
     let known = [
         ("http 406", "send `Accept: application/json, text/event-stream`"),
         ("not acceptable", "send `Accept: application/json, text/event-stream`"),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::paths::RECORD_AGAIN;
 use crate::diagnostic::Finding;
-use crate::diagnostic::wording::{quote, quote_all};
+use crate::diagnostic::wording::{list, quote, quote_all};
 use crate::json::Node;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
@@ -20,6 +20,8 @@ pub static TOOL_DRIFT: Rule = Rule {
     ..Rule::WARNING
 };
 
+const MOST_DIFFERENCES: usize = 3;
+
 /// Each has the spelling of the protocol first, and then that of Python's clients.
 const COMPARED: [&[&str]; 4] = [
     &["inputSchema", "input_schema"],
@@ -32,17 +34,23 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(listed), Some(pinned)) = (schema.entry, schema.pinned) else { return };
     let value =
         |tool: Node, spellings| tool.filled(spellings).map_or(Value::Null, |it| essence(it.value));
-    let differing: Vec<_> = COMPARED
-        .into_iter()
-        .filter(|spellings| {
-            !agree(&value(pinned.node(), spellings), &value(listed.node(), spellings))
-        })
-        .collect();
-    let Some(first) = differing.first() else { return };
-    let members = quote_all(differing.iter().map(|spellings| spellings[0]), "and");
+    let mut differences = Vec::new();
+    let mut first = None;
+    for spellings in COMPARED {
+        compare(
+            &value(pinned.node(), spellings),
+            &value(listed.node(), spellings),
+            spellings[0],
+            &mut differences,
+        );
+        first = first.or((!differences.is_empty()).then_some(spellings));
+    }
+    let Some(first) = first else { return };
+    differences.truncate(MOST_DIFFERENCES);
+
     let place = |tool: Node, name: Node| tool.filled(first).map_or(name.span(), Node::key_span);
     let finding = Finding::new(
-        format!("the pinned {} differs from the server's in {members}", quote(pinned.name)),
+        format!("{} is pinned, but the server {}", quote(pinned.name), list(differences, "and")),
         place(pinned.node(), pinned.name_node),
         "copy the tool from the server's list again",
     );
@@ -75,18 +83,40 @@ fn essence(value: &Value) -> Value {
     if kept.is_empty() { Value::Null } else { kept.into() }
 }
 
-/// A placeholder in the manifest may become anything.
-fn agree(pinned: &Value, listed: &Value) -> bool {
-    match (pinned, listed) {
-        (Value::String(text), _) if placeholder::is_in(text) => true,
-        (Value::Object(pinned), Value::Object(listed)) => {
-            pinned.len() == listed.len()
-                && pinned.iter().all(|(key, own)| listed.get(key).is_some_and(|it| agree(own, it)))
-        }
-        (Value::Array(pinned), Value::Array(listed)) => {
-            pinned.len() == listed.len()
-                && pinned.iter().zip(listed).all(|(own, it)| agree(own, it))
-        }
-        _ => pinned == listed,
+/// Adds each difference below `route`, in words that follow "the server".
+fn compare(pinned: &Value, listed: &Value, route: &str, differences: &mut Vec<String>) {
+    if route == "inputSchema.required" {
+        return compare_required(pinned, listed, differences);
     }
+    match (pinned, listed) {
+        // A placeholder in the manifest may become anything.
+        (Value::String(text), _) if placeholder::is_in(text) => {}
+        (Value::Object(own), Value::Object(others)) => {
+            for key in own.keys().chain(others.keys().filter(|key| !own.contains_key(*key))) {
+                compare(&pinned[key], &listed[key], &format!("{route}.{key}"), differences);
+            }
+        }
+        (Value::Array(own), Value::Array(others)) if own.len() == others.len() => {
+            for (index, (own, other)) in own.iter().zip(others).enumerate() {
+                compare(own, other, &format!("{route}[{index}]"), differences);
+            }
+        }
+        _ if pinned == listed => {}
+        (Value::Null, _) => differences.push(format!("has added {}", quote(route))),
+        (_, Value::Null) => differences.push(format!("has removed {}", quote(route))),
+        _ => differences.push(format!("has changed {} to {}", quote(route), quote(listed))),
+    }
+}
+
+/// A new required argument comes first, since every call without it fails.
+fn compare_required(pinned: &Value, listed: &Value, differences: &mut Vec<String>) {
+    let only_in = |one: &Value, other: &Value| {
+        let is_shared = |name: &&Value| other.as_array().is_some_and(|names| names.contains(name));
+        let names = one.as_array().into_iter().flatten().filter(|name| !is_shared(name));
+        Some(quote_all(names.filter_map(Value::as_str), "and")).filter(|names| !names.is_empty())
+    };
+    if let Some(names) = only_in(listed, pinned) {
+        differences.insert(0, format!("now requires {names}"));
+    }
+    differences.extend(only_in(pinned, listed).map(|names| format!("has made {names} optional")));
 }

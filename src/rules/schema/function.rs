@@ -75,10 +75,7 @@ fn unclaimed(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
         return;
     }
     let help = match list {
-        Some(_) => format!(
-            "add {} to the `run_for_functions` of its runtime",
-            quote(format!("\"{name}\""))
-        ),
+        Some(_) => format!("add {} to the `run_for_functions` of its runtime", quote(name)),
         None => "add a runtime to `runtimes`".to_owned(),
     };
     let finding =

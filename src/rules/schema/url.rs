@@ -2,9 +2,10 @@
 
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Impact};
+use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema, advice, fixes};
-use crate::suggest::names;
+use crate::suggest::{self, names};
 
 pub static URL_NOT_MAPPED: Rule = Rule {
     name: "url-not-mapped",
@@ -12,7 +13,7 @@ pub static URL_NOT_MAPPED: Rule = Rule {
     explanation: "Once `properties` maps a field, Copilot infers none of the others, and a \
         citation without a URL is dead. The finding names the likely link in the function's \
         schema, if there is one. With a response, `missing-url` speaks instead. For a function \
-        whose result has no page, use `ignore` in `citecheck.json`.",
+        whose result has no page, list it under `uncited` in `citecheck.json`.",
     checks: &[Check::Tool(check)],
     impact: Impact::Dead,
     is_only_for_sources: true,
@@ -37,11 +38,30 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             "as a guess from the schema, add {}, if that is the item's own page",
             advice::entry(Key::URL, path)
         ),
-        None => r#"return a link for each item, and map it, as in `"url": "$.url"`"#.to_owned(),
+        None => without_a_likely_link(tool, schema),
     };
     let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
     let finding = Finding::new(message, properties.key_span(), help);
     sink.report(finding.with_fixes(fixes::drafted(tool, &links)));
+}
+
+fn without_a_likely_link(tool: &Tool, schema: &ToolSchema) -> String {
+    const RETURN_ONE: &str = r#"return a link for each item, and map it, as in `"url": "$.url"`"#;
+    let mut lists = suggest::data_paths(tool.mapping, &schema.sample());
+    lists.retain(|list| {
+        let name = list.mapping.data_path.valid().and_then(JsonPath::last_name).unwrap_or_default();
+        list.score.is_for_readers() && !names::is_aside(name) && !names::is_parts(name)
+    });
+    if let Some(list) = lists.best() {
+        let entries = advice::entries(&list.mapping.changes_from(tool.mapping));
+        return format!(
+            "the schema has links in other records; as a guess, cite those with {entries}"
+        );
+    }
+    match advice::link_that_the_card_builds(tool) {
+        Some(link) => format!("{link}; {RETURN_ONE}"),
+        None => RETURN_ONE.to_owned(),
+    }
 }
 
 pub static NULLABLE_URL: Rule = Rule {

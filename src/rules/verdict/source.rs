@@ -3,7 +3,6 @@
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
-use crate::source::Origin;
 
 pub static NOTHING_TO_CITE: Rule = Rule {
     name: "nothing-to-cite",
@@ -28,10 +27,7 @@ fn check(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
         (_, Some(_)) => "if it should be cited, return a link for it as `url`, and map that",
         (_, None) => "if it should be cited, return a link for it as `url`",
     };
-    let finding = Finding::new(message, node.span(), help);
-    // A server's list of tools is not a file to edit.
-    let is_in_a_file = node.span().source.origin != Origin::Server;
-    sink.report(if is_in_a_file { finding } else { finding.without_snippet() });
+    sink.report(Finding::new(message, node.span(), help));
 }
 
 /// Why a tool is not a source.
@@ -76,6 +72,17 @@ impl SourceEvidence {
 }
 
 impl NoSource {
+    /// What several such tools are, in a list.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Declared => "listed under `uncited`",
+            Self::Hidden => "hidden tools",
+            Self::Action => "actions",
+            Self::Widget => "widget tools",
+            Self::Status => "status tools",
+        }
+    }
+
     pub fn reason(self) -> &'static str {
         match self {
             Self::Declared => "the config lists it under `uncited`",

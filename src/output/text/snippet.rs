@@ -1,12 +1,18 @@
 //! A finding in rustc's manner.
 
+use std::rc::Rc;
+
 use annotate_snippets::{AnnotationKind, Group, Level as Heading, Origin, Renderer, Snippet};
 use owo_colors::OwoColorize;
 
-use super::escape::printable;
-use super::window::Window;
-use crate::check::Diagnostic;
+use unicode_width::UnicodeWidthStr;
+
 use crate::diagnostic::{Edit, Fix, Label, Level};
+use crate::output::escape::printable;
+use crate::output::groups::FindingGroup;
+use crate::output::window::Window;
+use crate::output::wrap;
+use crate::source;
 
 /// Windows are already short, so the renderer must not cut them again.
 const WIDTH: usize = 1000;
@@ -14,44 +20,70 @@ const WIDTH: usize = 1000;
 /// off at this character, which `printable` keeps out of all other text.
 const END_OF_PLACE: char = '\u{85}';
 
-pub fn render(diagnostic: &Diagnostic) -> String {
+/// The line numbers and the frame take at most this many columns.
+const GUTTER: usize = 9;
+
+pub fn render(findings: &FindingGroup, width: usize) -> String {
+    let diagnostic = findings.first;
     let finding = &diagnostic.finding;
     let heading = match diagnostic.level {
         Level::Error => Heading::ERROR,
         Level::Warning => Heading::WARNING,
         Level::Note | Level::Off => Heading::NOTE,
     };
-    let mut group = Group::with_title(
-        heading.primary_title(printable(&finding.message)).id(diagnostic.rule.name),
-    );
-    for (window, labels) in windows(finding.labels()) {
-        let place = printable(&labels[0].span.to_string());
+    let wrapped = |text: &str, label: &str| {
+        wrap::lines(&printable(text), width.saturating_sub(label.len() + GUTTER + 2)).join("\n")
+    };
+    let title = heading
+        .primary_title(wrapped(&finding.message, diagnostic.rule.name))
+        .id(diagnostic.rule.name);
+    let mut group = Group::with_title(title);
+
+    let mut notes = Vec::new();
+    for (window, labels) in windows(finding.labels(), width - GUTTER) {
+        let span = &labels[0].span;
+        let place = if window.is_of_a_reply() {
+            printable(&span.source.name)
+        } else {
+            printable(&span.to_string())
+        };
         if !finding.shows_snippet {
             group = group.element(Origin::path(place));
             continue;
         }
-        let annotations = labels.iter().map(|label| {
-            let kind = if std::ptr::eq(*label, &finding.primary) {
+        let mut annotations = Vec::new();
+        for label in labels {
+            let kind = if std::ptr::eq(label, &finding.primary) {
                 AnnotationKind::Primary
             } else {
                 AnnotationKind::Context
             };
-            kind.span(window.range_of(&label.span))
-                .label((!label.text.is_empty()).then(|| printable(&label.text)))
-        });
+            let range = window.range_of(&label.span);
+            let mut text = Some(printable(&label.text)).filter(|text| !text.is_empty());
+            let column = window.text[..range.end].lines().last().map_or(0, str::width);
+            // A label that does not fit beside its mark goes below the snippet.
+            let moved = text.take_if(|text| GUTTER + column + text.width() >= width);
+            notes.extend(moved.filter(|_| kind == AnnotationKind::Primary));
+            annotations.push(kind.span(range).label(text));
+        }
         let snippet =
-            Snippet::source(window.text.clone()).line_start(window.span.start().line).fold(false);
+            Snippet::source(window.text.clone()).line_start(window.first_line()).fold(false);
         group =
             group.element(snippet.path(format!("{place}{END_OF_PLACE}")).annotations(annotations));
     }
-    group = group.element(Heading::HELP.message(printable(&finding.help)));
+
+    for note in notes.into_iter().chain(findings.elsewhere()) {
+        group = group.element(Heading::NOTE.message(wrapped(&note, "note")));
+    }
+    group = group.element(Heading::HELP.message(wrapped(&finding.help, "help")));
     if let Some(fix) = &finding.fixes.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
     }
     for suggestion in &finding.fixes.suggestions {
-        let words = printable(&suggestion.in_words());
+        let words = wrapped(&suggestion.in_words(), "suggestion");
         group = group.element(Heading::HELP.with_name("suggestion").message(words));
     }
+
     let rendered = Renderer::styled().term_width(WIDTH).render(&[group]);
     rendered
         .lines()
@@ -61,12 +93,24 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 }
 
 /// Labels that are close together share a window.
-fn windows<'f>(labels: impl Iterator<Item = &'f Label>) -> Vec<(Window, Vec<&'f Label>)> {
-    let mut windows: Vec<(Window, Vec<_>)> = Vec::new();
+fn windows<'f>(
+    labels: impl Iterator<Item = &'f Label>,
+    width: usize,
+) -> Vec<(Window, Vec<&'f Label>)> {
+    let mut windows: Vec<(Window, Vec<&Label>)> = Vec::new();
     for label in labels {
+        // One record of a reply shows its fault as well as three.
+        let is_a_reply = label.span.source.origin == source::Origin::Server;
+        if is_a_reply
+            && windows
+                .iter()
+                .any(|(_, shown)| Rc::ptr_eq(&shown[0].span.source, &label.span.source))
+        {
+            continue;
+        }
         match windows.iter_mut().find(|(window, _)| window.holds(&label.span)) {
             Some((_, labels)) => labels.push(label),
-            None => windows.push((Window::around(&label.span), vec![label])),
+            None => windows.push((Window::on_the_record(&label.span, width), vec![label])),
         }
     }
     windows
@@ -84,7 +128,7 @@ fn changed_lines(fix: &Fix) -> String {
     let mut rest = &shown[..shown.len().min(MOST_LINES + 1)];
     while let Some(edit) = rest.first() {
         let span_of = |edit: &Edit| fix.source.span(edit.range.clone());
-        let before = Window::around(&span_of(edit));
+        let before = Window::around(&span_of(edit), Window::WIDEST);
         // Edits of one line are shown together.
         let together =
             1 + rest[1..].iter().take_while(|other| before.holds(&span_of(other))).count();

@@ -1,0 +1,52 @@
+//! One cause in many places, which text and HTML show and count once.
+
+use std::collections::HashMap;
+
+use crate::check::{Diagnostic, Report};
+use crate::diagnostic::wording::{list, quote, without_name};
+
+pub struct FindingGroup<'r> {
+    pub first: &'r Diagnostic,
+    pub others: Vec<&'r Diagnostic>,
+}
+
+impl<'r> FindingGroup<'r> {
+    /// Findings of one plugin share a group if they differ only in their function and their place.
+    pub fn all(report: &'r Report) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        let mut indexes = HashMap::new();
+        for found in &report.diagnostics {
+            let (finding, function) = (&found.finding, found.function.as_deref());
+            let file = &found.manifest.as_ref().unwrap_or(&finding.primary.span.source).name;
+            // The replies of a server without a manifest have a name each, and one author.
+            let plugin = (found.manifest.is_some() || function.is_none()).then_some(file);
+            let key = (
+                found.rule.name,
+                plugin,
+                finding.cause_for(function),
+                without_name(&finding.help, function),
+            );
+            let index = *indexes.entry(key).or_insert(groups.len());
+            match groups.get_mut(index) {
+                Some(group) => group.others.push(found),
+                None => groups.push(Self { first: found, others: Vec::new() }),
+            }
+        }
+        groups
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &'r Diagnostic> {
+        [self.first].into_iter().chain(self.others.iter().copied())
+    }
+
+    /// "the same for `a` and `b`": the other functions, or else the other places.
+    pub fn elsewhere(&self) -> Option<String> {
+        let place = |found: &&Diagnostic| match &found.function {
+            Some(name) if found.function != self.first.function => quote(name),
+            _ => found.finding.primary.span.to_string(),
+        };
+        let mut places: Vec<_> = self.others.iter().map(place).collect();
+        places.dedup();
+        (!places.is_empty()).then(|| format!("the same for {}", list(places, "and")))
+    }
+}

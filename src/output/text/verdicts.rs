@@ -1,0 +1,147 @@
+//! The table of verdicts, as text.
+
+use std::io::{self, Write};
+
+use owo_colors::{OwoColorize, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::Layout;
+use crate::check::{Judgement, Report, Verdict};
+use crate::diagnostic::wording::count;
+use crate::output::escape::printable;
+use crate::output::rows::{self, Row};
+use crate::output::wrap;
+
+/// The table of one plugin or server fits on a screen.
+const MOST_LINES: usize = 40;
+/// The verdict and its margins take this many columns.
+const INDENT: usize = 11;
+const WIDEST_NAMES: usize = 32;
+
+/// How much of each row is shown. The first level that fits on a screen is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Everything,
+    SixLinesOfNames,
+    OneLineOfNames,
+    OneLine,
+}
+
+pub fn write(output: &mut dyn Write, report: &Report, layout: Layout) -> io::Result<()> {
+    if report.judgements.is_empty()
+        || report.judgements.len() == 1 && !layout.is_verbose() && !report.is_live
+    {
+        return Ok(());
+    }
+    let width = layout.width - INDENT;
+    let lines = if report.manifests > 1 {
+        Row::all(report)
+            .iter()
+            .flat_map(|row| with_verdict(row.verdict, lines_by_plugin(row, width)))
+            .collect()
+    } else {
+        table_that_fits(report, width, layout.is_verbose())
+    };
+    writeln!(output, "{}\n", lines.join("\n"))
+}
+
+fn table_that_fits(report: &Report, width: usize, is_verbose: bool) -> Vec<String> {
+    let table = |rows: &[Row], detail| -> Vec<_> {
+        let widths = rows.iter().map(|row| names(&row.functions, usize::MAX).width());
+        let column =
+            widths.filter(|names| *names <= WIDEST_NAMES.min(width / 3)).max().unwrap_or(0);
+        rows.iter()
+            .flat_map(|row| with_verdict(row.verdict, lines_of(row, detail, column, width)))
+            .collect()
+    };
+    let (all, rows) = (Row::all(report), Row::coarse(report));
+    if is_verbose {
+        return table(&all, Detail::Everything);
+    }
+    let fuller = [&all, &rows].into_iter().flat_map(|rows| {
+        [Detail::SixLinesOfNames, Detail::OneLineOfNames].map(|detail| (rows, detail))
+    });
+    if let Some(lines) =
+        fuller.map(|(rows, detail)| table(rows, detail)).find(|lines| lines.len() <= MOST_LINES)
+    {
+        return lines;
+    }
+
+    let mut lines = table(&rows, Detail::OneLine);
+    lines.truncate(MOST_LINES - 1);
+    let note = match rows.len() - lines.len() {
+        0 => "-v shows each row in full".to_owned(),
+        more => format!("… and {}; -v shows them", count(more, "more row")),
+    };
+    lines.push(format!("  {}", note.dimmed()));
+    lines
+}
+
+fn lines_of(row: &Row, detail: Detail, column: usize, width: usize) -> Vec<String> {
+    let most_names = match detail {
+        Detail::Everything => usize::MAX,
+        Detail::SixLinesOfNames => 6 * width,
+        _ => width,
+    };
+    let reason = row.reason();
+    if detail == Detail::OneLine {
+        let names = wrap::cut(&names(&row.functions, width / 3), width / 3);
+        return vec![format!(
+            "{names}  {}",
+            wrap::cut(&reason, width - names.width() - 2).dimmed()
+        )];
+    }
+    let names = names(&row.functions, most_names);
+    let indent = if names.width() > column { 2 } else { column + 2 };
+    let reason = wrap::lines(&reason, width - indent);
+    let indented = |line: &String| format!("{:indent$}{}", "", line.dimmed());
+    // Names that are wider than their column have lines of their own.
+    if names.width() > column {
+        return wrap::lines(&names, width).into_iter().chain(reason.iter().map(indented)).collect();
+    }
+    let first = format!("{names}{}{}", " ".repeat(indent - names.width()), reason[0].dimmed());
+    [first].into_iter().chain(reason[1..].iter().map(indented)).collect()
+}
+
+fn lines_by_plugin(row: &Row, width: usize) -> Vec<String> {
+    let mut lines = wrap::lines(&row.reason(), width);
+    for functions in row.by_plugin() {
+        let plugin = printable(functions[0].1.manifest.as_deref().unwrap_or("no manifest"));
+        let entry = wrap::lines(&format!("{plugin}: {}", names(functions, usize::MAX)), width - 4);
+        let indent = |index| if index == 0 { 2 } else { 4 };
+        lines.extend(
+            entry
+                .iter()
+                .enumerate()
+                .map(|(index, line)| format!("{}{}", " ".repeat(indent(index)), line.dimmed())),
+        );
+    }
+    lines
+}
+
+/// As many names as fit in `width`, and a count of the rest.
+fn names(functions: &[(usize, &Judgement)], width: usize) -> String {
+    const ROOM_FOR_THE_COUNT: usize = 14;
+    let mut names = rows::name(functions[0].1);
+    for (index, (_, function)) in functions.iter().enumerate().skip(1) {
+        let name = rows::name(function);
+        if width < usize::MAX && names.width() + name.width() + 2 + ROOM_FOR_THE_COUNT > width {
+            return format!("{names} and {} more", functions.len() - index);
+        }
+        names.extend([", ", &name]);
+    }
+    names
+}
+
+fn with_verdict(verdict: Verdict, lines: Vec<String>) -> impl Iterator<Item = String> {
+    let style = match verdict {
+        Verdict::Proved => Style::new().green(),
+        Verdict::Dead => Style::new().red(),
+        Verdict::Suspect | Verdict::Unknown => Style::new().yellow(),
+        Verdict::Likely | Verdict::Uncited => Style::new(),
+    };
+    lines.into_iter().enumerate().map(move |(index, line)| match index {
+        0 => format!("  {}  {line}", format!("{:7}", verdict.name()).style(style.bold())),
+        _ => format!("{:INDENT$}{line}", ""),
+    })
+}

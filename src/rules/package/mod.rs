@@ -1,0 +1,3 @@
+//! Rules about the way from the app manifest to a call.
+
+pub mod server;
