@@ -132,3 +132,13 @@ def test_only_true_turns_the_live_gate_on(runner: Runner) -> None:
     live = runner.step("check.sh", LIVE="true", QUERY="travel policy")
     assert live.returncode == 2
     assert "--live calls the `servers`" in live.stderr
+
+
+def test_only_true_opens_the_links(runner: Runner) -> None:
+    runner.step("install.sh")
+    reply = runner.project.folder / "local" / "search.json"
+    reply.parent.mkdir()
+    # The config does not name this host, so the link is counted and is not opened.
+    reply.write_text('{"results": [{"title": "Bees", "url": "http://127.0.0.1:9/1"}]}')
+    assert "1 not checked" in runner.step("check.sh", CHECK_LINKS="true", RESPONSES="local").stdout
+    assert "not checked" not in runner.step("check.sh", CHECK_LINKS="false", RESPONSES="local").stdout

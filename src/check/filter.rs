@@ -40,6 +40,7 @@ pub fn diagnostics(
                 verdict,
                 reason,
                 seems_uncited: judgement.seems_uncited,
+                has_an_unreachable_server: judgement.has_an_unreachable_server,
             };
             findings.add(Stage::Outcome(&unproved), &[Subject::tool(tool)]);
         }
@@ -59,8 +60,22 @@ pub fn diagnostics(
         findings.add(Stage::Outcome(&Outcome::UnusedEntry { key, entry }), &[Subject::default()]);
     }
     filter.sift(&mut findings.batches);
+    if policy.reports(&rules::PLUGIN_NOT_USED) {
+        quieten_unused_plugins(&mut filter.diagnostics, inventory);
+    }
     doubt_rival_fixes(&mut filter.diagnostics);
     in_order_and_once(filter.diagnostics)
+}
+
+/// In a folder, the lesser faults of a plugin that nothing calls are only noise.
+fn quieten_unused_plugins(diagnostics: &mut Vec<Diagnostic>, inventory: &Inventory) {
+    let unused = inventory.plugins.iter().filter(|it| it.is_unused() && it.file.is_found_by_a_walk);
+    let unused: HashSet<_> = unused.map(|plugin| plugin.name()).collect();
+    diagnostics.retain(|found| {
+        let is_of_one =
+            found.manifest.as_ref().is_some_and(|manifest| unused.contains(manifest.name.as_str()));
+        !is_of_one || found.level == Level::Error || found.rule == &rules::PLUGIN_NOT_USED
+    });
 }
 
 /// Keeps the findings that count.

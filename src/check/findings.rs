@@ -1,7 +1,7 @@
 //! Collects what the rules find, stage by stage.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::tool_replies::ToolReplies;
@@ -91,6 +91,16 @@ impl Findings {
                 subjects: subjects.to_vec(),
             });
         }
+    }
+
+    /// The names of the plugins that a rule has fired on.
+    pub fn plugins_with(&self, rule: &Rule) -> HashSet<String> {
+        let subjects = self
+            .batches
+            .iter()
+            .filter(|batch| batch.rule == rule)
+            .flat_map(|batch| &batch.subjects);
+        subjects.filter_map(|subject| Some(subject.manifest.as_ref()?.name.clone())).collect()
     }
 
     pub fn faults_of(&self, tool: &ToolReplies) -> &[Fault] {

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{CallRecord, Policy, Server, ServerOrigin, ToolPlace};
 use crate::capture::{self, CallName};
+use crate::resolve::LinkAnswers;
 use crate::rules::Expectation;
 use crate::source::{Origin, Span};
 
@@ -14,6 +15,7 @@ pub struct Inputs {
     /// The function that the responses belong to.
     pub function: Option<String>,
     pub servers: Vec<Server>,
+    pub link_answers: LinkAnswers,
 }
 
 impl Inputs {

@@ -23,7 +23,7 @@ mod tool_replies;
 mod unchecked;
 mod verdict;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
 pub use inputs::{Call, Inputs, Provenance, Response};
@@ -88,7 +88,12 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     let tools = ToolReplies::of_each(&inventory, &pairings);
     let templates = Templates::compile(&plugins, &mut report.refusals);
     templates.lint(&tools, &mut findings, &mut report.unchecked);
+    check_operations(&tools, &inventory, &mut findings);
+    let mut unreachable = findings.plugins_with(&rules::UNREACHABLE_SERVER);
+    unreachable.retain(|_| policy.reports(&rules::UNREACHABLE_SERVER));
     let mut tool_check = ToolCheck {
+        unreachable,
+        link_answers: &inputs.link_answers,
         findings: &mut findings,
         report: &mut report,
         policy,
@@ -112,9 +117,28 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
         let reason = Reason::NoEvidence(NOT_COMPILED);
         report.judgements.push(Judgement::of_a_manifest(Some(&span.source.name), reason));
     }
+    let links = unchecked::among_links(&inputs.link_answers);
+    (report.links_checked, report.links_not_checked) =
+        (inputs.link_answers.len() - links.len(), links.len());
+    report.unchecked.extend(links);
     let mut seen = HashSet::new();
     report.unchecked.retain(|note| seen.insert(note.clone()));
     Ok(report)
+}
+
+fn check_operations(tools: &[ToolReplies], inventory: &Inventory, findings: &mut Findings) {
+    for of_a_plugin in tools.chunk_by(|left, right| left.place.plugin() == right.place.plugin()) {
+        let Some(plugin) = of_a_plugin[0].plugin else { continue };
+        let entries =
+            of_a_plugin.iter().filter_map(|tool| inventory.describe(tool.place, tool.name).entry);
+        let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for entry in entries.filter(|entry| entry.route.is_some()) {
+            by_file.entry(&entry.node().document.source().name).or_default().push(entry);
+        }
+        for operations in by_file.values() {
+            findings.add(Stage::Operations(operations), &[Subject::plugin(plugin)]);
+        }
+    }
 }
 
 /// Runs the stages that come before any tool.
@@ -129,10 +153,15 @@ fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, repor
     }
     findings.add(Stage::Files(files), &[Subject::default()]);
     findings.add(Stage::Files(&inline), &[Subject::default()]);
+    findings.add(Stage::Package(files), &[Subject::default()]);
+    report.unchecked.extend(unchecked::in_package(files));
     for plugin in plugins {
-        if !plugin.file.is_of_connectors {
-            findings.add(Stage::Plugin(plugin), &[Subject::plugin(plugin)]);
-        }
+        let mut found = Stage::Plugin(plugin).run();
+        // Connectors stand in an app manifest, of which only the addresses are a plugin's concern.
+        found.retain(|(rule, _)| {
+            !plugin.file.is_of_connectors || *rule == &rules::UNREACHABLE_SERVER
+        });
+        findings.add_found(found, &[Subject::plugin(plugin)]);
         report.unchecked.extend(unchecked::in_plugin(plugin));
     }
     for span in &files.uncompiled {
@@ -142,6 +171,7 @@ fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, repor
             verdict: Verdict::Unknown.name(),
             reason: NOT_COMPILED,
             seems_uncited: false,
+            has_an_unreachable_server: false,
         };
         findings.add(Stage::Outcome(&unproved), &[Subject::default()]);
     }

@@ -61,6 +61,12 @@ impl Policy {
         expectations.into_iter().any(|it| matches!(it.expected, Expected::Citations(1..)))
     }
 
+    /// Whether a rule is on, and is not ignored for all functions.
+    pub(super) fn reports(&self, rule: &Rule) -> bool {
+        self.level_of(rule) != Level::Off
+            && !self.ignores.iter().any(|it| it.rule == rule && it.function.is_none())
+    }
+
     pub(super) fn ignores_by_name(&self, rule: &Rule, function: Option<&str>) -> bool {
         function.is_some()
             && self.ignores.iter().any(|it| it.rule == rule && it.function.as_deref() == function)

@@ -33,6 +33,9 @@ pub struct Report<'r> {
     pub cards_past_budget: usize,
     /// What `--fix` has done.
     pub fixed: Vec<Diagnostic>,
+    /// `--check-links` has opened so many links and got an answer that tells, and so many not.
+    pub links_checked: usize,
+    pub links_not_checked: usize,
     pub manifests: usize,
     pub has_an_unparsed_manifest: bool,
     pub has_mcp_runtime: bool,

@@ -16,7 +16,7 @@ use crate::capture::Body;
 use crate::card::{Budget, Cards};
 use crate::diagnostic::{Finding, Impact};
 use crate::manifest::{Field, Function, Mapping};
-use crate::resolve::Resolution;
+use crate::resolve::{LinkAnswers, Resolution};
 use crate::rules::{self, Outcome, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema};
 use crate::schema::Entry;
 use crate::source::secret::ItemSecrets;
@@ -31,6 +31,9 @@ pub struct ToolCheck<'c, 'a, 'r> {
     pub report: &'c mut Report<'r>,
     pub policy: &'c Policy,
     pub inventory: &'c Inventory<'a>,
+    /// These are the names of the plugins that have `unreachable-server`.
+    pub unreachable: HashSet<String>,
+    pub link_answers: &'c LinkAnswers,
     pub budget: Budget,
     pub sample_budget: Budget,
 }
@@ -70,6 +73,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             inferred_link: links
                 .find_map(|it| it.clickable_url().and(it.fields[Field::Url].alias())),
             links: self.policy.links_of(name),
+            link_answers: self.link_answers,
             has_a_proof: tally.clickable > 0,
             has_only_empty_lists: tally.items == 0
                 && judged().all(|it| !it.resolution.selection.nodes.is_empty()),
@@ -104,6 +108,9 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         let inconclusive = inconclusive.filter(|_| !tool.has_a_proof || is_outweighed);
         let mut judgement = Judgement::of(&tool, &schema, faults, tally, inconclusive);
         judgement.passes_the_gate |= self.policy.lets_pass(&judgement, role, faults);
+        judgement.has_an_unreachable_server =
+            plugin.is_some_and(|plugin| self.unreachable.contains(plugin.name()));
+        judgement.passes_the_gate &= !judgement.has_an_unreachable_server;
         judgement.is_left_alone =
             role == Role::Action || self.policy.ignores_by_name(&rules::UNPROVED, name);
         judgement.fields = fields;

@@ -7,10 +7,33 @@ use super::tool_replies::ToolReplies;
 use crate::card::{CardFault, Cards, FaultKind, Template};
 use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::json::Node;
-use crate::manifest::structure::Version;
-use crate::manifest::{Description, Domains, Path, Plugin};
+
+use crate::manifest::{Description, Domains, Files, Path, Plugin, Use, Version};
+use crate::resolve::{LinkAnswer, LinkAnswers};
 use crate::rules::{Tool, ToolSchema};
 use crate::source::{Limit, placeholder};
+
+pub fn among_links(answers: &LinkAnswers) -> Vec<String> {
+    let note = |(link, answer): (&String, &LinkAnswer)| match answer {
+        LinkAnswer::NotChecked(why) => Some(format!("the link {}, since {why}", quote(link))),
+        _ => None,
+    };
+    let mut notes: Vec<_> = answers.iter().filter_map(note).collect();
+    notes.sort();
+    notes
+}
+
+pub fn in_package(files: &Files) -> Vec<String> {
+    let newer = files.agents.iter().filter(|agent| agent.minor().is_none());
+    newer
+        .map(|agent| {
+            format!(
+                "{}: its structure, since citecheck does not know its version",
+                agent.manifest.source().name
+            )
+        })
+        .collect()
+}
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
     let mut notes = Vec::new();
@@ -28,6 +51,9 @@ pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
             notes.push("its unknown keys, since its version is newer than v2.4".into())
         }
         _ => {}
+    }
+    if let Use::Unknown(why) = plugin.file.used {
+        notes.push(format!("whether an agent uses it, since {why}"));
     }
     if plugin.domains.is_none() && plugin.functions.iter().any(|function| function.card.is_some()) {
         notes.push("the hosts in its cards, since no app manifest was found".into());

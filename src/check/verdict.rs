@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::{Hindrance, NextStep};
 use crate::diagnostic::Impact;
 use crate::diagnostic::wording::count;
-use crate::manifest::{Function, Path};
+use crate::manifest::{Function, Path, Plugin};
 use crate::rules::{self, NoSource, Rule, Tool, ToolSchema};
 use crate::suggest::ReplyKind;
 
@@ -137,6 +137,8 @@ pub struct Judgement {
     pub has_a_response: bool,
     /// It is an action, or the config has settled it, so no command is offered for it.
     pub is_left_alone: bool,
+    /// Its plugin has `unreachable-server`, so it does not pass the gate.
+    pub has_an_unreachable_server: bool,
     /// These are the names in the first item of its responses.
     pub fields: Option<Vec<String>>,
     pub slowest_call: Option<Duration>,
@@ -157,6 +159,10 @@ impl Judgement {
             (Some(why), worst) => {
                 Reason::NoSource(why, worst.filter(|fault| fault.impact == Impact::Dead))
             }
+            (None, _) if tool.plugin.is_some_and(Plugin::is_unused) => Reason::FaultElsewhere(
+                "no agent uses its plugin, so Copilot never calls it",
+                Some(&rules::PLUGIN_NOT_USED),
+            ),
             (None, Some(fault)) if fault.impact == Impact::Dead => Reason::Fault(fault),
             (None, worst) => (fault_elsewhere(tool).or(worst.map(Reason::Fault)).or(inconclusive))
                 .unwrap_or_else(|| evidence(tool, schema, tally)),
@@ -185,6 +191,7 @@ impl Judgement {
             next: None,
             has_a_response: false,
             is_left_alone: false,
+            has_an_unreachable_server: false,
             fields: None,
             slowest_call: None,
         }
@@ -201,7 +208,10 @@ impl Judgement {
 
     /// The reason in words, with why the tool was not called.
     pub fn cause(&self) -> String {
-        let reason = self.reason.in_words(self.name.as_deref());
+        let mut reason = self.reason.in_words(self.name.as_deref());
+        if self.has_an_unreachable_server && self.verdict >= Verdict::Likely {
+            reason += "; but Copilot cannot reach its server [unreachable-server]";
+        }
         match self.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
             None => reason,
             Some(why) if self.has_a_response => {
@@ -255,8 +265,6 @@ fn fault_elsewhere(tool: &Tool) -> Option<Reason> {
             "`response_semantics` stands where Copilot ignores it",
             Some(&rules::MISPLACED_RESPONSE_SEMANTICS),
         )
-    } else if plugin.file.stray_reference.is_some() {
-        ("its agent does not list the plugin under `actions`", Some(&rules::FUNCTION_NOT_RUN))
     } else if has(|function| function.has_broken_card) {
         ("its card is missing or does not parse", None)
     } else if runtimes.iter().any(|runtime| runtime.has_broken_file) {

@@ -48,6 +48,10 @@ pub struct LiveArguments {
     /// Write the server, its calls and its links into citecheck.json, for --live
     #[arg(long, requires = "servers", conflicts_with = "watch")]
     pub init: bool,
+    /// Open the first five links of each function, without any credential
+    #[arg(long)]
+    pub check_links: bool,
+
     /// The seconds to wait for each call
     #[arg(long, value_name = "S", default_value = "45", value_parser = seconds)]
     pub timeout: Duration,

@@ -4,6 +4,7 @@ mod arguments;
 mod calling;
 mod fixing;
 mod keeping;
+mod links;
 mod live_arguments;
 mod next;
 mod operand;
@@ -128,6 +129,9 @@ fn lint(
     } else if arguments.fix {
         let applied = workspace.fix(arguments.fix_mode())?;
         fixed = fixing::write(applied, &mut workspace, &mut failures);
+    }
+    if arguments.live.check_links {
+        links::open(&mut workspace, arguments.live.timeout)?;
     }
     let mut report = Report { fixed, ..workspace.check()? };
     failures.extend(report.refusals.iter().cloned().map(Failure::from));

@@ -10,6 +10,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// "8,000".
+pub fn thousands(number: usize) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        higher => format!("{},{:03}", thousands(higher), number % 1000),
+    }
+}
+
 /// "1 of 3 items has", "2 of 3 items have", "the item has".
 pub fn share(part: usize, whole: usize, noun: &str, [singular, plural]: [&str; 2]) -> String {
     match (part, whole) {

@@ -135,7 +135,14 @@ fn open_points<'r>(
         lists.iter().filter(move |(key, _)| *key == wanted).flat_map(|(_, entries)| entries)
     };
     let texts = |key| added(key).filter_map(Value::as_str).collect();
-    let open = || report.judgements.iter().filter(|it| !it.passes_the_gate && !it.seems_uncited);
+    let open = || {
+        report
+            .judgements
+            .iter()
+            .filter(|it| !it.passes_the_gate && !it.seems_uncited && it.verdict != Verdict::Proved)
+    };
+    let unreachable = report.judgements.iter().filter(|it| it.has_an_unreachable_server);
+    let unreachable: BTreeSet<_> = unreachable.filter_map(|it| it.manifest.as_deref()).collect();
     let is_faulty = |it: &&Judgement| matches!(it.verdict, Verdict::Dead | Verdict::Suspect);
     let lacks_a_server =
         |it: &&Judgement| !is_faulty(it) && !it.has_a_response && it.not_called.is_none();
@@ -144,7 +151,8 @@ fn open_points<'r>(
         open().filter(lacks_a_server).filter_map(|it| it.manifest.as_deref()).collect();
     plugins.retain(|plugin| !served.contains(&read::absolute_if_made(Path::new(plugin))));
     let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
-    let points: [(Vec<&str>, &str); 7] = [
+    let points: [(Vec<&str>, &str); 8] = [
+        (unreachable.into_iter().collect(), "write an address that Copilot can reach in"),
         (open().filter(is_faulty).filter_map(name).collect(), "fix the findings of"),
         (plugins.into_iter().collect(), "run --init also with the server of"),
         (

@@ -4,6 +4,7 @@ mod deadline;
 mod error;
 mod header;
 mod http;
+mod links;
 mod mcp;
 mod process;
 mod rest;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::CallError;
 pub use header::Header;
+pub use links::LinkOpener;
 pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]
 pub use mcp::{message::classify, message::unbatch};

@@ -1,6 +1,6 @@
 //! An entry of a plugin's `functions`.
 
-use super::structure::Version;
+use super::Version;
 use super::{Key, Mapping, Path, Semantics, misplaced};
 use crate::json::{Node, References};
 

@@ -1,5 +1,6 @@
 //! Tolerant, located views of the plugin, agent and app manifests.
 
+mod agent;
 mod domains;
 mod field;
 mod function;
@@ -12,9 +13,11 @@ mod reference;
 mod runtime;
 mod semantics;
 pub mod structure;
+mod version;
 
 use std::rc::Rc;
 
+pub use agent::{AgentFile, Instructions, Unused, Use};
 pub use domains::{Domains, Listing};
 pub use field::{Field, PerField};
 pub use function::Function;
@@ -26,6 +29,7 @@ pub use plugin::Plugin;
 pub use reference::{Reference, files_among_capabilities, inlined_actions};
 pub use runtime::{Description, Runtime, Runtimes};
 pub use semantics::{Semantics, UnknownKey};
+pub use version::Version;
 
 use crate::diagnostic::Failure;
 use crate::json::{Document, References, SyntaxError};
@@ -35,6 +39,7 @@ use crate::source::{Origin, Refusal, Source, Span};
 #[derive(Default)]
 pub struct Files {
     pub plugins: Vec<PluginFile>,
+    pub agents: Vec<AgentFile>,
     /// The plugin manifests that are among `unparsed`.
     pub unparsed_plugins: Vec<Rc<Source>>,
     /// These are all the documents, each with the kind that it was read as.
@@ -83,8 +88,9 @@ pub struct PluginFile {
     pub is_of_connectors: bool,
     /// The Agents Toolkit builds its package.
     pub is_in_toolkit: bool,
-    /// An agent names it here, under `capabilities`, and in no action.
-    pub stray_reference: Option<Span>,
+    pub used: Use,
+    /// A walk through a folder or a zip found it, and the user did not name it.
+    pub is_found_by_a_walk: bool,
 }
 
 #[derive(Clone)]

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::Version;
 use super::misplaced::{self, Misplaced};
-use super::structure::Version;
-use super::{Domains, Function, PluginFile, Runtimes};
+use super::{Domains, Function, PluginFile, Runtimes, Use};
 use crate::json::{Node, References};
 use crate::source::Origin;
 
@@ -40,6 +40,10 @@ impl<'a> Plugin<'a> {
             misplaced,
             domains: file.app.as_ref().map(|app| Domains::read(app.root())),
         }
+    }
+
+    pub fn is_unused(&self) -> bool {
+        matches!(self.file.used, Use::Unused(..))
     }
 
     pub fn name(&self) -> &'a str {

@@ -24,9 +24,11 @@ impl Kind {
         let mut named = Vec::new();
         match self {
             Self::App => named = of_an_app(root),
-            Self::Agent => named.extend(
-                root.elements_of("actions").map(|action| (action.get("file"), Self::Plugin)),
-            ),
+            Self::Agent => {
+                for (key, kind) in [("actions", Self::Plugin), ("worker_agents", Self::Agent)] {
+                    named.extend(root.elements_of(key).map(|entry| (entry.get("file"), kind)));
+                }
+            }
             Self::Plugin => named = of_a_plugin(root),
             Self::OpenApi | Self::Tools => collect_schema_files(root, &mut named),
             Self::Card => {}

@@ -128,6 +128,8 @@ struct Summary {
     functions_linted: usize,
     fixable: usize,
     fixed: usize,
+    links_checked: usize,
+    links_not_checked: usize,
     verdicts: Map<String, Value>,
 }
 
@@ -167,6 +169,8 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
             functions_linted,
             fixable,
             fixed,
+            links_checked: report.links_checked,
+            links_not_checked: report.links_not_checked,
             verdicts: check::Verdict::ALL
                 .into_iter()
                 .rev()

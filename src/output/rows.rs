@@ -100,6 +100,7 @@ impl<'r> Row<'r> {
 /// All such functions of a verdict share one row.
 fn has_nothing_to_add(judgement: &Judgement) -> bool {
     match judgement.reason {
+        _ if judgement.has_an_unreachable_server => false,
         Reason::NoSource(_, None) => true,
         Reason::Citations(_) => judgement.not_called.is_none(),
         _ => false,

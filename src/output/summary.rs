@@ -23,6 +23,14 @@ pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
         0 => parts.push("no citations".to_owned()),
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
     }
+    match (report.links_checked, report.links_not_checked) {
+        (0, 0) => {}
+        (checked, 0) => parts.push(format!("{} checked", count(checked, "link"))),
+        (checked, others) => parts.push(format!(
+            "{} checked, {others} not checked (-v says why)",
+            count(checked, "link")
+        )),
+    }
     parts.extend(verdicts(report));
     if !report.fixed.is_empty() {
         parts.push(format!("{} fixed", report.fixed.len()));

@@ -1,6 +1,5 @@
 //! Which files are manifests to start from, and which package each belongs to.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -28,6 +27,7 @@ impl Loader<'_> {
 
     /// Apps come first, so that a plugin is reached through its app if it has one.
     pub fn load_found(&mut self) {
+        self.is_walking = true;
         let listing = self.store.listing();
         self.loaded.files.skipped.extend(listing.skipped.iter().cloned());
         let mut manifests = Vec::new();
@@ -121,7 +121,7 @@ impl Loader<'_> {
         Package { folder, app: None, environment }
     }
 
-    fn document(
+    pub fn document(
         &mut self,
         file: &Path,
         kind: Kind,
@@ -144,32 +144,12 @@ impl Loader<'_> {
             let candidate = folder.join(APP_MANIFEST);
             if let Ok(Some(Kind::App)) = self.store.recognise(&candidate) {
                 let mut package = self.package(package::own_folder(&candidate));
-                if self.reached_from(&candidate, &package).contains(file) {
+                if self.chains(&package).files.contains(file) {
                     package.app = self.document(&candidate, Kind::App, &package);
                 }
                 return package;
             }
         }
         self.package(package::own_folder(file))
-    }
-
-    /// The agents and the plugins that an app manifest leads to.
-    fn reached_from(&mut self, app: &Path, package: &Package) -> &HashSet<PathBuf> {
-        if !self.reached.contains_key(app) {
-            let (mut reached, mut waiting) = (HashSet::new(), vec![(app.to_owned(), Kind::App)]);
-            while let Some((file, kind)) = waiting.pop() {
-                let Some(document) = self.document(&file, kind, package) else { continue };
-                for reference in kind.references(document.root()) {
-                    let named =
-                        locate(self.store, &package.folder, folder_of(&file), &reference).file;
-                    let new = named.filter(|named| {
-                        reached.insert(named.clone()) && reference.kind == Kind::Agent
-                    });
-                    waiting.extend(new.map(|agent| (agent, Kind::Agent)));
-                }
-            }
-            self.reached.insert(app.to_owned(), reached);
-        }
-        &self.reached[app]
     }
 }

@@ -35,6 +35,7 @@ impl EnvironmentName {
     }
 }
 
+#[derive(Default)]
 pub struct Environment {
     /// What reports call its file.
     pub file_name: String,

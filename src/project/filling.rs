@@ -49,6 +49,25 @@ impl<'f> Filler<'f> {
         Ok(((!edits.is_empty()).then(|| Filled::new(source.clone(), &edits)), unfilled))
     }
 
+    /// A text with its files filled in, and why any of those gives nothing.
+    pub fn with_files(&mut self, text: &str) -> (String, Vec<String>) {
+        let (mut lacks, mut length) = (Vec::new(), 0);
+        let filled = placeholder::fill(text, |range| {
+            let inclusion =
+                placeholder::inclusion(&text[range]).filter(|_| length <= Limit::FileBytes.most());
+            let included = inclusion
+                .and_then(|(argument, _)| self.include(argument, &mut lacks))
+                .unwrap_or_default();
+            length += included.len();
+            included
+        });
+        let cause = |lack| match lack {
+            Lack::File(cause) => Some(cause),
+            Lack::Variable { .. } => None,
+        };
+        (filled, lacks.into_iter().filter_map(cause).collect())
+    }
+
     /// A secret is not known here, so nothing is said of it.
     fn variable(&self, written: &str, lacks: &mut Vec<Lack>) -> Option<&'f str> {
         let name = placeholder::name_of(written).filter(|name| !environment::is_secret(name))?;

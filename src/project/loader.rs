@@ -7,17 +7,20 @@ use std::rc::Rc;
 use ignore::gitignore::Gitignore;
 
 use super::config;
-use super::environment::EnvironmentName;
+use super::environment::{Environment, EnvironmentName};
+use super::filling::Filler;
 use super::locate::{Located, locate, locate_from};
 use super::package::{self, Package, folder_of};
 use super::store::{Parsed, Store};
+use super::usage::Chains;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::{Document, Node};
 use crate::manifest::{
-    self, Breakage, BrokenReference, Files, Kind, PluginFile, Reference, Runtime,
+    self, AgentFile, Breakage, BrokenReference, Files, Instructions, Kind, PluginFile, Reference,
+    Runtime, Use,
 };
-use crate::source::{Span, placeholder};
+use crate::source::placeholder;
 
 /// What has been read so far, from any PATH.
 #[derive(Default)]
@@ -26,8 +29,6 @@ pub struct Loaded {
     /// It has an entry for each package that was to be filled in, with what kept its variables from being read.
     pub environments: Vec<Option<Failure>>,
     visited: HashSet<(PathBuf, Kind)>,
-    /// Each plugin here is named only under an agent's `capabilities`, at this place.
-    strays: HashMap<PathBuf, Span>,
 }
 
 pub struct Loader<'p> {
@@ -35,8 +36,9 @@ pub struct Loader<'p> {
     pub loaded: &'p mut Loaded,
     pub environment: Option<&'p EnvironmentName>,
     exclude: &'p Gitignore,
-    /// The agents and plugins that each app manifest leads to.
-    pub reached: HashMap<PathBuf, HashSet<PathBuf>>,
+    /// The keys are the folders of packages.
+    pub chains: HashMap<PathBuf, Rc<Chains>>,
+    pub is_walking: bool,
     waiting: VecDeque<(PathBuf, Kind, Rc<Document<'static>>)>,
 }
 
@@ -52,7 +54,8 @@ impl<'p> Loader<'p> {
             exclude,
             environment,
             loaded,
-            reached: HashMap::new(),
+            chains: HashMap::new(),
+            is_walking: false,
             waiting: VecDeque::new(),
         }
     }
@@ -71,12 +74,14 @@ impl<'p> Loader<'p> {
             let is_of_connectors =
                 kind == Kind::App && Runtime::connectors(document.root()).next().is_some();
             if kind == Kind::Plugin || is_of_connectors {
+                let used = if is_of_connectors { Use::Fine } else { self.use_of(&file, package) };
                 self.loaded.files.plugins.push(PluginFile {
                     manifest: document.clone(),
                     app: package.app.clone(),
                     is_of_connectors,
                     is_in_toolkit: package::toolkit_file(self.store, &package.folder).is_some(),
-                    stray_reference: self.loaded.strays.remove(&file),
+                    used,
+                    is_found_by_a_walk: self.is_walking,
                 });
             }
             for reference in kind.references(document.root()) {
@@ -84,6 +89,11 @@ impl<'p> Loader<'p> {
             }
             if kind == Kind::Agent {
                 self.note_plugins_out_of_place(document.root(), folder_of(&file), package);
+                let instructions = self.instructions(document.root(), folder_of(&file), package);
+                self.loaded
+                    .files
+                    .agents
+                    .push(AgentFile { manifest: document.clone(), instructions });
             }
             self.loaded.files.documents.push((kind, document));
         }
@@ -153,7 +163,18 @@ impl<'p> Loader<'p> {
         }
     }
 
-    /// The agent's actions have been followed by now, so a plugin that one of them names is not a stray.
+    fn instructions(&mut self, agent: Node, folder: &Path, package: &Package) -> Instructions {
+        let written = agent.text_of("instructions").unwrap_or_default();
+        let environment = &Environment::default();
+        let (text, lacks) = Filler { store: self.store, environment, folder }.with_files(written);
+        // With an environment, `unfilled-placeholder` reports a missing file.
+        match lacks.into_iter().next().filter(|_| package.environment.is_none()) {
+            Some(cause) => Instructions::Unreadable(cause),
+            None => Instructions::Length(placeholder::fill(&text, |_| "").chars().count()),
+        }
+    }
+
+    /// A plugin under `capabilities` is read too, so that it can be reported as not used.
     fn note_plugins_out_of_place(&mut self, agent: Node, folder: &Path, package: &Package) {
         for action in manifest::inlined_actions(agent) {
             let note = format!(
@@ -170,7 +191,6 @@ impl<'p> Loader<'p> {
                 && !self.is_excluded(&file)
             {
                 self.visit(&file, Kind::Plugin, folder, package);
-                self.loaded.strays.insert(file, node.span());
             }
         }
     }

@@ -13,6 +13,7 @@ pub mod read;
 pub mod recordings;
 mod store;
 mod system;
+mod usage;
 pub mod write;
 
 use std::path::{Path, PathBuf};

@@ -4,11 +4,13 @@ mod assumption;
 mod citation;
 mod items;
 pub mod link;
+mod link_answer;
 mod link_pattern;
 
 pub use assumption::{Assumption, Assumptions};
 pub use citation::{Citation, FieldOutcome, Status};
 pub use items::{RESULTS_ALIASES, Selection};
+pub use link_answer::{LinkAnswer, LinkAnswers};
 pub use link_pattern::{LinkPattern, Wildcard};
 
 use crate::json::Node;

@@ -26,6 +26,10 @@ impl<'a> FaultyCitations<'a> {
         self.citations.len()
     }
 
+    pub fn any(&self, is_so: impl Fn(&Citation) -> bool) -> bool {
+        self.citations.iter().any(|citation| is_so(citation))
+    }
+
     pub fn is_all(&self) -> bool {
         self.count() == self.whole
     }

@@ -20,7 +20,8 @@ mod tool_schema;
 mod verdict;
 
 pub use choice::Choice;
-pub use package::server::server_address;
+pub use package::server::{UNREACHABLE_SERVER, server_address};
+pub use package::usage::PLUGIN_NOT_USED;
 pub use resolved::ResolvedReply;
 pub use response::call::{Expectation, Expected};
 pub use role::Role;
@@ -31,7 +32,6 @@ pub use verdict::gate::UNPROVED;
 pub use verdict::source::{NOTHING_TO_CITE, NoSource, SourceEvidence};
 
 pub use manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS;
-pub use schema::function::FUNCTION_NOT_RUN;
 
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::quote;
@@ -86,8 +86,12 @@ pub static ALL: &[&Rule] = &[
     &manifest::nesting::NESTED_ARRAYS,
     &manifest::structure::MANIFEST_SCHEMA,
     &files::references::MISSING_FILE,
+    &PLUGIN_NOT_USED,
+    &package::agent::AGENT_SCHEMA,
+    &UNREACHABLE_SERVER,
+    &package::inputs::TOOL_MAY_FAIL,
     &schema::function::UNKNOWN_FUNCTION,
-    &FUNCTION_NOT_RUN,
+    &schema::function::FUNCTION_NOT_RUN,
     &schema::drift::TOOL_DRIFT,
     &schema::toolkit::SEMANTICS_NOT_GENERATED,
     &schema::toolkit::NOT_PACKAGED,
@@ -115,6 +119,7 @@ pub static ALL: &[&Rule] = &[
     &citation::hosts::NON_PUBLIC_URL,
     &citation::links::DUPLICATE_URL,
     &citation::hosts::UNEXPECTED_LINK,
+    &citation::hosts::BROKEN_LINK,
     &response::size::TOO_MANY_RESULTS,
     &response::size::LARGE_RESPONSE,
     &response::size::OVERSIZED_RESPONSE,

@@ -10,7 +10,7 @@ use crate::card::Cards;
 use crate::diagnostic::Fixes;
 use crate::json::Node;
 use crate::manifest::{Field, Key};
-use crate::resolve::{Citation, Resolution};
+use crate::resolve::{Citation, LinkAnswer, Resolution};
 use crate::suggest::{self, Proposals, ReplyKind, Uncited};
 
 pub struct ResolvedReply<'a> {
@@ -79,6 +79,11 @@ impl<'a> ResolvedReply<'a> {
     ) -> Option<FaultyCitations<'a>> {
         let citations = self.citations().iter().filter(|citation| has_fault(citation));
         FaultyCitations::new(citations.collect(), self.citations().len())
+    }
+
+    /// What `--check-links` found behind a citation's link.
+    pub fn answer_of(&self, citation: &Citation) -> Option<&LinkAnswer> {
+        self.tool.link_answers.get(citation.clickable_url()?)
     }
 
     /// The search runs once, for the first rule that asks.

@@ -7,12 +7,17 @@ use super::{ALL, ResolvedReply, Rule, Tool, ToolSchema};
 use crate::card::Template;
 use crate::diagnostic::Finding;
 use crate::manifest::{Domains, Files, Plugin};
+use crate::schema::Entry;
 use crate::source::{Source, Span};
 
 /// A rule's function for one stage.
 pub enum Check {
     Files(fn(&Files, &mut Sink)),
+    /// It runs on the app manifests and their agents.
+    Package(fn(&Files, &mut Sink)),
     Plugin(fn(&Plugin, &mut Sink)),
+    /// It runs for each OpenAPI file, with the operations that a plugin uses.
+    Operations(fn(&[&Entry], &mut Sink)),
     /// It runs for each function, and for each tool that is discovered at run time.
     Tool(fn(&Tool, &ToolSchema, &mut Sink)),
     Template(fn(&Template, Option<&Domains>, &mut Sink)),
@@ -27,7 +32,9 @@ pub enum Check {
 #[derive(Clone, Copy)]
 pub enum Stage<'s, 'a> {
     Files(&'s Files),
+    Package(&'s Files),
     Plugin(&'s Plugin<'s>),
+    Operations(&'s [&'s Entry<'a>]),
     Tool(&'s Tool<'s>, &'s ToolSchema<'s, 'a>),
     Template(&'s Template<'s>, Option<&'s Domains<'s>>),
     Reply(&'s ResolvedReply<'s>),
@@ -51,6 +58,7 @@ pub enum Outcome<'a> {
         reason: &'a str,
         /// It is a source only because the config's `uncited` does not list it.
         seems_uncited: bool,
+        has_an_unreachable_server: bool,
     },
 }
 
@@ -84,7 +92,9 @@ impl Stage<'_, '_> {
 
     fn offer(self, check: &Check, sink: &mut Sink) {
         match (check, self) {
-            (Check::Files(check), Self::Files(files)) => check(files, sink),
+            (Check::Operations(check), Self::Operations(operations)) => check(operations, sink),
+            (Check::Files(check), Self::Files(files))
+            | (Check::Package(check), Self::Package(files)) => check(files, sink),
             (Check::Plugin(check), Self::Plugin(plugin)) => check(plugin, sink),
             (Check::Tool(check), Self::Tool(tool, schema)) => check(tool, schema, sink),
             (Check::Template(check), Self::Template(template, domains)) => {

@@ -5,7 +5,7 @@ use crate::card::Template;
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
-use crate::resolve::LinkPattern;
+use crate::resolve::{LinkAnswers, LinkPattern};
 use crate::source::Span;
 use crate::suggest::Evidence;
 
@@ -27,6 +27,7 @@ pub struct Tool<'a> {
     pub inferred_link: Option<&'a str>,
     /// What the config says that links look like.
     pub links: &'a [LinkPattern],
+    pub link_answers: &'a LinkAnswers,
     /// A response gave a clickable citation.
     pub has_a_proof: bool,
     /// Each of its responses, if it has any, is an empty list.

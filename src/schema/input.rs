@@ -114,7 +114,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The request body, with the name and the description of its JSON form.
-    fn json_body(&self) -> Option<(Node<'a>, &'a str, Schema<'a>)> {
+    pub(super) fn json_body(&self) -> Option<(Node<'a>, &'a str, Schema<'a>)> {
         let request = self.schema.get("requestBody")?.dereferenced()?;
         let forms = request.node.get("content")?.members().filter(|(name, _)| is_json(name));
         let (name, media) =

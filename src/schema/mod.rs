@@ -9,12 +9,14 @@ mod openapi;
 mod shape;
 mod step;
 mod tool;
+mod unsupported;
 
 pub use address::{ApiAddress, OwnAddress};
 pub use catalog::Catalog;
 pub use entry::{Effect, Entry};
 pub use input::{Input, InputPlace};
 pub use shape::{DeadEnd, Shape};
+pub use unsupported::Unsupported;
 
 use crate::json::{Node, References};
 

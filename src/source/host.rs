@@ -1,6 +1,6 @@
 //! Who can reach a host.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 
 use url::{Host, Url};
 
@@ -34,9 +34,11 @@ impl Locality {
         }
     }
 
-    fn of_address(address: IpAddr) -> Self {
+    pub fn of_address(address: IpAddr) -> Self {
         let is_private = match address {
-            IpAddr::V4(address) => address.is_private() || address.is_link_local(),
+            IpAddr::V4(address) => {
+                address.is_private() || address.is_link_local() || is_shared(address)
+            }
             IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
         };
         if address.is_loopback() || address.is_unspecified() {
@@ -47,4 +49,9 @@ impl Locality {
             Self::Public
         }
     }
+}
+
+/// Carriers and private networks such as Tailscale share `100.64.0.0/10`.
+fn is_shared(address: Ipv4Addr) -> bool {
+    matches!(address.octets(), [100, 64..=127, ..])
 }

@@ -18,6 +18,7 @@ use crate::check::{self, CallRecord, Inputs, Policy, Provenance, Report, Respons
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
 use crate::project::Project;
+use crate::resolve::LinkAnswers;
 use crate::source::Source;
 use fix_loop::FixLoop;
 use harm::Harms;
@@ -61,6 +62,10 @@ impl Workspace {
             capture,
             provenance: Provenance::Live(CallRecord { server: index, ..record }),
         }));
+    }
+
+    pub fn set_link_answers(&mut self, answers: LinkAnswers) {
+        self.inputs.link_answers = answers;
     }
 
     pub fn policy(&self) -> &Policy {

@@ -217,6 +217,11 @@ fn report() {
     verify_suite("report");
 }
 
+#[test]
+fn package() {
+    verify_suite("package");
+}
+
 /// What stays at 1 has its fault in the server, or more than one fix.
 #[test]
 fn one_run_of_fix_reaches_the_end() {

@@ -1,7 +1,7 @@
-//! The structure tables, held against Microsoft's schemas of the plugin manifest.
+//! The structure tables, held against Microsoft's schemas of the plugin and agent manifests.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -31,6 +31,8 @@ fn remove_formats(schema: &mut Value) {
     match schema {
         Value::Object(members) => {
             members.retain(|key, value| key != "format" || !value.is_string());
+            // The validator has no look-around. These patterns are about `[[key]]`, which no mutant has.
+            members.retain(|key, value| key != "pattern" || !text(value).contains("(?"));
             members.values_mut().for_each(remove_formats);
         }
         Value::Array(elements) => elements.iter_mut().for_each(remove_formats),
@@ -163,4 +165,103 @@ fn citecheck_objects_to_what_the_schemas_reject() {
         }
     }
     assert_eq!(differences, "");
+}
+
+/// Each differs from the agent in one place. Of a list, only the first entry is changed.
+fn agent_mutants(agent: &Value, is_open_to_change: impl Fn(&str) -> bool) -> Vec<Value> {
+    let is_in_a_later_entry = |pointer: &str| {
+        pointer.split('/').any(|key| key.parse().is_ok_and(|index: usize| index > 0))
+    };
+    let mut mutants = vec![agent.clone()];
+    for pointer in pointers(agent, "")
+        .iter()
+        .filter(|it| is_open_to_change(it) && !is_in_a_later_entry(it) && *it != "/version")
+    {
+        let old = agent.pointer(pointer).unwrap();
+        let mut values = vec![json!(null), json!(11), json!(""), json!([]), json!({})];
+        match old {
+            Value::Object(members) => values.push(
+                members.clone().into_iter().chain([("surplus".to_owned(), json!(1))]).collect(),
+            ),
+            Value::Array(entries) => values.extend(
+                [2, 5, 7, 11, 13, 26]
+                    .map(|times| entries.iter().cycle().take(times).cloned().collect()),
+            ),
+            Value::String(_) => {
+                values.extend([101, 501, 1001, 8001].map(|length| json!("a".repeat(length))))
+            }
+            _ => {}
+        }
+        mutants.push(without(agent, pointer));
+        for value in values {
+            let mut mutant = agent.clone();
+            *mutant.pointer_mut(pointer).unwrap() = value;
+            mutants.push(mutant);
+        }
+    }
+    mutants
+}
+
+/// The agents under a folder, with plain text in the place of what a build fills in.
+fn real_agents(folder: &Path) -> Vec<Value> {
+    let files = ignore::Walk::new(folder)
+        .flatten()
+        .filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
+    let agents = files.filter(|text| text.contains("/declarative-agent/")).map(|text| {
+        text.replace("${{", "").replace("$[file", "").replace("[[", "").replace("]]\"", "\"")
+    });
+    agents.filter_map(|text| serde_json::from_str(&text).ok()).collect()
+}
+
+#[test]
+#[ignore = "needs Microsoft's schemas in PLUGIN_SCHEMAS, and real agents in REAL_PROJECTS"]
+fn agent_schema_objects_to_what_the_schemas_reject() {
+    let [schemas, projects] = ["PLUGIN_SCHEMAS", "REAL_PROJECTS"]
+        .map(|name| PathBuf::from(std::env::var_os(name).unwrap()));
+    let parts: Vec<Value> =
+        serde_json::from_slice(&std::fs::read(in_repository("fixtures/agent-parts.json")).unwrap())
+            .unwrap();
+    let (real, mut differences, mut compared) = (real_agents(&projects), Vec::new(), 0);
+    for version in ["v1.0", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6", "v1.7", "v1.8"] {
+        let schema = std::fs::read(schemas.join(format!("agent-{version}.schema.json"))).unwrap();
+        let oracle = Oracle::new(serde_json::from_slice(&schema).unwrap());
+        let bare =
+            json!({"version": version, "name": "a", "description": "a", "instructions": "a"});
+        let mut mutants = agent_mutants(&bare, |_| true);
+        for part in &parts {
+            let agent: Value =
+                [&bare, part].into_iter().flat_map(|it| it.as_object().unwrap().clone()).collect();
+            mutants.extend(agent_mutants(&agent, |pointer| {
+                oracle.accepts(&agent) && part.pointer(pointer).is_some()
+            }));
+        }
+        mutants.extend(
+            real.iter()
+                .filter(|agent| agent["version"] == version)
+                .flat_map(|agent| agent_mutants(agent, |_| true)),
+        );
+
+        let app = json!({"manifestVersion": "1.24", "copilotAgents": {"declarativeAgents": [{"id": "a", "file": "agent.json"}]}}).to_string();
+        let sandbox =
+            mutants.iter().enumerate().fold(Sandbox::new(), |sandbox, (number, mutant)| {
+                sandbox
+                    .with(format!("{number}/manifest.json"), &app)
+                    .with(format!("{number}/agent.json"), mutant.to_string())
+            });
+        let report = sandbox.report(".");
+        let objections = report.diagnostics().iter().filter(|it| it["rule"] == "agent-schema");
+        let faulty: HashSet<_> = objections.map(|finding| text(&finding["file"])).collect();
+        for (number, mutant) in mutants.iter().enumerate() {
+            if oracle.accepts(mutant) == faulty.contains(format!("{number}/agent.json").as_str()) {
+                differences.push(format!(
+                    "accepted by the schema: {}: {:.300}",
+                    oracle.accepts(mutant),
+                    mutant.to_string()
+                ));
+            }
+        }
+        compared += mutants.len();
+    }
+    println!("{compared} manifests, from {} real agents and the parts", real.len());
+    assert!(!real.is_empty() && differences.is_empty(), "{}", differences.join("\n"));
 }

@@ -14,7 +14,10 @@ fn package(reference: &str) -> [(&'static str, Value); 4] {
     let action = json!({"id": "p", "file": "plugins\\notes.json"});
     [
         ("manifest.json", json!({"manifestVersion": "1.19", "copilotAgents": agents})),
-        ("agent.json", json!({"version": "v1.5", "actions": [action, action]})),
+        (
+            "agent.json",
+            json!({"version": "v1.5", "name": "Notes", "description": "Finds notes", "actions": [action, action]}),
+        ),
         ("plugins/notes.json", plugin_with_card(&json!({"file": reference}))),
         ("cards/note.json", card(&json!([{"type": "Text", "text": "${title}"}]))),
     ]

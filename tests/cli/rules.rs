@@ -6,6 +6,8 @@ use crate::mock::Mock;
 use crate::sandbox::{Sandbox, in_repository};
 use crate::server::{answer, mcp, reader};
 
+const EXAMPLE_SITE: &str = "http://127.0.0.1:40000";
+
 fn names() -> Vec<String> {
     let list = Sandbox::new().run("--list-rules").stdout;
     list.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
@@ -23,6 +25,13 @@ fn fixture(rule: &str, kind: &str) -> (Sandbox, String, Option<Mock>) {
             answer(request, &reply)
         });
         return (sandbox, format!("--server {}{flag}", server.url("/mcp")), Some(server));
+    }
+    if rule == "broken-link" {
+        let site = crate::links::site();
+        let with_its_port = |file| sandbox.text(file).replace(EXAMPLE_SITE, &site.url(""));
+        let (config, response) = (with_its_port("citecheck.json"), with_its_port("response.json"));
+        let sandbox = sandbox.with("citecheck.json", config).with("response.json", response);
+        return (sandbox, ". response.json --check-links".to_owned(), Some(site));
     }
     let inputs = [("response.json", ". response.json"), ("tools.json", ". --tools tools.json")];
     let given = inputs.into_iter().find(|(file, _)| sandbox.path(file).exists());
@@ -44,9 +53,11 @@ fn each_fixture_has_a_rule_with_an_explanation() {
 #[test]
 fn bad_fires_its_rule() {
     for rule in names() {
-        let (sandbox, arguments, _server) = fixture(&rule, "bad");
+        let (sandbox, arguments, server) = fixture(&rule, "bad");
         let verbose = if rule == "nothing-to-cite" { " -v" } else { "" };
         let output = sandbox.run(&(arguments + verbose)).stdout;
+        let output =
+            server.map_or(output.clone(), |server| output.replace(&server.url(""), EXAMPLE_SITE));
         assert!(output.contains(&format!("[{rule}]")), "{output}");
         insta::assert_snapshot!(rule, output, "");
     }

@@ -14,7 +14,7 @@ fn app() -> Value {
 }
 
 fn agent() -> Value {
-    json!({"version": "v1.5", "name": "Notes", "instructions": "Help.", "actions": [{"id": "notes", "file": "ai-plugin.json"}]})
+    json!({"version": "v1.5", "name": "Notes", "description": "Finds notes", "instructions": "Help.", "actions": [{"id": "notes", "file": "ai-plugin.json"}]})
 }
 
 fn package(folder: &str, plugin: &Value) -> Sandbox {
@@ -218,10 +218,12 @@ fn a_plugin_under_capabilities_is_dead_and_an_inlined_one_is_not_checked() {
     agent["capabilities"] = json!([{"name": "Plugin", "file": "ai-plugin.json"}]);
     let sandbox =
         package("appPackage", &plugin(&semantics())).with_json("appPackage/agent.json", &agent);
-    sandbox.report(". response.json").assert_clean();
+    assert_eq!(sandbox.report(". response.json").verdicts(), ["proved"]);
     agent["actions"] = json!([plugin(&semantics())]);
-    let report = sandbox.with_json("appPackage/agent.json", &agent).report(". response.json");
-    report.assert_only("function-not-run", "\"actions\"");
+    let report = sandbox
+        .with_json("appPackage/agent.json", &agent)
+        .report(". response.json -A agent-schema");
+    report.assert_only("plugin-not-used", "under `capabilities`");
     assert!(
         report.verdicts() == ["dead"] && not_checked(&report).contains("inlined"),
         "{report:?}"
@@ -231,7 +233,7 @@ fn a_plugin_under_capabilities_is_dead_and_an_inlined_one_is_not_checked() {
 #[test]
 fn a_connector_discovers_the_tools_of_its_file() {
     let server = json!({"mcpServerUrl": "https://example.com/mcp", "mcpToolDescription": {"file": "tools.json"}});
-    let app = json!({"manifestVersion": "1.29", "agentConnectors": [{"id": "notes", "toolSource": {"remoteMcpServer": server}}]});
+    let app = json!({"manifestVersion": "1.29", "agentConnectors": [{"id": "notes", "displayName": "Notes", "toolSource": {"remoteMcpServer": server}}]});
     let sandbox = Sandbox::new()
         .with_json("manifest.json", &app)
         .with_json("search.json", &tool_result(results()));

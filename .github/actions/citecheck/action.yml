@@ -8,6 +8,9 @@ inputs:
   live:
     description: true to start and call the servers of citecheck.json; their secrets come from the step's env
     default: "false"
+  check-links:
+    description: true to open the first five links of each function
+    default: "false"
   query:
     description: The text to search for, in the tools that the config has no call for
   responses:
@@ -42,6 +45,7 @@ runs:
       env:
         CHECKED: ${{ inputs.path }}
         LIVE: ${{ inputs.live }}
+        CHECK_LINKS: ${{ inputs.check-links }}
         QUERY: ${{ inputs.query }}
         RESPONSES: ${{ inputs.responses }}
         TOOLKIT_ENV: ${{ inputs.env }}

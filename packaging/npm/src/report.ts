@@ -114,5 +114,7 @@ export interface Summary {
   functions_linted: number;
   fixable: number;
   fixed: number;
+  links_checked: number;
+  links_not_checked: number;
   verdicts: Record<Verdict, number>;
 }

@@ -1,6 +1,6 @@
 //! How citecheck treats a server over HTTP: it sends the user's headers, and stays in one origin.
 
-mod proxy;
+pub mod proxy;
 mod transport;
 
 use std::io::{self, Read};
@@ -10,13 +10,12 @@ use ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER, WWW_AUTHENTICATE};
 use ureq::http::{HeaderMap, Method, StatusCode};
 use url::Url;
 
-pub use transport::{HttpRequest, HttpResponse};
+pub use transport::{HttpRequest, HttpResponse, HttpTransport};
 
 use super::deadline::Deadline;
 use super::error::excerpt;
 use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
 use crate::source::secret;
-use transport::HttpTransport;
 
 const MOST_REDIRECTS: usize = 10;
 
@@ -108,7 +107,7 @@ fn asked_pause(response: &HttpResponse) -> Option<Duration> {
     Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
 }
 
-fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {
+pub fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {
     if !matches!(response.status().as_u16(), 301..=303 | 307 | 308) {
         return None;
     }

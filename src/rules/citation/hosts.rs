@@ -2,8 +2,8 @@
 
 use super::mark_link;
 use crate::diagnostic::Impact;
-use crate::resolve::Citation;
 use crate::resolve::link::{self, Link, Privacy};
+use crate::resolve::{Citation, LinkAnswer};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static NON_PUBLIC_URL: Rule = Rule {
@@ -80,4 +80,36 @@ fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
             faulty.finding(message, help, |citation| mark_link(citation, "is not expected")),
         );
     }
+}
+
+pub static BROKEN_LINK: Rule = Rule {
+    name: "broken-link",
+    summary: "Under `--check-links`, a link leads to no page",
+    explanation: "A link can look right and still give every reader an error, as after a route is \
+        renamed. `--check-links` opens the first five links of each function. This rule reports \
+        the statuses 404 and 410, and a host that does not exist. citecheck is not signed in, and \
+        some sites answer 404 to anyone who is not. For such a site, ignore this rule for that function.",
+    checks: &[Check::Citations(broken)],
+    impact: Impact::Suspect,
+    ..Rule::WARNING
+};
+
+fn broken(resolved: &ResolvedReply, sink: &mut Sink) {
+    let problem = |citation: &Citation| match resolved.answer_of(citation)? {
+        LinkAnswer::Gone(status) => Some(format!("answers HTTP {status}")),
+        LinkAnswer::NoSuchHost => Some("goes to a host that does not exist".to_owned()),
+        _ => None,
+    };
+    if resolved.tool.link_answers.is_empty() {
+        return;
+    }
+    let Some(faulty) = resolved.faulty(|citation| problem(citation).is_some()) else { return };
+    let message = faulty.share("link", ["leads to no page", "lead to no page"]);
+    let help = "have the server build links to pages that exist; some sites answer 404 to anyone who is not signed in, so open one in your browser first";
+    let finding = faulty.finding(message, help, |citation| {
+        mark_link(citation, &problem(citation).unwrap_or_default())
+    });
+    sink.report(
+        finding.caused_by(format!("a link {}", problem(faulty.first()).unwrap_or_default())),
+    );
 }

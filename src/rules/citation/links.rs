@@ -9,7 +9,7 @@ use crate::diagnostic::{Finding, Impact};
 use crate::json::Node;
 use crate::manifest::{Field, Key};
 
-use crate::resolve::{Citation, Status};
+use crate::resolve::{Citation, LinkAnswer, Status};
 use crate::rules::advice::Advice;
 use crate::rules::faulty::{FaultyCitations, place};
 use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
@@ -49,14 +49,29 @@ fn picture_by_value(resolved: &ResolvedReply, sink: &mut Sink) {
     // One picture among documents is a search hit like any other.
     let are_all_pictures =
         path.is_some_and(names::leads_to_a_picture) || links.all(addresses::is_picture);
-    let Some(faulty) = resolved.faulty(|citation| {
+    let suspected = resolved.faulty(|citation| {
         let thumbnail = citation.found(Field::ThumbnailUrl).and_then(Node::as_str);
         citation.status == Status::Clickable && (are_all_pictures || thumbnail == citation.url())
-    }) else {
+    });
+    let Some(faulty) = settled_by_opening(resolved, suspected, &LinkAnswer::Picture) else {
         return;
     };
     let message = faulty.share("citation", ["links to a picture", "link to a picture"]);
     sink.report(with_another_link(resolved, &faulty, message, "is a picture", MAP_THE_PAGE));
+}
+
+/// What the opened links answered outweighs how any link looks.
+fn settled_by_opening<'a>(
+    resolved: &ResolvedReply<'a>,
+    suspected: Option<FaultyCitations<'a>>,
+    fault: &LinkAnswer,
+) -> Option<FaultyCitations<'a>> {
+    if resolved.tool.link_answers.is_empty() {
+        return suspected;
+    }
+    let confirmed = resolved.faulty(|citation| resolved.answer_of(citation) == Some(fault));
+    confirmed.or(suspected
+        .filter(|it| !it.any(|citation| resolved.answer_of(citation) == Some(&LinkAnswer::Page))))
 }
 
 /// The help is `fallback` where the items have no better link.
@@ -95,7 +110,7 @@ fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
     } else {
         None
     };
-    let Some(faulty) = faulty else { return };
+    let Some(faulty) = settled_by_opening(resolved, faulty, &LinkAnswer::Json) else { return };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
     let fallback = "have the server return the address of the item's page";
     sink.report(with_another_link(resolved, &faulty, message, "is for programs", fallback));

@@ -5,6 +5,7 @@ pub mod nesting;
 pub mod paths;
 pub mod semantics;
 pub mod structure;
+pub mod validator;
 
 use crate::diagnostic::Fix;
 use crate::diagnostic::wording::quote;

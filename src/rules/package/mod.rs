@@ -1,3 +1,6 @@
 //! Rules about the way from the app manifest to a call.
 
+pub mod agent;
+pub mod inputs;
 pub mod server;
+pub mod usage;

@@ -1,7 +1,63 @@
 //! Addresses that Copilot cannot call.
 
-use crate::manifest::Runtime;
+use crate::diagnostic::Finding;
+use crate::diagnostic::wording::quote;
+use crate::manifest::{Description, Plugin, Runtime};
+use crate::resolve::link;
+use crate::rules::{Check, Rule, Sink};
 use crate::schema::ApiAddress;
+use crate::source::{Locality, placeholder};
+
+pub static UNREACHABLE_SERVER: Rule = Rule {
+    name: "unreachable-server",
+    summary: "The server's address is not HTTPS, is local or private, or is not filled in",
+    explanation: "Copilot calls a plugin from Microsoft's cloud, over HTTPS. It cannot reach \
+        `localhost`, a private network or a text such as `<your-server>`. Write the public address, \
+        or a placeholder such as `${{OPENAPI_SERVER_URL}}` that each environment fills in. The \
+        release gate passes no function of such a plugin, unless the config ignores this rule or \
+        turns it off. Of an OpenAPI file's `servers`, only the first is checked.",
+    checks: &[Check::Plugin(check)],
+    ..Rule::WARNING
+};
+
+fn check(plugin: &Plugin, sink: &mut Sink) {
+    for runtime in &plugin.runtimes.all {
+        let address = match (runtime.description, runtime.address_node()) {
+            (Description::Remote(url), Some(node)) => {
+                Some(ApiAddress { url: url.to_owned(), node })
+            }
+            _ => server_address(runtime),
+        };
+        if let Some(ApiAddress { url, node }) = address
+            && let Some(problem) = problem(&url)
+        {
+            let help = "write the server's public HTTPS address, or a placeholder such as `${{SERVER_URL}}`";
+            sink.report(Finding::new(
+                format!("Copilot cannot reach {}: {problem}", quote(&url)),
+                node.span(),
+                help,
+            ));
+        }
+    }
+}
+
+fn problem(address: &str) -> Option<&'static str> {
+    // A malformed placeholder has a finding of its own.
+    if placeholder::is_in(address) || placeholder::malformed(address).next().is_some() {
+        return None;
+    }
+    if address.contains(['<', '{']) {
+        return Some("it is not filled in");
+    }
+    let Some(url) = link::parse(address) else { return Some("it is not a whole HTTPS address") };
+    let host = url.host_str().unwrap_or_default();
+    match Locality::of(&url) {
+        _ if host.starts_with("your-") || host.starts_with("your_") => Some("it is not filled in"),
+        Locality::ThisMachine => Some("it is on your own machine"),
+        Locality::PrivateAddress | Locality::InternalName => Some("it is in a private network"),
+        Locality::Public => (url.scheme() != "https").then_some("it is not HTTPS"),
+    }
+}
 
 /// Where Copilot sends the calls of a runtime.
 pub fn server_address<'a>(runtime: &'a Runtime) -> Option<ApiAddress<'a>> {

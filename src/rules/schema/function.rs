@@ -3,7 +3,7 @@
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Impact};
-use crate::manifest::Plugin;
+
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
 
@@ -46,14 +46,8 @@ pub static FUNCTION_NOT_RUN: Rule = Rule {
     summary: "No runtime runs a function, two claim it, or a plugin has no function and discovers none",
     explanation: "Copilot calls a function through the one runtime whose `run_for_functions` names \
         it. A runtime without that list runs all that it describes, and `[\"*\"]` lets an MCP \
-        runtime discover its tools. An empty list runs nothing, and neither does a plugin that \
-        its agent lists under `capabilities` in place of `actions`.",
-    checks: &[
-        Check::Tool(unclaimed),
-        Check::Tool(claimed_twice),
-        Check::Tool(discovers_nothing),
-        Check::Plugin(no_action),
-    ],
+        runtime discover its tools. An empty list runs nothing.",
+    checks: &[Check::Tool(unclaimed), Check::Tool(claimed_twice), Check::Tool(discovers_nothing)],
     impact: Impact::Dead,
     ..Rule::WARNING
 };
@@ -110,13 +104,4 @@ fn discovers_nothing(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
             r#"write `"run_for_functions": ["*"]` to discover every tool, or declare the functions"#,
         ));
     }
-}
-
-fn no_action(plugin: &Plugin, sink: &mut Sink) {
-    let Some(span) = &plugin.file.stray_reference else { return };
-    sink.report(Finding::new(
-        "the agent runs nothing of this plugin, since it stands under `capabilities`",
-        span.clone(),
-        format!(r#"move it to `"actions": [{{"id": "plugin", "file": {}}}]`"#, span.text()),
-    ));
 }

@@ -19,9 +19,16 @@ pub static UNPROVED: Rule = Rule {
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::Unproved { name, span, verdict, reason, seems_uncited } = *outcome else { return };
+    let Outcome::Unproved { name, span, verdict, reason, seems_uncited, has_an_unreachable_server } =
+        *outcome
+    else {
+        return;
+    };
     let tool = name.map_or("what the plugin discovers".to_owned(), quote);
     let help = match verdict {
+        _ if has_an_unreachable_server => {
+            "give the plugin an address that Copilot can reach; if the build puts one in, ignore `unreachable-server` in citecheck.json"
+        }
         _ if seems_uncited => {
             "it seems to need no citation: if so, add it to `uncited` in citecheck.json, as --init does"
         }
@@ -31,6 +38,6 @@ fn check(outcome: &Outcome, sink: &mut Sink) {
              citecheck.json; if it needs no citation, list it under `uncited` there"
         }
     };
-    let message = format!("{tool} is not proved: its verdict is `{verdict}` ({reason})");
+    let message = format!("{tool} does not pass the gate: its verdict is `{verdict}` ({reason})");
     sink.report(Finding::new(message, span.clone(), help));
 }

@@ -4,101 +4,14 @@
 
 use std::ops::RangeInclusive;
 
-use Type::{Any, Boolean, Choice, List, Object, Text};
-use Version::{V2_1, V2_2, V2_3, V2_4};
-
+use super::Type::{self, Any, Boolean, Choice, List, Object, Text};
+use super::{Member, Minor, optional, required};
 use crate::json::Node;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Version {
-    /// Before v2.1. It is not checked.
-    Older,
-    V2_1,
-    V2_2,
-    V2_3,
-    V2_4,
-    /// Checked as v2.4, but it may have keys that v2.4 lacks.
-    Newer,
-    /// Missing, a placeholder, or no version at all. Checked like `Newer`.
-    Unstated,
-}
-
-impl Version {
-    pub const KNOWN: [(Self, &'static str); 4] =
-        [(V2_1, "v2.1"), (V2_2, "v2.2"), (V2_3, "v2.3"), (V2_4, "v2.4")];
-
-    pub fn of(root: Node) -> Self {
-        let numbers = root.text_of("schema_version").and_then(|version| {
-            let version = version.strip_prefix('v')?;
-            let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
-            Some((major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
-        });
-        match numbers {
-            None => Self::Unstated,
-            Some((2, minor @ 1..=4)) => Self::KNOWN[minor as usize - 1].0,
-            Some((..=1, _) | (2, 0)) => Self::Older,
-            Some(_) => Self::Newer,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::KNOWN
-            .into_iter()
-            .find(|(known, _)| *known == self)
-            .map_or("this version", |(_, name)| name)
-    }
-
-    pub fn allows_unknown_keys(self) -> bool {
-        self > V2_4
-    }
-}
-
-pub enum Type {
-    Any,
-    Text,
-    Boolean,
-    /// Anything but an object or `null`.
-    DefaultValue,
-    TextOrTexts,
-    Choice(&'static [&'static str]),
-    /// Letters, digits and these characters.
-    Name(&'static str),
-    List(&'static Type),
-    Object(&'static [Member]),
-    /// An object that may have other members too.
-    OpenObject(&'static [Member]),
-    /// An object whose members, where their name passes the test, are of one type.
-    Map(fn(&str) -> bool, &'static Type),
-    /// An object whose form depends on what it holds.
-    Variant(fn(Node, Version) -> &'static Type),
-}
-
-pub struct Member {
-    pub key: &'static str,
-    pub of_type: Type,
-    pub is_required: bool,
-    pub versions: RangeInclusive<Version>,
-}
-
-const fn optional(key: &'static str, of_type: Type) -> Member {
-    Member { key, of_type, is_required: false, versions: V2_1..=V2_4 }
-}
-
-const fn required(key: &'static str, of_type: Type) -> Member {
-    Member { key, of_type, is_required: true, versions: V2_1..=V2_4 }
-}
-
-impl Member {
-    const fn since(mut self, version: Version) -> Self {
-        self.versions = version..=V2_4;
-        self
-    }
-
-    const fn until(mut self, version: Version) -> Self {
-        self.versions = V2_1..=version;
-        self
-    }
-}
+const V2_1: Minor = 1;
+const V2_2: Minor = 2;
+const V2_3: Minor = 3;
+const V2_4: Minor = 4;
 
 pub static MANIFEST: Type = Object(&[
     optional("$schema", Any),
@@ -185,7 +98,7 @@ const PARAMETER_ELEMENT: Type = Object(&[
     optional("default", Type::DefaultValue),
 ]);
 
-fn returns(returns: Node, _: Version) -> &'static Type {
+fn returns(returns: Node, _: Minor) -> &'static Type {
     const RICH: Type = Object(&[required(
         "$ref",
         Choice(&["https://copilot.microsoft.com/schemas/rich-response-v1.0.json"]),
@@ -196,7 +109,7 @@ fn returns(returns: Node, _: Version) -> &'static Type {
 }
 
 const fn runtime_members(spec: Type) -> [Member; 7] {
-    const fn of_types(names: &'static [&'static str], versions: RangeInclusive<Version>) -> Member {
+    const fn of_types(names: &'static [&'static str], versions: RangeInclusive<Minor>) -> Member {
         Member { key: "type", of_type: Choice(names), is_required: true, versions }
     }
     [
@@ -210,7 +123,7 @@ const fn runtime_members(spec: Type) -> [Member; 7] {
     ]
 }
 
-fn runtime(runtime: Node, version: Version) -> &'static Type {
+fn runtime(runtime: Node, version: Minor) -> &'static Type {
     const OPENAPI: Type = Object(&runtime_members(Type::Variant(openapi_spec)));
     const LOCAL: Type = Object(&runtime_members(LOCAL_SPEC));
     const MCP: Type = Object(&runtime_members(MCP_SPEC));
@@ -231,7 +144,7 @@ fn runtime(runtime: Node, version: Version) -> &'static Type {
     }
 }
 
-fn auth(auth: Node, version: Version) -> &'static Type {
+fn auth(auth: Node, version: Minor) -> &'static Type {
     const KIND: Type = Choice(&["None", "OAuthPluginVault", "ApiKeyPluginVault"]);
     const LOOSE: Type =
         Object(&[optional("type", KIND), optional("Type", KIND), optional("reference_id", Text)]);
@@ -246,7 +159,7 @@ fn auth(auth: Node, version: Version) -> &'static Type {
     }
 }
 
-fn openapi_spec(spec: Node, version: Version) -> &'static Type {
+fn openapi_spec(spec: Node, version: Minor) -> &'static Type {
     const STYLE: Member = optional(
         "progress_style",
         Choice(&["None", "ShowUsage", "ShowUsageWithInput", "ShowUsageWithInputAndOutput"]),
@@ -277,7 +190,7 @@ const MCP_SPEC: Type = Object(&[
     optional("enable_dynamic_discovery", Boolean),
 ]);
 
-fn tool_description(description: Node, _: Version) -> &'static Type {
+fn tool_description(description: Node, _: Minor) -> &'static Type {
     const INLINE: Type = Type::OpenObject(&[required("tools", List(&Type::OpenObject(&[])))]);
     const FILE: Type = Object(&[required("file", Text)]);
     if description.has("tools") { &INLINE } else { &FILE }

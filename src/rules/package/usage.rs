@@ -1,0 +1,49 @@
+//! Plugins that no agent calls.
+
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Finding, Impact};
+use crate::manifest::{Plugin, Unused, Use};
+use crate::rules::{Check, Rule, Sink};
+
+pub static PLUGIN_NOT_USED: Rule = Rule {
+    name: "plugin-not-used",
+    summary: "No chain from the app manifest leads to the plugin",
+    explanation: "Copilot calls a plugin only if the app manifest names an agent, and that agent or \
+        one of its `worker_agents` lists the plugin under `actions`. The functions of any other \
+        plugin in the app package are `dead`. In a folder's check, this finding takes the place \
+        of the plugin's other warnings and notes. A plugin without an app package is not reported.",
+    checks: &[Check::Plugin(check)],
+    impact: Impact::Dead,
+    ..Rule::WARNING
+};
+
+fn check(plugin: &Plugin, sink: &mut Sink) {
+    let Use::Unused(why, place) = &plugin.file.used else { return };
+    let as_an_action = |file: &str| format!(r#"`"actions": [{{"id": "plugin", "file": {file}}}]`"#);
+    let (cause, help) = match why {
+        Unused::NotInActions(file) => (
+            "no agent lists it under `actions`".to_owned(),
+            format!(
+                "add it to the agent, as in {}; if it is not needed, delete it or list it under `exclude` in citecheck.json",
+                as_an_action(&format!("\"{file}\""))
+            ),
+        ),
+        Unused::AmongCapabilities => (
+            "its agent lists it under `capabilities`".to_owned(),
+            format!("move it to {}", as_an_action(place.text())),
+        ),
+        Unused::MisspeltKey(meant) => (
+            format!("`{meant}` is misspelt as {}", quote(place.text().trim_matches('"'))),
+            format!("rename the key to `{meant}`"),
+        ),
+        Unused::AgentIsNotInTheApp => (
+            "the app manifest does not name its agent".to_owned(),
+            "name the agent's file under `copilotAgents.declarativeAgents` in the app manifest"
+                .to_owned(),
+        ),
+    };
+    let name = plugin.root.filled(&["name_for_human"]).unwrap_or(plugin.root).span().first_line();
+    let finding =
+        Finding::new(format!("Copilot never calls this plugin, because {cause}"), name, help);
+    sink.report(finding.also(place.clone(), "the chain breaks here"));
+}
