@@ -16,6 +16,8 @@ mod watch;
 
 mod survey;
 
+mod sign_in;
+
 mod live;
 
 mod output;

@@ -6,6 +6,7 @@ use clap::{ArgMatches, Parser, ValueEnum};
 use clap_complete::Shell;
 
 use super::live_arguments::LiveArguments;
+use super::sign_in_arguments::SignInArguments;
 use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
 use crate::workspace::FixMode;
@@ -65,6 +66,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     pub live: LiveArguments,
+
+    #[command(flatten)]
+    pub sign_in: SignInArguments,
 
     /// Turn a rule off
     #[arg(short = 'A', long, value_name = "RULE", help_heading = "Rules")]

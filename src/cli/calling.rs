@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::arguments::Arguments;
@@ -10,10 +12,12 @@ use super::servers::{self, PlannedServer};
 use super::streams::Streams;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{quote, shorten};
-use crate::live::{Endpoint, StartedServer};
+use crate::live::{Endpoint, HttpServer, StartedServer};
 use crate::manifest::Files;
 use crate::output::printable;
-use crate::survey::{self, History, Settings, Survey};
+use crate::project::config::Config;
+use crate::sign_in::{self, Person, SignIn};
+use crate::survey::{self, History, ServerToCall, Settings, Survey};
 
 /// Under `--live`, a server that fails leaves the others to be checked, and is returned.
 pub fn call_servers(
@@ -26,7 +30,7 @@ pub fn call_servers(
     if !files.unparsed_plugins.is_empty() {
         return Ok(Vec::new());
     }
-    let servers = servers::of(live, &plan.servers, &files)?;
+    let servers = servers::of(arguments, &plan.servers, &files)?;
     let settings = Settings {
         timeout: live.timeout,
         asked: &live.calls()?,
@@ -38,6 +42,11 @@ pub fn call_servers(
         calls_reads: live.call_reads,
         progress: &show_progress,
     };
+    let tell = |line: &str| {
+        show_progress("");
+        streams.aside(line);
+    };
+    let person = Person { tell: &tell, patience: live.time_to_sign_in() };
     let (mut surveys, mut failures) = (Vec::new(), Vec::new());
     // One server may use another, so all that are started stay up until the last call.
     let mut started = Vec::new();
@@ -52,7 +61,7 @@ pub fn call_servers(
         }
     }
     for server in ready {
-        match call(server, &files, &settings, history) {
+        match call(server, &files, &settings, history, &person) {
             Ok(survey) => surveys.push(survey),
             Err(failure) if !live.live => return Err(failure.into()),
             Err(failure) => failures.push(Failure::at(&server.to_call.label, failure)),
@@ -79,7 +88,8 @@ fn start(
     settings: &Settings,
     streams: Streams,
 ) -> Result<Option<StartedServer>, Failure> {
-    let (Some(command), Endpoint::Http { url, .. }) = (&server.start, &server.to_call.endpoint)
+    let (Some(command), Endpoint::Http(HttpServer { url, .. })) =
+        (&server.start, &server.to_call.endpoint)
     else {
         return Ok(None);
     };
@@ -100,11 +110,47 @@ fn call(
     files: &Files,
     settings: &Settings,
     history: &mut History,
+    person: &Person,
 ) -> Result<Survey, Failure> {
-    show_progress(&format!("{}: connecting", server.to_call.label));
-    let survey = survey::survey(files, &server.to_call, settings, history);
-    show_progress("");
-    survey
+    let mut to_call = server.to_call.clone();
+    let mut survey = |to_call: &ServerToCall| {
+        show_progress(&format!("{}: connecting", to_call.label));
+        let survey = survey::survey(files, to_call, settings, history);
+        show_progress("");
+        survey
+    };
+    let Endpoint::Http(http) = &mut to_call.endpoint else { return survey(&to_call) };
+    let security = survey::security_of(files, &server.to_call, settings);
+    let sign_in = Arc::new(SignIn::new(http, server.client.clone(), security, settings.timeout)?);
+    http.authorizer = Some(sign_in.clone());
+
+    loop {
+        if sign_in.waits_for_a_person() {
+            sign_in.ask(person)?;
+        }
+        let outcome = survey(&to_call);
+        if sign_in.waits_for_a_person() {
+            continue;
+        }
+        if server.client.may_ask_a_person && !sign_in.was_asked_for() && outcome.is_ok() {
+            (person.tell)(&format!("{} did not ask for a sign-in", printable(&to_call.label)));
+        }
+        return outcome;
+    }
+}
+
+pub fn log_out(arguments: &Arguments, streams: Streams) -> Result<()> {
+    let config = Config::load(arguments.config.as_deref(), &arguments.path)?;
+    for address in servers::addresses(&arguments.live, &config.servers)? {
+        let origin = address.origin().ascii_serialization();
+        let outcome = if sign_in::log_out(&address)? {
+            "the tokens are removed"
+        } else {
+            "no tokens were stored for this address"
+        };
+        streams.aside(format_args!("{origin}: {outcome}"));
+    }
+    Ok(())
 }
 
 /// Each line takes the place of the one before it, so only a terminal gets them.

@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::arguments::Arguments;
 use super::servers;
+use super::sign_in_arguments::SignInArguments;
 
 use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{count, list};
-use crate::init::{self, Initialised};
+use crate::init::{self, Initialised, NewServer};
 use crate::manifest::Files;
 
 use crate::project::config::{Config, FILE_NAME};
@@ -66,8 +67,14 @@ fn init(report: &Report, arguments: &Arguments) -> Result<Vec<String>> {
         .as_ref()
         .map_or_else(|| new_config_file(&arguments.path), |source| source.name.clone().into());
     let endpoint = servers::on_the_command_line(&arguments.live)?;
+    let SignInArguments { client_id, scope, .. } = &arguments.sign_in;
+    let server = endpoint.map(|endpoint| NewServer {
+        endpoint,
+        client_id: client_id.clone(),
+        scope: scope.clone(),
+    });
     let Initialised { additions, open_points } =
-        init::init(report, &policy, endpoint.as_ref(), &file, source.as_ref())?;
+        init::init(report, &policy, server.as_ref(), &file, source.as_ref())?;
     let mut lines = vec![if additions.is_empty() {
         format!("{} has all that this run has learnt", file.display())
     } else {

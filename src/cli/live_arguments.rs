@@ -11,6 +11,9 @@ use crate::diagnostic::wording::quote;
 use crate::live::Header;
 use crate::source::secret;
 
+/// It is the limit that Microsoft documents for Copilot, in seconds.
+const USUAL_TIMEOUT: &str = "45";
+
 #[derive(Args)]
 #[command(
     next_help_heading = "Live",
@@ -53,7 +56,7 @@ pub struct LiveArguments {
     pub check_links: bool,
 
     /// The seconds to wait for each call
-    #[arg(long, value_name = "S", default_value = "45", value_parser = seconds)]
+    #[arg(long, value_name = "S", default_value = USUAL_TIMEOUT, value_parser = seconds)]
     pub timeout: Duration,
 }
 
@@ -69,6 +72,15 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl LiveArguments {
     pub fn is_given(&self) -> bool {
         self.server.is_some() || self.stdio.is_some() || self.live
+    }
+
+    /// A person needs longer than a server, unless `--timeout` says otherwise.
+    pub fn time_to_sign_in(&self) -> Duration {
+        if seconds(USUAL_TIMEOUT) == Ok(self.timeout) {
+            Duration::from_secs(300)
+        } else {
+            self.timeout
+        }
     }
 
     pub fn has_headers(&self) -> bool {

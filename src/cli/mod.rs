@@ -14,6 +14,7 @@ mod plan;
 mod publish;
 mod remarks;
 mod servers;
+mod sign_in_arguments;
 mod streams;
 mod watching;
 
@@ -89,6 +90,8 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
             // The protocol asks for the status 1.
             Ending::Abrupt => ExitStatus::Findings,
         });
+    } else if arguments.sign_in.logout {
+        calling::log_out(arguments, streams)?;
     } else if arguments.watch {
         watching::run(arguments, matches, streams)?;
     } else {

@@ -103,7 +103,8 @@ fn with_more(
     more: Vec<String>,
 ) -> NextCommand {
     let given = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let mut command: Vec<_> = given.collect();
+    // The sign-in is stored by now.
+    let mut command: Vec<_> = given.filter(|word| word != "--login").collect();
     let end_of_flags = command.iter().position(|word| word == "--").unwrap_or(command.len());
     command.splice(end_of_flags..end_of_flags, more.iter().cloned());
 

@@ -6,22 +6,27 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
+use super::arguments::Arguments;
 use super::live_arguments::LiveArguments;
 use crate::diagnostic::wording::quote;
-use crate::live::{Endpoint, Header, ServerCommand, TOKEN_VARIABLE};
+use crate::live::{
+    CLIENT_SECRET_VARIABLE, Endpoint, Header, HttpServer, ServerCommand, TOKEN_VARIABLE,
+};
 use crate::manifest::{Files, Kind};
 use crate::project::config::{FILE_NAME, ServerEntry};
 use crate::project::read;
+use crate::sign_in::ClientSettings;
 use crate::source::{Origin, Span, secret};
 use crate::survey::ServerToCall;
 
 pub struct PlannedServer {
     pub to_call: ServerToCall,
     pub start: Option<ServerCommand>,
+    pub client: ClientSettings,
 }
 
 pub fn of(
-    arguments: &LiveArguments,
+    Arguments { live: arguments, sign_in, .. }: &Arguments,
     entries: &[(ServerEntry, Span)],
     files: &Files,
 ) -> Result<Vec<PlannedServer>> {
@@ -30,6 +35,7 @@ pub fn of(
         servers.push(PlannedServer {
             to_call: ServerToCall { label: label(&endpoint), endpoint, plugin: None },
             start: None,
+            client: ClientSettings::default(),
         });
     }
     if arguments.live {
@@ -40,9 +46,11 @@ pub fn of(
         );
         let headers = arguments.headers()?;
         ensure!(
-            entries.len() == 1 || headers.is_empty() && token().is_none(),
-            "with several servers, -H and {TOKEN_VARIABLE} would send one server's credential to all; \
-             give each entry of `servers` its own `headers`"
+            entries.len() == 1
+                || headers.is_empty()
+                    && variable(TOKEN_VARIABLE).or(variable(CLIENT_SECRET_VARIABLE)).is_none(),
+            "with several servers, -H, {TOKEN_VARIABLE} and {CLIENT_SECRET_VARIABLE} would send one server's credential to all; \
+            give each entry of `servers` its own `headers` or `token_command`"
         );
         for (entry, span) in entries {
             servers.extend(
@@ -51,21 +59,42 @@ pub fn of(
         }
         ensure!(!servers.is_empty(), "no entry of `servers` is for a plugin that this run checks");
     }
-    for server in &mut servers {
-        if let (Endpoint::Http { headers, .. }, Some(token)) =
-            (&mut server.to_call.endpoint, token())
-            && headers.iter().all(|header| header.name() != "authorization")
-        {
+    for PlannedServer { to_call, client, .. } in &mut servers {
+        let Endpoint::Http(HttpServer { headers, .. }) = &mut to_call.endpoint else { continue };
+        let has_a_token =
+            |headers: &[Header]| headers.iter().any(|header| header.name() == "authorization");
+        if let Some(token) = variable(TOKEN_VARIABLE).filter(|_| !has_a_token(headers)) {
             headers.push(Header::bearer(&token).context(TOKEN_VARIABLE)?);
         }
+        ensure!(
+            !sign_in.login || arguments.live || !has_a_token(headers),
+            "--login gets a token, and {TOKEN_VARIABLE} or -H gives one already; remove one of the two"
+        );
+        client.id = sign_in.client_id.clone().or(client.id.take());
+        client.scope = sign_in.scope.clone().or(client.scope.take());
+        client.secret =
+            variable(CLIENT_SECRET_VARIABLE).inspect(|it| secret::note_variable("secret", it));
+        client.may_ask_a_person = sign_in.login;
     }
     Ok(servers)
+}
+
+/// The addresses of the run, for which nothing needs to be started or to be set in the environment.
+pub fn addresses(arguments: &LiveArguments, entries: &[(ServerEntry, Span)]) -> Result<Vec<Url>> {
+    if let Some(address) = &arguments.server {
+        return Ok(vec![url(address, "--server")?]);
+    }
+    entries
+        .iter()
+        .filter_map(|(entry, _)| entry.url.as_ref())
+        .map(|address| url(&filled(address)?, "`url`"))
+        .collect()
 }
 
 pub fn on_the_command_line(arguments: &LiveArguments) -> Result<Option<Endpoint>> {
     Ok(match (&arguments.server, &arguments.stdio) {
         (Some(address), _) => {
-            Some(Endpoint::Http { url: url(address, "--server")?, headers: arguments.headers()? })
+            Some(Endpoint::Http(HttpServer::new(url(address, "--server")?, arguments.headers()?)))
         }
         (_, Some(line)) => {
             Some(Endpoint::Stdio(ServerCommand { line: line.clone(), folder: None }))
@@ -109,13 +138,19 @@ fn configured(
                     headers.push(format!("{name}: {}", filled(value)?).parse()?);
                 }
             }
-            Endpoint::Http { url: url(&filled(address)?, "`url`")?, headers }
+            Endpoint::Http(HttpServer::new(url(&filled(address)?, "`url`")?, headers))
         }
         (None, line) => Endpoint::Stdio(command(&line.clone().unwrap_or_default())?),
     };
     let label = entry.plugin.clone().unwrap_or_else(|| label(&endpoint));
     let start = entry.start.as_ref().map(command).transpose()?;
-    Ok(Some(PlannedServer { to_call: ServerToCall { label, endpoint, plugin }, start }))
+    let client = ClientSettings {
+        id: entry.client_id.as_deref().map(filled).transpose()?,
+        scope: entry.scope.as_deref().map(filled).transpose()?,
+        token_command: entry.token_command.as_ref().map(command).transpose()?,
+        ..ClientSettings::default()
+    };
+    Ok(Some(PlannedServer { to_call: ServerToCall { label, endpoint, plugin }, start, client }))
 }
 
 /// A wrong address is not quoted, since it may hold a key.
@@ -139,14 +174,14 @@ fn filled(text: &str) -> Result<String> {
     Ok(filled)
 }
 
-fn token() -> Option<String> {
-    env::var(TOKEN_VARIABLE).ok().filter(|token| !token.trim().is_empty())
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
 /// A command is named by its start alone, since its options may hold a key.
 fn label(endpoint: &Endpoint) -> String {
     match endpoint {
-        Endpoint::Http { url, .. } => url.origin().ascii_serialization(),
+        Endpoint::Http(HttpServer { url, .. }) => url.origin().ascii_serialization(),
         Endpoint::Stdio(command) => {
             let words = command
                 .line

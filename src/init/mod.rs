@@ -9,12 +9,14 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
+pub use server::NewServer;
+
 use crate::check::{Judgement, Policy, Report, ServerOrigin, Verdict};
 use crate::diagnostic::wording::quote_all;
 use crate::diagnostic::{Edit, Failure};
 use crate::json::edit::{self, Content};
 use crate::json::{Document, Node, Text};
-use crate::live::Endpoint;
+
 use crate::project::{read, write};
 use crate::source::{Source, secret};
 use crate::suggest::ReplyKind;
@@ -26,11 +28,11 @@ pub struct Initialised {
     pub open_points: Vec<String>,
 }
 
-/// `present` is the text of `file`, if that exists. `endpoint` is the server of the command line.
+/// `present` is the text of `file`, if that exists. `new_server` is the server of the command line.
 pub fn init(
     report: &Report,
     policy: &Policy,
-    endpoint: Option<&Endpoint>,
+    new_server: Option<&NewServer>,
     file: &Path,
     present: Option<&Rc<Source>>,
 ) -> Result<Initialised, Failure> {
@@ -39,9 +41,8 @@ pub fn init(
     let folder = read::absolute_if_made(file).parent().map(Path::to_owned).unwrap_or_default();
     let mut variables = Vec::new();
     let called = report.servers.iter().find(|server| server.origin == ServerOrigin::Called);
-    let server = endpoint
-        .zip(called)
-        .map(|(endpoint, it)| server::entry(endpoint, it, &folder, &mut variables));
+    let server =
+        new_server.zip(called).map(|(new, it)| server::entry(new, it, &folder, &mut variables));
     let server = server.filter(|new| !root.is_some_and(|root| has_the_server(root, new)));
     if server.is_none() {
         variables.clear();

@@ -5,13 +5,19 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::check::Server;
-use crate::live::Endpoint;
+use crate::live::{Endpoint, HttpServer};
 use crate::project::read;
 use crate::source::{path, secret};
 
+pub struct NewServer {
+    pub endpoint: Endpoint,
+    pub client_id: Option<String>,
+    pub scope: Option<String>,
+}
+
 /// Each secret gives way to a variable, whose name joins `variables`.
 pub fn entry(
-    endpoint: &Endpoint,
+    NewServer { endpoint, client_id, scope }: &NewServer,
     server: &Server,
     folder: &Path,
     variables: &mut Vec<String>,
@@ -20,13 +26,18 @@ pub fn entry(
     if let Some(runtime) = server.runtime.as_ref().filter(|runtime| runtime.plugin.is_absolute()) {
         entry["plugin"] = path::with_slashes(&path::relative(folder, &runtime.plugin)).into();
     }
+    for (key, value) in [("client_id", client_id), ("scope", scope)] {
+        if let Some(value) = value {
+            entry[key] = value.as_str().into();
+        }
+    }
     match endpoint {
         Endpoint::Stdio(command) => {
             entry["stdio"] =
                 with_variables(&masked_command(&command.line, folder), "SERVER_SECRET", variables)
                     .into();
         }
-        Endpoint::Http { url, headers } => {
+        Endpoint::Http(HttpServer { url, headers, .. }) => {
             entry["url"] =
                 with_variables(&secret::mask(url.as_str()), "SERVER_SECRET", variables).into();
             for header in headers {

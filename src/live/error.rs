@@ -8,11 +8,6 @@ use crate::diagnostic::Failure;
 use crate::diagnostic::wording::shorten;
 use crate::source::Limit;
 
-const HOW_TO_PASS_A_TOKEN: &str = "\
-pass one in the variable CITECHECK_TOKEN, or with -H 'Authorization: Bearer <token>'
-for Microsoft Entra, this command prints a token:
-az account get-access-token --resource api://<app-id> --query accessToken --output tsv";
-
 /// No failure holds a header's value. Of an address it holds only the origin, because a path or
 /// a query may carry a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,9 +43,10 @@ pub enum CallError {
     },
     EndlessToolList,
     SessionEnded,
-    Unauthorized {
-        challenge: Option<String>,
-    },
+    /// It holds what the server wants, and what to do.
+    Unauthorized(String),
+    /// No token could be got, so no call can succeed.
+    SignInFailed(String),
     /// The server asks for a pause, with `Retry-After`.
     Busy {
         status: u16,
@@ -93,7 +89,8 @@ impl CallError {
     }
 
     pub fn has_sent_nothing(&self) -> bool {
-        self.is_about_the_request() || matches!(self, Self::NoConnection { .. } | Self::StillBusy)
+        self.is_about_the_request()
+            || matches!(self, Self::NoConnection { .. } | Self::StillBusy | Self::SignInFailed(_))
     }
 
     /// Whether the server is gone or unusable. Otherwise only this call failed, and others may
@@ -110,9 +107,10 @@ impl CallError {
             | Self::NoCommonRevision { .. }
             | Self::NoToolList { .. }
             | Self::NotListening { .. }
+            | Self::SignInFailed(_)
             | Self::EndlessToolList => true,
             Self::SessionEnded
-            | Self::Unauthorized { .. }
+            | Self::Unauthorized(_)
             | Self::StillBusy
             | Self::Busy { .. }
             | Self::ForeignRedirect { .. }
@@ -157,6 +155,9 @@ impl fmt::Display for CallError {
                  one to a line; send logs to standard error"
             ),
             Self::EndlessLine => format!("the server printed a line {}", Limit::FileBytes.excess()),
+            Self::RefusedHandshake { reply } if reply.contains("HTTP 403") => format!(
+                "the server refused the MCP handshake: {reply}; check that this account and this machine may call it, or sign in with --login"
+            ),
             Self::RefusedHandshake { reply } => {
                 format!("the server refused the MCP handshake: {reply}")
             }
@@ -169,11 +170,7 @@ impl fmt::Display for CallError {
                     .into()
             }
             Self::SessionEnded => "the server has lost its session".into(),
-            Self::Unauthorized { challenge } => {
-                let asked =
-                    challenge.as_ref().map(|it| format!(", asking for `{it}`")).unwrap_or_default();
-                format!("the server wants a valid token (HTTP 401{asked}); {HOW_TO_PASS_A_TOKEN}")
-            }
+            Self::Unauthorized(message) | Self::SignInFailed(message) => message.clone(),
             Self::ForeignRedirect { origin } => format!(
                 "the server redirects to another origin, {origin}, which is not followed; if you \
                  trust it, give that address instead"

@@ -1,5 +1,6 @@
 //! Clients for MCP servers and REST APIs. They hand back bytes, and know nothing of rules.
 
+mod authorizer;
 mod deadline;
 mod error;
 mod header;
@@ -16,19 +17,23 @@ mod mock;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use error::CallError;
+pub use authorizer::{Authorizer, Challenge, Reaction};
+pub use deadline::Deadline;
+pub use error::{CallError, excerpt};
 pub use header::Header;
+pub use http::{HttpRequest, HttpServer, HttpTransport, redirect_target};
 pub use links::LinkOpener;
 pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]
 pub use mcp::{message::classify, message::unbatch};
-pub use process::ServerCommand;
+pub use process::{ServerCommand, output_of};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
 pub use started::StartedServer;
 
 use crate::source::Limit;
 
 pub const TOKEN_VARIABLE: &str = "CITECHECK_TOKEN";
+pub const CLIENT_SECRET_VARIABLE: &str = "CITECHECK_CLIENT_SECRET";
 const MOST_REPLY_BYTES: usize = Limit::FileBytes.most();
 
 /// What a server replied to one call.
@@ -47,6 +52,6 @@ impl Answer {
 }
 
 /// Processes and sessions must still be ended after another thread has panicked.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

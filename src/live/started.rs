@@ -6,7 +6,7 @@ use std::time::Duration;
 use url::Url;
 
 use super::deadline::Deadline;
-use super::http::HttpClient;
+use super::http::{HttpClient, HttpServer};
 use super::process::Process;
 use super::{CallError, ServerCommand};
 
@@ -26,7 +26,8 @@ impl StartedServer {
         url: &Url,
         timeout: Duration,
     ) -> Result<Option<Self>, CallError> {
-        let (http, deadline) = (HttpClient::new(url, &[]), Deadline::after(timeout));
+        let (http, deadline) =
+            (HttpClient::new(&HttpServer::new(url.clone(), Vec::new())), Deadline::after(timeout));
         if http.is_answered(url, deadline) {
             return Ok(None);
         }

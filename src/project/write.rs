@@ -29,7 +29,7 @@ fn edit(path: &Path, original: &str, fixed: &str) -> io::Result<()> {
     }
     let present = read::bytes(path)?;
     let is_unchanged = || Ok(read::bytes(path)? == encode_like(&present, original));
-    replace(path, |output| output.write_all(&encode_like(&present, fixed)), is_unchanged)
+    replace(path, None, |output| output.write_all(&encode_like(&present, fixed)), is_unchanged)
 }
 
 /// Makes or replaces a file. A stream such as `/dev/stdout` cannot be replaced, and is written to.
@@ -37,12 +37,22 @@ pub fn whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
     if path.exists() && !path.is_file() {
         return write(&mut fs::File::create(path)?);
     }
-    replace(path, write, || Ok(true))
+    replace(path, None, write, || Ok(true))
+}
+
+/// Like `whole`, for a file that only the user may read. On Windows, the user's own folder sees to that.
+pub fn private(path: &Path, content: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    let permissions = Some(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    #[cfg(not(unix))]
+    let permissions = None;
+    replace(path, permissions, |output| output.write_all(content), || Ok(true))
 }
 
 /// Writes a temporary file beside `path`, and then renames it.
 fn replace(
     path: &Path,
+    permissions: Option<fs::Permissions>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     is_unchanged: impl FnOnce() -> io::Result<bool>,
 ) -> io::Result<()> {
@@ -69,6 +79,9 @@ fn replace(
             fchown(file, Some(metadata.uid()), Some(metadata.gid())).ok();
         }
         file.set_permissions(metadata.permissions())?;
+    }
+    if let Some(permissions) = permissions {
+        file.set_permissions(permissions)?;
     }
     let mut output = BufWriter::new(file);
     write(&mut output)?;

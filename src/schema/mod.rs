@@ -6,6 +6,7 @@ mod entry;
 mod input;
 mod memo;
 mod openapi;
+mod security;
 mod shape;
 mod step;
 mod tool;
@@ -15,6 +16,7 @@ pub use address::{ApiAddress, OwnAddress};
 pub use catalog::Catalog;
 pub use entry::{Effect, Entry};
 pub use input::{Input, InputPlace};
+pub use security::{OAuthScheme, Security};
 pub use shape::{DeadEnd, Shape};
 pub use unsupported::Unsupported;
 

@@ -156,9 +156,8 @@ impl<'s> Caller<'s> {
                 return Err(Failure::at(format_args!("cannot call `{}`", tool.name), error));
             }
             outcome => {
-                self.refusals.extend(
-                    outcome.err().filter(|it| matches!(it, CallError::Unauthorized { .. })),
-                );
+                self.refusals
+                    .extend(outcome.err().filter(|it| matches!(it, CallError::Unauthorized(_))));
                 return Ok(Some(source));
             }
         };

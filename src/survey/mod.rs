@@ -20,15 +20,16 @@ use crate::capture::{Capture, ReplyBudget, Response};
 use crate::check::{CallRecord, ChosenBy, Inventory, Policy, Server, ServerOrigin};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
-use crate::live::{CallError, Endpoint, RestClient};
+use crate::live::{CallError, Endpoint, HttpServer, RestClient};
 use crate::manifest::{Description, Files, Plugin};
-use crate::schema::ApiAddress;
+use crate::schema::{ApiAddress, Security};
 use crate::source::Source;
 use arguments::{FilledArguments, Leniency};
 use callable::Callable;
 use caller::Caller;
 use client::Client;
 
+#[derive(Clone)]
 pub struct ServerToCall {
     /// What messages call it. It holds no secret.
     pub label: String,
@@ -77,7 +78,7 @@ pub fn survey(
     let (client, mut server) = connect(&plugins, to_call, settings)?;
     let inventory = Inventory::new(&plugins, std::slice::from_ref(&server), &files.references);
     let headers = match &to_call.endpoint {
-        Endpoint::Http { headers, .. } => &headers[..],
+        Endpoint::Http(HttpServer { headers, .. }) => &headers[..],
         Endpoint::Stdio(_) => &[],
     };
     let tools =
@@ -97,6 +98,17 @@ pub fn survey(
     drop(inventory);
     server.not_called = not_called;
     Ok(Survey { server, replies })
+}
+
+/// What the plugin that a server is likely to belong to says about its credentials.
+pub fn security_of(files: &Files, to_call: &ServerToCall, settings: &Settings) -> Security {
+    let plugins = files.read_plugins();
+    let candidates = runtime::candidates(&plugins, to_call, settings).unwrap_or_default();
+    // An MCP server is tried first, as in `connect`.
+    let Some(first) = candidates.iter().min_by_key(|it| !it.runtime.is_mcp) else {
+        return Security::default();
+    };
+    Security::of(first.runtime.node, first.runtime.openapi())
 }
 
 /// Without a manifest, the server is taken for an MCP server whose tools are all discovered.
@@ -122,8 +134,7 @@ fn connect(
             Err(error) => return Err(error.into()),
         }
     }
-    let (Some(api), Endpoint::Http { url, headers }) =
-        (runtime::choose(apis, &HashSet::new())?, endpoint)
+    let (Some(api), Endpoint::Http(server)) = (runtime::choose(apis, &HashSet::new())?, endpoint)
     else {
         unreachable!("an API is a candidate only for an address");
     };
@@ -134,7 +145,7 @@ fn connect(
         }
         _ => "the plugin's OpenAPI file is missing or does not parse; check without a server first",
     }))?;
-    let client = RestClient::new(url, headers, settings.timeout);
+    let client = RestClient::new(server, settings.timeout);
     let base_path = ApiAddress::of(root)
         .map(|address| address.parts().1.to_owned())
         .filter(|path| path.len() > 1);

@@ -6,7 +6,7 @@ use super::{ServerToCall, Settings};
 use crate::check::RuntimePlace;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{list, quote};
-use crate::live::Endpoint;
+use crate::live::{Endpoint, HttpServer};
 use crate::manifest::{Description, Plugin, Runtime};
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub fn candidates<'a>(
     settings: &Settings,
 ) -> Result<Vec<Candidate<'a>>, Failure> {
     let address = match &server.endpoint {
-        Endpoint::Http { url, .. } => Some(url.as_str().trim_end_matches('/')),
+        Endpoint::Http(HttpServer { url, .. }) => Some(url.as_str().trim_end_matches('/')),
         Endpoint::Stdio(_) => None,
     };
     let mut candidates = Vec::new();

@@ -274,14 +274,6 @@ fn a_token_and_a_header_are_sent_and_never_shown_or_recorded() {
 }
 
 #[test]
-fn a_refusal_says_how_to_pass_a_token() {
-    let server = Mock::start(|_| Response::new(401, ""));
-    let run = Sandbox::new().run(&at(&server, ""));
-    assert_eq!(run.status, 2);
-    insta::assert_snapshot!(run.stderr);
-}
-
-#[test]
 fn a_call_that_hangs_or_floods_fails_alone() {
     let tools = json!(["hangs", "floods", "search"].map(|name| reader(name, &[])));
     let server = mcp(tools, |request, tool, _| match tool {

@@ -1,6 +1,7 @@
 //! The binary, as a user runs it.
 
 mod advice;
+mod authority;
 mod browser;
 mod captures;
 mod card_faults;
@@ -40,6 +41,7 @@ mod script;
 mod secrets;
 mod server;
 mod servers;
+mod sign_in;
 mod standards;
 mod toolkit;
 mod verdicts;

@@ -93,6 +93,8 @@ impl Sandbox {
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR")
             .env_remove("CITECHECK_TOKEN")
+            .env_remove("CITECHECK_CLIENT_SECRET")
+            .envs(["XDG_DATA_HOME", "APPDATA"].map(|name| (name, self.path(".user"))))
             .env("NO_PROXY", "127.0.0.1")
             .stdin(Stdio::null());
         command

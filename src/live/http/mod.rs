@@ -4,9 +4,10 @@ pub mod proxy;
 mod transport;
 
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER, WWW_AUTHENTICATE};
+use ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use ureq::http::{HeaderMap, Method, StatusCode};
 use url::Url;
 
@@ -14,21 +15,39 @@ pub use transport::{HttpRequest, HttpResponse, HttpTransport};
 
 use super::deadline::Deadline;
 use super::error::excerpt;
-use super::{Answer, CallError, Header, MOST_REPLY_BYTES};
+use super::{Answer, Authorizer, CallError, Challenge, Header, MOST_REPLY_BYTES, Reaction};
 use crate::source::secret;
 
 const MOST_REDIRECTS: usize = 10;
 
+#[derive(Clone)]
+pub struct HttpServer {
+    pub url: Url,
+    pub headers: Vec<Header>,
+    pub authorizer: Option<Arc<dyn Authorizer>>,
+}
+
+impl HttpServer {
+    pub fn new(url: Url, headers: Vec<Header>) -> Self {
+        Self { url, headers, authorizer: None }
+    }
+}
+
 pub struct HttpClient {
     transport: HttpTransport,
     headers: HeaderMap,
+    authorizer: Option<Arc<dyn Authorizer>>,
 }
 
 impl HttpClient {
-    pub fn new(url: &Url, headers: &[Header]) -> Self {
+    pub fn new(HttpServer { url, headers, authorizer }: &HttpServer) -> Self {
         secret::note_address(url);
         let headers = headers.iter().map(|header| (header.name.clone(), header.value.clone()));
-        Self { transport: HttpTransport::new(url), headers: headers.collect() }
+        Self {
+            transport: HttpTransport::new(url),
+            headers: headers.collect(),
+            authorizer: authorizer.clone(),
+        }
     }
 
     /// Returns once the head has come. The deadline also holds for reading the body.
@@ -40,12 +59,7 @@ impl HttpClient {
         // The user's headers replace ours, and may repeat a name.
         request.headers.extend(self.headers.clone());
         for _ in 0..=MOST_REDIRECTS {
-            let response = self.transport.send(&request, deadline)?;
-            if response.status() == StatusCode::UNAUTHORIZED {
-                let challenge = response.headers().get(WWW_AUTHENTICATE);
-                let challenge = challenge.map(|value| excerpt(value.as_bytes()));
-                return Err(CallError::Unauthorized { challenge });
-            }
+            let response = self.send_with_a_token(&mut request, deadline)?;
             if let Some(pause) = asked_pause(&response) {
                 return Err(CallError::Busy { status: response.status().as_u16(), pause });
             }
@@ -59,6 +73,28 @@ impl HttpClient {
             redirect(&mut request, target, response.status());
         }
         Err(CallError::EndlessRedirects)
+    }
+
+    fn send_with_a_token(
+        &self,
+        request: &mut HttpRequest,
+        deadline: Deadline,
+    ) -> Result<HttpResponse, CallError> {
+        let Some(authorizer) = &self.authorizer else {
+            return self.transport.send(request, deadline);
+        };
+        let mut may_renew = true;
+        loop {
+            if let Some(header) = authorizer.header()? {
+                request.headers.insert(header.name, header.value);
+            }
+            let response = self.transport.send(request, deadline)?;
+            let Some(challenge) = Challenge::of(&response) else { return Ok(response) };
+            match authorizer.after_refusal(&challenge, may_renew)? {
+                Reaction::SendAgain if may_renew => may_renew = false,
+                _ => return Ok(response),
+            }
+        }
     }
 
     pub fn read_whole(

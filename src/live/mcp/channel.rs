@@ -23,10 +23,10 @@ pub struct Channel {
 impl Channel {
     pub fn open(endpoint: &Endpoint) -> Result<Self, CallError> {
         let transport: Box<dyn Transport> = match endpoint {
-            Endpoint::Http { url, headers } => Box::new(Streamable::new(url, headers)),
+            Endpoint::Http(server) => Box::new(Streamable::new(server)),
             Endpoint::Stdio(command) => Box::new(Stdio::start(command)?),
         };
-        let is_http = matches!(endpoint, Endpoint::Http { .. });
+        let is_http = matches!(endpoint, Endpoint::Http(_));
         Ok(Self { transport, is_http, next_id: AtomicU64::new(1) })
     }
 

@@ -18,17 +18,16 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use url::Url;
 
 use super::deadline::Deadline;
-use super::{Answer, CallError, Header, MOST_REPLY_BYTES, ServerCommand};
+use super::{Answer, CallError, HttpServer, MOST_REPLY_BYTES, ServerCommand};
 use connection::Connection;
 
 const MOST_PAGES: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Endpoint {
-    Http { url: Url, headers: Vec<Header> },
+    Http(HttpServer),
     Stdio(ServerCommand),
 }
 

@@ -15,7 +15,7 @@ use super::transport::{Outgoing, STATELESS, Transport};
 use crate::capture::EventReader;
 use crate::live::deadline::Deadline;
 use crate::live::http::{HttpClient, HttpRequest, HttpResponse};
-use crate::live::{Answer, CallError, Header, MOST_REPLY_BYTES, lock};
+use crate::live::{Answer, CallError, HttpServer, MOST_REPLY_BYTES, lock};
 
 const SESSION: &str = "mcp-session-id";
 const REVISION: &str = "mcp-protocol-version";
@@ -70,9 +70,12 @@ impl Transport for Streamable {
 }
 
 impl Streamable {
-    pub fn new(url: &Url, headers: &[Header]) -> Self {
-        let http = HttpClient::new(url, headers);
-        Self { http, url: url.clone(), standing_headers: Mutex::default() }
+    pub fn new(server: &HttpServer) -> Self {
+        Self {
+            http: HttpClient::new(server),
+            url: server.url.clone(),
+            standing_headers: Mutex::default(),
+        }
     }
 
     fn headers_for(&self, message: &Outgoing) -> HeaderMap {

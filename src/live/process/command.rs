@@ -1,7 +1,7 @@
 //! From a command line to a program and its arguments, without a shell.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::live::CallError;
 use crate::source::secret;
@@ -11,6 +11,19 @@ pub struct ServerCommand {
     pub line: String,
     /// Without one, it starts in the working directory.
     pub folder: Option<PathBuf>,
+}
+
+impl ServerCommand {
+    /// Starts it with one more argument, and does not wait for it or end it.
+    pub fn launch_with(&self, argument: &str) -> Result<(), CallError> {
+        let mut command = parse(self)?;
+        command.arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let program = command.get_program().to_string_lossy().into_owned();
+        command
+            .spawn()
+            .map(drop)
+            .map_err(|error| CallError::CannotStart { program, cause: error.to_string() })
+    }
 }
 
 pub fn parse(ServerCommand { line, folder }: &ServerCommand) -> Result<Command, CallError> {

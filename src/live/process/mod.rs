@@ -2,6 +2,7 @@
 
 mod command;
 mod error_log;
+mod output;
 
 use std::io;
 use std::process::{self, ChildStdin, ChildStdout, ExitStatus, Stdio};
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 pub use command::ServerCommand;
+pub use output::output_of;
 
 use super::{CallError, lock};
 use error_log::ErrorLog;
@@ -44,8 +46,8 @@ impl Process {
         let mut command = command::parse(command)?;
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // The token is meant for an HTTP server, and this one might echo its environment.
-        command.env_remove(super::TOKEN_VARIABLE);
+        // These are meant for an HTTP server, and this one might echo its environment.
+        command.env_remove(super::TOKEN_VARIABLE).env_remove(super::CLIENT_SECRET_VARIABLE);
 
         // While the list is locked, no signal is handled between the start and the entry.
         let mut groups = watched_groups();

@@ -15,7 +15,7 @@ pub use style::{Location, Parameter, Style};
 
 use super::deadline::Deadline;
 use super::http::HttpClient;
-use super::{Answer, CallError, Header};
+use super::{Answer, CallError, HttpServer};
 
 pub struct RestClient {
     http: HttpClient,
@@ -25,8 +25,8 @@ pub struct RestClient {
 
 impl RestClient {
     /// Opens no connection yet. The timeout holds for each call.
-    pub fn new(base: &Url, headers: &[Header], timeout: Duration) -> Self {
-        Self { http: HttpClient::new(base, headers), base: base.clone(), timeout }
+    pub fn new(server: &HttpServer, timeout: Duration) -> Self {
+        Self { http: HttpClient::new(server), base: server.url.clone(), timeout }
     }
 
     /// Whether the server answers anything within this time.

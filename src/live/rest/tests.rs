@@ -10,7 +10,10 @@ const PATIENT: Duration = Duration::from_secs(60);
 
 fn client(address: &str, timeout: Duration) -> RestClient {
     let headers = ["Authorization: Bearer open-sesame".parse().unwrap()];
-    RestClient::new(&address.parse().unwrap(), &headers, timeout)
+    RestClient::new(
+        &crate::live::HttpServer::new(address.parse().unwrap(), headers.to_vec()),
+        timeout,
+    )
 }
 
 fn operation(method: &str, path: &str, parameters: &[(&str, Location)]) -> Operation {

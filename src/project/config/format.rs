@@ -77,6 +77,12 @@ pub struct ServerEntry {
     /// The headers to send to `url`.
     #[serde(default)]
     pub headers: BTreeMap<String, String>,
+    /// A command that prints the bearer token for `url`.
+    pub token_command: Option<String>,
+    /// The OAuth client to sign in as. Its secret, if it has one, comes from `CITECHECK_CLIENT_SECRET`.
+    pub client_id: Option<String>,
+    /// The OAuth scopes to ask for, with spaces between them.
+    pub scope: Option<String>,
     /// The command of an MCP server that speaks over standard input and output.
     pub stdio: Option<String>,
 }

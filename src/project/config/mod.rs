@@ -170,7 +170,10 @@ fn servers(entries: Vec<ServerEntry>, root: Node) -> Result<Vec<(ServerEntry, Sp
                 "a server needs either a `url` or a `stdio`",
             ));
         }
-        if let Some(member) = node.filled(&["start", "headers"]).filter(|_| entry.url.is_none()) {
+        if let Some(member) = node
+            .filled(&["start", "headers", "token_command", "client_id", "scope"])
+            .filter(|_| entry.url.is_none())
+        {
             return Err(Failure::in_source(
                 member.key_span(),
                 "this is only for a server with a `url`",

@@ -72,6 +72,10 @@ fn help(event: &str, words: &str) -> &'static str {
         ("http 404", "check the address, which for an API includes its base path, such as `/api`"),
         ("http 401", "send a valid token, and capture again"),
         (
+            "http 403",
+            "the server does not allow this call; give the account the permission, or the token the scope",
+        ),
+        (
             "session id",
             "call `initialize` first and send back its `Mcp-Session-Id`, \
             or capture with the MCP Inspector",

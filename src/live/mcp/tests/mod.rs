@@ -19,7 +19,7 @@ const BRIEF: Duration = Duration::from_millis(200);
 fn connect(mock: &Mock) -> Result<McpClient, CallError> {
     let url = mock.url("/mcp").parse().unwrap();
     let headers = vec![Header::bearer("open-sesame").unwrap()];
-    McpClient::connect(&Endpoint::Http { url, headers }, PATIENT)
+    McpClient::connect(&Endpoint::Http(crate::live::HttpServer::new(url, headers)), PATIENT)
 }
 
 /// Only the calls get little time, so that a busy machine cannot fail the handshake.

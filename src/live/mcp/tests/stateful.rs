@@ -75,7 +75,7 @@ fn a_refused_handshake_says_why_but_shows_no_token() {
     let refusal = |mock: Mock| connect(&mock).err().unwrap().to_string();
     assert_eq!(
         refusal(Mock::start(|_| Response::new(403, "open-sesame\nis wrong"))),
-        "the server refused the MCP handshake: HTTP 403, *** is wrong"
+        "the server refused the MCP handshake: HTTP 403, *** is wrong; check that this account and this machine may call it, or sign in with --login"
     );
     assert_eq!(
         refusal(server_of("2023-01-01", |_| Response::new(500, ""))),
