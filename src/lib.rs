@@ -10,6 +10,8 @@ mod invariants;
 
 mod cli;
 
+mod listen;
+
 mod lsp;
 
 mod watch;

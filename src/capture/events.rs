@@ -69,6 +69,20 @@ impl EventReader {
         is_last.then(|| mem::take(&mut self.event).data)
     }
 
+    /// Takes the bytes that no later message needs out of the stream.
+    pub fn forget_what_was_read(&mut self, stream: &mut Vec<u8>) {
+        // The last line ending stays, since it may be the CR of a CRLF.
+        let needed = self.event.data.first().map_or(self.line_start, |line| line.start);
+        let forgotten = needed.saturating_sub(1);
+        stream.drain(..forgotten);
+        self.line_start -= forgotten;
+        self.searched = self.searched.saturating_sub(forgotten);
+        self.event
+            .data
+            .iter_mut()
+            .for_each(|line| *line = line.start - forgotten..line.end - forgotten);
+    }
+
     /// A line ends in CR, LF or both. Waiting for what follows a CR could block.
     fn next_line(&mut self, stream: &[u8], has_ended: bool) -> Option<Range<usize>> {
         if stream[..self.line_start].ends_with(b"\r") && stream.get(self.line_start) == Some(&b'\n')

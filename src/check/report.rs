@@ -105,6 +105,16 @@ impl Report<'_> {
         self.diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
     }
 
+    /// Keeps what is about one function, and the errors about whole files, which may be why it fails.
+    pub fn narrow_to(&mut self, function: &str) {
+        let is_it = |name: &Option<String>| name.as_deref() == Some(function);
+        self.previews.retain(|preview| is_it(&preview.function));
+        self.judgements.retain(|judgement| is_it(&judgement.name));
+        self.diagnostics.retain(|found| {
+            is_it(&found.function) || found.function.is_none() && found.level == Level::Error
+        });
+    }
+
     /// The previews that are not samples.
     pub fn responses(&self) -> impl Iterator<Item = &Preview<'_>> {
         self.previews.iter().filter(|preview| !preview.is_sample)

@@ -32,7 +32,7 @@ pub enum ServerOrigin {
     Recorded(PathBuf),
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RuntimePlace {
     pub plugin: PathBuf,
     pub index: usize,
@@ -120,6 +120,8 @@ pub enum Hindrance {
     NeedsArguments(Vec<String>),
     CannotSend(String),
     ServerIsBusy,
+    /// The listener saw no call of it that gave a reply to check.
+    NotSeen,
 }
 
 impl fmt::Display for Hindrance {
@@ -133,6 +135,7 @@ impl fmt::Display for Hindrance {
                 return write!(formatter, "it needs {}", quote_all(names, "and"));
             }
             Self::CannotSend(cause) => cause,
+            Self::NotSeen => "the client made no call that could be checked",
             Self::ServerIsBusy => "the server is busy",
         })
     }

@@ -19,8 +19,8 @@ use crate::manifest::{Field, Function, Mapping};
 use crate::resolve::{LinkAnswers, Resolution};
 use crate::rules::{self, Outcome, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema};
 use crate::schema::Entry;
+use crate::source::Refusal;
 use crate::source::secret::ItemSecrets;
-use crate::source::{Origin, Refusal};
 use crate::suggest::{Evidence, LOOKED_AT, ReplyKind};
 
 /// A response can bring a template for every item, and they are mostly alike.
@@ -84,9 +84,8 @@ impl<'r> ToolCheck<'_, '_, 'r> {
 
         let subject = [Subject::tool(replies)];
         let mut found = Stage::Tool(&tool, &schema).run();
-        // A server's list of tools is not a file to edit.
-        for finding in found.iter_mut().flat_map(|(_, findings)| findings) {
-            finding.shows_snippet &= finding.primary.span.source.origin != Origin::Server;
+        for (_, findings) in &mut found {
+            *findings = findings.drain(..).map(Finding::only_with_a_snippet_of_a_file).collect();
         }
         self.findings.add_found(found, &subject);
         self.report.unchecked.extend(unchecked::in_tool(&tool, &schema));

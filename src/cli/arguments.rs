@@ -21,6 +21,7 @@ Examples:
   citecheck --server http://localhost:8000/mcp  call the tools, and judge each
   citecheck --stdio COMMAND --query TEXT --init write citecheck.json from such a run
   citecheck --live -D unproved                  the release gate: call every server
+  citecheck --server URL --listen 3001          check a client's own calls as they pass
   citecheck ai-plugin.json response.json        preview the citations, and lint
   curl -si ... | citecheck ai-plugin.json       the same, from a pipe
   citecheck ai-plugin.json response.json --fix  fix the manifest

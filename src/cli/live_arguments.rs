@@ -51,6 +51,11 @@ pub struct LiveArguments {
     /// Write the server, its calls and its links into citecheck.json, for --live
     #[arg(long, requires = "servers", conflicts_with = "watch")]
     pub init: bool,
+    /// Pass a client's requests on to --server from this port, and check the replies
+    #[arg(long, value_name = "PORT", requires = "server")]
+    #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "call_reads", "query", "arguments", "login", "logout", "client_id", "scope", "watch", "function"])]
+    pub listen: Option<u16>,
+
     /// Open the first five links of each function, without any credential
     #[arg(long)]
     pub check_links: bool,

@@ -5,6 +5,7 @@ mod calling;
 mod fixing;
 mod keeping;
 mod links;
+mod listening;
 mod live_arguments;
 mod next;
 mod operand;
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
+use crate::capture::ReplyBudget;
 use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::lsp::{self, Ending};
@@ -92,6 +94,9 @@ fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Re
         });
     } else if arguments.sign_in.logout {
         calling::log_out(arguments, streams)?;
+    } else if let Some(port) = arguments.live.listen {
+        return listening::run(port, arguments, matches, streams)
+            .inspect_err(|error| publish::failure(error, arguments));
     } else if arguments.watch {
         watching::run(arguments, matches, streams)?;
     } else {
@@ -119,10 +124,20 @@ fn lint(
     if arguments.live.is_given() {
         failures = calling::call_servers(arguments, &mut plan, history, streams)?;
     }
+    check_and_keep(arguments, plan, failures, &mut history.budget, streams)
+}
+
+fn check_and_keep(
+    arguments: &Arguments,
+    plan: Plan,
+    mut failures: Vec<Failure>,
+    budget: &mut ReplyBudget,
+    streams: Streams,
+) -> Result<ExitStatus> {
     let has_servers = !plan.servers.is_empty();
     let Plan { mut workspace, redact, .. } = plan;
     if arguments.sample {
-        workspace.add_samples(&mut history.budget)?;
+        workspace.add_samples(budget)?;
     }
     let files = workspace.files();
     failures.extend(files.unreadable.iter().cloned());

@@ -18,7 +18,7 @@ pub fn of(
     files: &Files,
     config_has_servers: bool,
 ) -> Option<NextCommand> {
-    if !report.failures.is_empty() {
+    if !report.failures.is_empty() || arguments.live.listen.is_some() {
         return None;
     }
     let totals = report.totals(&report.diagnostics);

@@ -8,7 +8,7 @@ pub mod wording;
 pub use failure::Failure;
 pub use fix::{Edit, Fix, Fixes, Suggestion};
 
-use crate::source::Span;
+use crate::source::{Origin, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -109,6 +109,12 @@ impl Finding {
 
     pub fn without_snippet(mut self) -> Self {
         self.shows_snippet = false;
+        self
+    }
+
+    /// A server's list of tools is not a file to edit, so a snippet of it would not help.
+    pub fn only_with_a_snippet_of_a_file(mut self) -> Self {
+        self.shows_snippet &= self.primary.span.source.origin != Origin::Server;
         self
     }
 

@@ -142,6 +142,19 @@ const PATH_PIECES: &[&str] = &[
     "${{A}}",
 ];
 
+const TRAFFIC_PIECES: &[&str] = &[
+    "POST /a HTTP/1.1\r\n",
+    "GET http://other/a HTTP/1.0\r\n",
+    "HTTP/1.1 200 OK\r\n",
+    "Host: other\r\n",
+    "Content-Length: 2\r\n",
+    "Transfer-Encoding: chunked\r\n",
+    "\r\n",
+    "\n",
+    "2\r\nab\r\n",
+    "0\r\n",
+    "ffffffffffffffffff",
+];
 const READER_PIECES: &[&str] = &[
     "data: ",
     "id:",
@@ -242,7 +255,10 @@ proptest! {
     }
 
     #[test]
-    fn any_filling_leads_back_to_the_source(path in soup(FILLING_PIECES, 4), value in soup(FILLING_PIECES, 3)) {
+fn any_traffic_passes_unchanged(text in soup(TRAFFIC_PIECES, 12)) { super::readers::traffic(text.as_bytes()); }
+
+#[test]
+fn any_filling_leads_back_to_the_source(path in soup(FILLING_PIECES, 4), value in soup(FILLING_PIECES, 3)) {
         let manifest = manifest_with(&json!({"dataPath": path, "properties": {"url": path}}));
         super::readers::placeholders(&format!("{manifest}\0A={value}\0{value}"));
     }

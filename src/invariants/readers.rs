@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::capture::EventReader;
 use crate::check::Policy;
 use crate::json::Draft;
+use crate::listen::wire::{self, Framing, ReplyHead, RequestHead};
 use crate::live;
 use crate::lsp;
 use crate::project::{Project, read};
@@ -74,7 +75,36 @@ pub fn events(bytes: &[u8]) {
     };
     let whole = read(bytes.len() + 1);
     assert_eq!(read(1), whole);
+    let (mut reader, mut stream, mut forgetfully) =
+        (EventReader::default(), Vec::new(), Vec::new());
+    for piece in bytes.chunks(3).chain([&[][..]]) {
+        stream.extend(piece);
+        while let Some(lines) = reader.next_message(&stream, piece.is_empty()) {
+            forgetfully.extend(lines.into_iter().map(|line| stream[line].to_vec()));
+        }
+        reader.forget_what_was_read(&mut stream);
+    }
+    assert!(whole.0.iter().flatten().map(|line| &bytes[line.clone()]).eq(&forgetfully));
     for message in whole.0.into_iter().flatten().flat_map(|line| live::unbatch(&bytes[line])) {
         live::classify(message);
     }
+}
+
+/// The listener passes on exactly the bytes that it has read, and only to the server's host.
+pub fn traffic(bytes: &[u8]) {
+    let mut input = bytes;
+    let head = wire::read_head(&mut input).unwrap();
+    let request = RequestHead::parse(&head);
+    if let Some(request) = &request {
+        let passed = RequestHead::parse(&request.to_bytes("server"));
+        assert!(passed.is_none_or(|it| it.headers.all("host").eq(["server"])
+            && it.framing == request.framing
+            && it.target == request.target));
+        assert!(request.target.starts_with(['/', '*']));
+    }
+    let framing =
+        request.map(|it| it.framing).or(ReplyHead::parse(&head, "GET").map(|it| it.framing));
+    let mut output = head;
+    wire::pass_body(&mut input, &mut output, framing.unwrap_or(Framing::Chunked), &mut |_| {}).ok();
+    assert_eq!([&output, input].concat(), bytes);
 }

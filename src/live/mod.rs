@@ -21,11 +21,12 @@ pub use authorizer::{Authorizer, Challenge, Reaction};
 pub use deadline::Deadline;
 pub use error::{CallError, excerpt};
 pub use header::Header;
-pub use http::{HttpRequest, HttpServer, HttpTransport, redirect_target};
+pub use http::{HttpRequest, HttpServer, HttpTransport, LONGEST_IDLE, Socket, redirect_target};
 pub use links::LinkOpener;
-pub use mcp::{Endpoint, McpClient};
 #[cfg(any(test, fuzzing))]
-pub use mcp::{message::classify, message::unbatch};
+pub use mcp::message::classify;
+pub use mcp::message::unbatch;
+pub use mcp::{Endpoint, McpClient};
 pub use process::{ServerCommand, output_of};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
 pub use started::StartedServer;

@@ -38,7 +38,8 @@ impl Recording {
                 list["tools"][index]["name"] = tool.value["name"].clone();
             }
         }
-        Self::of_json(&recording::marked(list), true)
+        // A listener may have seen calls and no list, and an earlier list is then still the best.
+        Self::of_json(&recording::marked(list), server.tools.is_some())
     }
 
     pub fn of_call(call: &CheckedCall, redact: &[String]) -> Self {

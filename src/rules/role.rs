@@ -37,6 +37,15 @@ impl Role {
         }
     }
 
+    /// Whether a call changes nothing. A name counts only with the user's word, `trusts_names`.
+    pub fn is_safe(self, effect: Effect, trusts_names: bool) -> bool {
+        match self {
+            Self::Action | Self::MayChange => false,
+            Self::Search | Self::Read => effect == Effect::Reads || trusts_names,
+            Self::Unclear => effect == Effect::Reads,
+        }
+    }
+
     pub fn is_named_like_a_read(self) -> bool {
         matches!(self, Self::Search | Self::Read)
     }

@@ -5,7 +5,7 @@ use crate::check::{Hindrance, Inventory, ToolPlace};
 use crate::live::Header;
 use crate::manifest::Mapping;
 use crate::rules::Role;
-use crate::schema::{Effect, Entry, Input};
+use crate::schema::{Entry, Input};
 use crate::suggest::ToolName;
 
 pub struct Callable<'c, 'a> {
@@ -44,14 +44,8 @@ impl<'c, 'a> Callable<'c, 'a> {
         })
     }
 
-    /// Whether a call changes nothing. A name counts only with the user's word, `trusts_names`.
     pub fn is_safe(&self, trusts_names: bool) -> bool {
-        let is_marked = self.entry.effect() == Effect::Reads;
-        match self.role {
-            Role::Action | Role::MayChange => false,
-            Role::Search | Role::Read => is_marked || trusts_names,
-            Role::Unclear => is_marked,
-        }
+        self.role.is_safe(self.entry.effect(), trusts_names)
     }
 
     /// What keeps it from being called automatically.

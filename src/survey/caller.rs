@@ -138,7 +138,7 @@ impl<'s> Caller<'s> {
         } else {
             Err(CallError::StillBusy)
         };
-        let source = source_of(&record.name, &outcome);
+        let source = reply_source(&record.name, &outcome);
         if !is_safe && !outcome.as_ref().is_err_and(CallError::has_sent_nothing) {
             self.history.unrepeatable.insert(key, source.clone());
         }
@@ -167,7 +167,7 @@ impl<'s> Caller<'s> {
 }
 
 /// The body as it came. Only a status that matters stands before it.
-fn source_of(call: &CallName, outcome: &Result<Answer, CallError>) -> Rc<Source> {
+pub fn reply_source(call: &CallName, outcome: &Result<Answer, CallError>) -> Rc<Source> {
     let named = |bytes: &[u8]| Source::decode(format!("<reply to {call}>"), Origin::Server, bytes);
     match outcome {
         Ok(Answer { status: Some(status), body })

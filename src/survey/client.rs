@@ -37,8 +37,7 @@ impl Client {
     /// Connects to an MCP server, and gives its list of tools too.
     pub fn of_mcp(endpoint: &Endpoint, timeout: Duration) -> Result<(Self, Rc<Source>), CallError> {
         let client = patiently(|| McpClient::connect(endpoint, timeout))?;
-        let list = format!("{:#}\n", json!({"tools": patiently(|| client.list_tools())?}));
-        let list = Source::new("<the server's tools>".to_owned(), Origin::Server, list);
+        let list = tool_list_source(&patiently(|| client.list_tools())?);
         Ok((Self::new(Protocol::Mcp(client), endpoint, timeout), list))
     }
 
@@ -132,6 +131,14 @@ impl Protocol {
         }
         Ok(second)
     }
+}
+
+pub fn tool_list_source(tools: &[Value]) -> Rc<Source> {
+    Source::new(
+        "<the server's tools>".to_owned(),
+        Origin::Server,
+        format!("{:#}\n", json!({"tools": tools})),
+    )
 }
 
 /// Sends a request again after the pause that a busy server asks for, or once if its reply breaks off.

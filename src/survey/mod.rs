@@ -16,6 +16,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+pub use caller::reply_source;
+pub use client::tool_list_source;
+pub use runtime::{candidates, choose};
+
 use crate::capture::{Capture, ReplyBudget, Response};
 use crate::check::{CallRecord, ChosenBy, Inventory, Policy, Server, ServerOrigin};
 use crate::diagnostic::Failure;
@@ -53,6 +57,12 @@ pub struct Settings<'s> {
     /// A tool that is named like a read is called without a mark.
     pub calls_reads: bool,
     pub progress: &'s dyn Fn(&str),
+}
+
+impl Settings<'_> {
+    fn named_functions(&self) -> Vec<&str> {
+        self.asked.iter().map(|(name, _)| name.as_str()).chain(self.function).collect()
+    }
 }
 
 /// What outlives the survey of one server.
@@ -103,7 +113,8 @@ pub fn survey(
 /// What the plugin that a server is likely to belong to says about its credentials.
 pub fn security_of(files: &Files, to_call: &ServerToCall, settings: &Settings) -> Security {
     let plugins = files.read_plugins();
-    let candidates = runtime::candidates(&plugins, to_call, settings).unwrap_or_default();
+    let candidates =
+        runtime::candidates(&plugins, to_call, &settings.named_functions()).unwrap_or_default();
     // An MCP server is tried first, as in `connect`.
     let Some(first) = candidates.iter().min_by_key(|it| !it.runtime.is_mcp) else {
         return Security::default();
@@ -118,7 +129,7 @@ fn connect(
     settings: &Settings,
 ) -> Result<(Client, Server), Failure> {
     let endpoint = &to_call.endpoint;
-    let candidates = runtime::candidates(plugins, to_call, settings)?;
+    let candidates = runtime::candidates(plugins, to_call, &settings.named_functions())?;
     let (mcp, apis): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| it.runtime.is_mcp);
     if !mcp.is_empty() || apis.is_empty() {
         match Client::of_mcp(endpoint, settings.timeout) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{ServerToCall, Settings};
+use super::ServerToCall;
 use crate::check::RuntimePlace;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{list, quote};
@@ -20,7 +20,7 @@ pub struct Candidate<'a> {
 pub fn candidates<'a>(
     plugins: &'a [Plugin<'a>],
     server: &ServerToCall,
-    settings: &Settings,
+    names: &[&str],
 ) -> Result<Vec<Candidate<'a>>, Failure> {
     let address = match &server.endpoint {
         Endpoint::Http(HttpServer { url, .. }) => Some(url.as_str().trim_end_matches('/')),
@@ -46,9 +46,9 @@ pub fn candidates<'a>(
             }
         }));
     }
-    let names = || settings.asked.iter().map(|(name, _)| name.as_str()).chain(settings.function);
+
     narrow(&mut candidates, |it| it.address().is_some() && it.address() == address);
-    narrow(&mut candidates, |it| names().all(|name| it.known_names().contains(name)));
+    narrow(&mut candidates, |it| names.iter().all(|name| it.known_names().contains(name)));
     Ok(candidates)
 }
 

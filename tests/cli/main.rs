@@ -20,6 +20,8 @@ mod init;
 mod layers;
 mod limits;
 mod links;
+#[cfg(unix)]
+mod listening;
 mod live;
 mod lsp;
 mod lsp_assist;

@@ -1,6 +1,7 @@
 //! How citecheck treats a server over HTTP: it sends the user's headers, and stays in one origin.
 
 pub mod proxy;
+mod socket;
 mod transport;
 
 use std::io::{self, Read};
@@ -11,7 +12,8 @@ use ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use ureq::http::{HeaderMap, Method, StatusCode};
 use url::Url;
 
-pub use transport::{HttpRequest, HttpResponse, HttpTransport};
+pub use socket::Socket;
+pub use transport::{HttpRequest, HttpResponse, HttpTransport, LONGEST_IDLE};
 
 use super::deadline::Deadline;
 use super::error::excerpt;

@@ -14,10 +14,10 @@ use crate::live::deadline::Deadline;
 use crate::live::error::excerpt;
 
 /// With a limit of its own, an unreachable server is not taken for a slow call.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Node and uvicorn close an idle connection after five seconds, and a request sent just then
 /// would be lost.
-const LONGEST_IDLE: Duration = Duration::from_secs(2);
+pub const LONGEST_IDLE: Duration = Duration::from_secs(2);
 
 pub type HttpResponse = http::Response<Body>;
 
@@ -36,11 +36,9 @@ pub struct HttpTransport {
 
 impl HttpTransport {
     pub fn new(url: &Url) -> Self {
-        #[expect(deprecated, reason = "ring has no post-quantum keys, but cross-compiles easily")]
-        let provider = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(provider));
+            .unversioned_rustls_crypto_provider(tls_provider());
         let proxy = super::proxy::address_for(url, |name| std::env::var(name).ok())
             .map(|address| Proxy::new(&address));
         let has_a_wrong_proxy = proxy.as_ref().is_some_and(Result::is_err);
@@ -116,6 +114,11 @@ impl HttpTransport {
             self.agent.configure_request(prepared).timeout_global(Some(deadline.remaining()?));
         self.agent.run(timed.build()).map_err(|error| self.explain(error, deadline))
     }
+}
+
+#[expect(deprecated, reason = "ring has no post-quantum keys, but cross-compiles easily")]
+pub(super) fn tls_provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
 }
 
 fn tls_error(error: &Error) -> Option<&rustls::Error> {

@@ -39,5 +39,5 @@ fn check(outcome: &Outcome, sink: &mut Sink) {
         }
     };
     let message = format!("{tool} does not pass the gate: its verdict is `{verdict}` ({reason})");
-    sink.report(Finding::new(message, span.clone(), help));
+    sink.report(Finding::new(message, span.clone(), help).only_with_a_snippet_of_a_file());
 }

@@ -106,6 +106,11 @@ pub fn note_variable(name: &str, value: &str) {
     }
 }
 
+/// A listener sees new tokens without end, so it starts again and notes those that it still needs.
+pub fn forget_all() {
+    *KNOWN.write().unwrap_or_else(PoisonError::into_inner) = (BTreeSet::new(), None);
+}
+
 pub(super) fn is_empty() -> bool {
     KNOWN.read().unwrap_or_else(PoisonError::into_inner).0.is_empty()
 }

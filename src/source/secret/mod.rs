@@ -12,7 +12,7 @@ use std::ops::Range;
 use memchr::memmem;
 use serde_json::Value;
 
-pub use known::{note_address, note_command, note_header, note_variable};
+pub use known::{forget_all, note_address, note_command, note_header, note_variable};
 pub use names::{is_a_credential, is_a_secret_member};
 pub use redact::{redacted, redacted_text};
 

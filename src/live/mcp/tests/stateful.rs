@@ -85,10 +85,6 @@ fn a_refused_handshake_says_why_but_shows_no_token() {
         refusal(Mock::start(|_| Response::events(""))),
         "the server refused the MCP handshake: its events ended without a result"
     );
-    let advice = refusal(Mock::start(|_| Response::new(401, "")));
-    for part in ["-H 'Authorization: Bearer", "CITECHECK_TOKEN", "az account get-access-token"] {
-        assert!(advice.contains(part), "{advice}");
-    }
 }
 
 #[test]

@@ -1,0 +1,97 @@
+//! The way from the traffic to the check. If the check falls behind, events are dropped, and no call waits.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use super::wire::RequestHead;
+use crate::live::Answer;
+use crate::source::Limit;
+
+const MOST_EVENTS: usize = 2048;
+
+pub struct SeenRequest {
+    pub head: RequestHead,
+    /// It is decoded, and is empty if it could not be read.
+    pub body: Vec<u8>,
+    pub started: Instant,
+}
+
+/// A whole body, or one message of an event stream.
+pub struct SeenReply {
+    pub request: Arc<SeenRequest>,
+    /// The error says why the body cannot be read.
+    pub answer: Result<Answer, String>,
+    pub duration: Duration,
+}
+
+pub enum Event {
+    Request(Arc<SeenRequest>),
+    Reply(SeenReply),
+    Problem(String),
+    Stop,
+}
+
+#[derive(Default)]
+struct Load {
+    bytes: AtomicUsize,
+    dropped_replies: AtomicUsize,
+}
+
+#[derive(Clone)]
+pub struct Queue {
+    sender: mpsc::SyncSender<Event>,
+    load: Arc<Load>,
+}
+
+pub struct Inbox {
+    receiver: mpsc::Receiver<Event>,
+    load: Arc<Load>,
+}
+
+pub fn new() -> (Queue, Inbox) {
+    let ((sender, receiver), load) = (mpsc::sync_channel(MOST_EVENTS), Arc::<Load>::default());
+    (Queue { sender, load: load.clone() }, Inbox { receiver, load })
+}
+
+impl Event {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Request(request) => request.body.len(),
+            Self::Reply(reply) => {
+                reply.request.body.len()
+                    + reply.answer.as_ref().map_or(0, |answer| answer.body.len())
+            }
+            Self::Problem(_) | Self::Stop => 0,
+        }
+    }
+}
+
+impl Queue {
+    pub fn offer(&self, event: Event) {
+        let (bytes, is_a_reply) = (event.bytes(), matches!(event, Event::Reply(_)));
+        let has_room = self.load.bytes.fetch_add(bytes, Ordering::Relaxed) + bytes
+            <= Limit::AllReplyBytes.most();
+        if !has_room || self.sender.try_send(event).is_err() {
+            self.load.bytes.fetch_sub(bytes, Ordering::Relaxed);
+            self.load.dropped_replies.fetch_add(usize::from(is_a_reply), Ordering::Relaxed);
+        }
+    }
+
+    /// What is in the queue is still checked.
+    pub fn stop(&self) {
+        self.sender.send(Event::Stop).ok();
+    }
+}
+
+impl Inbox {
+    pub fn next(&self) -> Event {
+        let event = self.receiver.recv().unwrap_or(Event::Stop);
+        self.load.bytes.fetch_sub(event.bytes(), Ordering::Relaxed);
+        event
+    }
+
+    pub fn dropped_replies(&self) -> usize {
+        self.load.dropped_replies.load(Ordering::Relaxed)
+    }
+}
