@@ -1,22 +1,19 @@
 //! `formatDateTime`, for ISO 8601 dates and the common .NET patterns.
 
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 pub const DEFAULT_PATTERN: &str = "yyyy-MM-ddTHH:mm:ss.fffZ";
 
 /// In UTC. None where the date or the pattern is beyond what is known here.
 pub fn format(date: &str, pattern: &str) -> Option<String> {
-    let instant = date.parse::<Timestamp>().map(|instant| Offset::UTC.to_datetime(instant));
-    let date = instant.or_else(|_| date.parse::<DateTime>()).ok()?;
+    let date = parse(date)?;
     // One letter names a whole format, which depends on the locale.
     let mut rest = Some(pattern).filter(|pattern| pattern.len() > 1)?;
     let mut text = String::new();
     while let Some(first) = rest.chars().next() {
         let (run, after) = rest.split_at(rest.len() - rest.trim_start_matches(first).len());
         match directive(run) {
-            Some(directive) => text += &date.strftime(directive).to_string(),
+            Some(directive) => text += &date.format(directive).to_string(),
             None if run == "T" || run == "Z" && pattern == DEFAULT_PATTERN => text += run,
             None if first.is_ascii_alphabetic() || "'\"\\%[]".contains(first) => return None,
             None => text += run,
@@ -24,6 +21,20 @@ pub fn format(date: &str, pattern: &str) -> Option<String> {
         rest = after;
     }
     Some(text)
+}
+
+/// A time without an offset is taken as UTC.
+fn parse(date: &str) -> Option<NaiveDateTime> {
+    let date = date.replacen(' ', "T", 1);
+    for form in ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"] {
+        if let Ok(instant) = DateTime::parse_from_str(&date, &format!("{form}%#z")) {
+            return Some(instant.naive_utc());
+        }
+        if let Ok(time) = NaiveDateTime::parse_from_str(&date, form) {
+            return Some(time);
+        }
+    }
+    Some(date.parse::<NaiveDate>().ok()?.and_time(NaiveTime::MIN))
 }
 
 fn directive(run: &str) -> Option<&'static str> {
@@ -50,4 +61,22 @@ fn directive(run: &str) -> Option<&'static str> {
         "tt" => "%p",
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_form_of_a_date_is_read_as_utc() {
+        for (date, time) in [
+            ("2026-03-04T05:06:07.8901234Z", "05:06:07.890"),
+            ("2026-03-04T07:06:07.000+0200", "05:06:07.000"),
+            ("2026-03-04 05:06:07", "05:06:07.000"),
+            ("2026-03-03T23:06-06:00", "05:06:00.000"),
+            ("2026-03-04", "00:00:00.000"),
+        ] {
+            let formatted = super::format(date, super::DEFAULT_PATTERN);
+            assert_eq!(formatted, Some(format!("2026-03-04T{time}Z")), "{date}");
+        }
+        assert_eq!(super::format("4 March", super::DEFAULT_PATTERN), None);
+    }
 }

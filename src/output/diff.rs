@@ -2,23 +2,27 @@
 
 use std::io::{self, Write};
 
+use diffy::Line;
 use owo_colors::OwoColorize;
-use similar::TextDiff;
 
 use super::escape::inert;
 
 /// `name` is the file's path from the working directory, with `/`.
 pub fn patch(name: &str, old: &str, new: &str) -> String {
-    // Git ends a line at LF alone, and a name with a space at a tab.
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    // Git ends a name with a space at a tab.
     let end = if name.contains(' ') { "\t" } else { "" };
-    let diff = TextDiff::from_slices(&old, &new);
+
     let mut patch = format!("--- a/{name}{end}\n+++ b/{name}{end}\n");
-    for hunk in diff.unified_diff().iter_hunks() {
-        patch += &format!("{}\n", hunk.header());
-        for change in hunk.iter_changes() {
-            patch += &format!("{}{}", change.tag(), change.value());
-            if !change.value().ends_with('\n') {
+    for hunk in diffy::create_patch(old, new).hunks() {
+        patch += &format!("@@ -{} +{} @@\n", hunk.old_range(), hunk.new_range());
+        for line in hunk.lines() {
+            let (sign, text) = match line {
+                Line::Context(text) => (' ', text),
+                Line::Delete(text) => ('-', text),
+                Line::Insert(text) => ('+', text),
+            };
+            patch += &format!("{sign}{text}");
+            if !text.ends_with('\n') {
                 patch += "\n\\ No newline at end of file\n";
             }
         }

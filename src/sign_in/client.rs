@@ -1,6 +1,6 @@
 //! citecheck as an OAuth client: its registration, and its requests for tokens.
 
-use jiff::Timestamp;
+use chrono::Utc;
 use oauth2::basic::{BasicClient, BasicErrorResponse, BasicTokenResponse};
 use oauth2::{
     AuthType, AuthorizationCode, ClientId, ClientSecret, EndpointNotSet, EndpointSet,
@@ -212,7 +212,7 @@ impl Tokens {
             refresh_token: response.refresh_token().map(|token| token.secret().clone()),
             // A token is renewed a little early, so that it does not end on its way.
             expires_at: seconds.map(|seconds| {
-                Timestamp::now().as_second().saturating_add(seconds - (seconds / 10).min(60))
+                Utc::now().timestamp().saturating_add(seconds - (seconds / 10).min(60))
             }),
         };
         tokens.note_them();
@@ -227,6 +227,6 @@ impl Tokens {
     }
 
     pub fn have_expired(&self) -> bool {
-        self.expires_at.is_some_and(|end| Timestamp::now().as_second() >= end)
+        self.expires_at.is_some_and(|end| Utc::now().timestamp() >= end)
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use similar::TextDiff;
+use diffy::{DiffOptions, HunkRange};
 
 use crate::sandbox::in_repository;
 
@@ -17,14 +17,15 @@ pub fn of(rule: &str) -> String {
     for name in names {
         let [bad, good] =
             folders.each_ref().map(|it| fs::read_to_string(it.join(&name)).unwrap_or_default());
-        let hunks = TextDiff::from_lines(&bad, &good).grouped_ops(2);
+        let patch = DiffOptions::new().set_context_len(2).create_patch(&bad, &good);
+        let hunks = patch.hunks();
         if hunks.is_empty() {
             continue;
         }
-        let in_bad =
-            hunks.iter().map(|it| it[0].old_range().start..it[it.len() - 1].old_range().end);
-        let in_good =
-            hunks.iter().map(|it| it[0].new_range().start..it[it.len() - 1].new_range().end);
+        let lines =
+            |range: HunkRange| range.start().saturating_sub(1)..range.end().saturating_sub(1);
+        let in_bad = hunks.iter().map(|hunk| lines(hunk.old_range()));
+        let in_good = hunks.iter().map(|hunk| lines(hunk.new_range()));
         sides[0] += &excerpt(&name, &bad, in_bad.collect());
         sides[1] += &excerpt(&name, &good, in_good.collect());
     }

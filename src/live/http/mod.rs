@@ -141,8 +141,8 @@ fn asked_pause(response: &HttpResponse) -> Option<Duration> {
     if let Ok(seconds) = value.parse() {
         return Duration::try_from_secs_f64(seconds).ok();
     }
-    let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
-    Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
+    let date = chrono::DateTime::parse_from_rfc2822(value).ok()?;
+    Some(date.signed_duration_since(chrono::Utc::now()).to_std().unwrap_or_default())
 }
 
 pub fn redirect_target(from: &Url, response: &HttpResponse) -> Option<Url> {
