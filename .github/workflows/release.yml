@@ -15,7 +15,7 @@ jobs:
   version:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - name: Compare the tag with Cargo.toml
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
 
@@ -34,13 +34,13 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      - uses: actions/setup-python@v6
+          node-version: 24
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - name: Install a C compiler for musl
@@ -68,7 +68,7 @@ jobs:
       - name: Keep one copy of the npm package that all platforms share
         if: matrix.target != 'x86_64-unknown-linux-musl'
         run: rm "dist/citecheck-${GITHUB_REF_NAME#v}.tgz"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -80,7 +80,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum -- *citecheck* >SHA256SUMS
@@ -93,23 +93,27 @@ jobs:
     needs: github
     runs-on: ubuntu-24.04
     environment: npm
+    permissions:
+      id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - uses: actions/setup-node@v5
+      # Node 24 comes with an npm that knows trusted publishing.
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      # The binaries go first, so that nobody can install the command without one.
+          node-version: 24
+      # The binaries go first, so that nobody can install the command without one. A package that
+      # is there already is skipped, so that this job can run again.
       - name: Publish
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          for package in ./citecheck-*-*-*.tgz "./citecheck-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish --access public "$package"
+          version=${GITHUB_REF_NAME#v}
+          for package in ./citecheck-*-*-*.tgz "./citecheck-$version.tgz"; do
+            name=$(tar --extract --to-stdout --file "$package" package/package.json | jq --raw-output .name)
+            if [ "$(npm view "$name@$version" version 2>/dev/null)" != "$version" ]; then
+              npm publish --access public "$package"
+            fi
           done
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
 
   pypi:
     needs: github
@@ -118,7 +122,7 @@ jobs:
     permissions:
       id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: mkdir dist && mv ./*.whl dist

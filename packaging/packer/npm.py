@@ -1,6 +1,7 @@
 """The npm package `citecheck`, and the package that holds its binary for one platform."""
 
 import json
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -50,4 +51,8 @@ def package_name(platform: Platform) -> str:
 
 
 def write_manifest(folder: Path, manifest: Mapping[str, object]) -> None:
+    # Trusted publishing refuses a package that does not name the repository of the workflow.
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        address = f"git+{os.environ['GITHUB_SERVER_URL']}/{repository}.git"
+        manifest = {**manifest, "repository": {"type": "git", "url": address}}
     (folder / "package.json").write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["PACKAGES"]).resolve()
 MANIFEST = "appPackage/ai-plugin.json"
+WITH_A_BROKEN_FUNCTION = "other/ai-plugin.json"
 
 
 def search_result(link_field: str) -> str:
@@ -20,10 +21,11 @@ def search_result(link_field: str) -> str:
     return json.dumps({"results": items}, ensure_ascii=False)
 
 
-def recipe(language: str) -> str:
-    """The unit test that the walkthrough shows in this language."""
+def recipe(heading: str) -> str:
+    """The unit test that the walkthrough shows under this heading."""
     page = (ROOT / "docs/walkthrough.md").read_text("utf-8")
-    return page.split(f"```{language}\n")[1].split("```")[0]
+    block = page.split(f"### {heading}\n")[1].split("```")[1]
+    return block.split("\n", 1)[1]
 
 
 class Project:
@@ -32,8 +34,11 @@ class Project:
         self.folder = folder
         others = [entry for entry in os.get_exec_path() if not shutil.which("cargo", path=entry)]
         self.search_path = os.pathsep.join([str(folder / programs), *others])
-        manifest = ROOT / "fixtures/examples/broken/ai-plugin.json"
-        self.write(MANIFEST, manifest.read_text("utf-8"))
+        manifest = json.loads((ROOT / "fixtures/examples/broken/ai-plugin.json").read_bytes())
+        self.write(MANIFEST, json.dumps(manifest, indent=2))
+        other = {"name": "other", "capabilities": {"response_semantics": {"data_path": "$.list["}}}
+        manifest["functions"].append(other)
+        self.write(WITH_A_BROKEN_FUNCTION, json.dumps(manifest, indent=2))
 
     def write(self, name: str, text: str) -> None:
         path = self.folder / name

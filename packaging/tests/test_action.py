@@ -141,4 +141,6 @@ def test_only_true_opens_the_links(runner: Runner) -> None:
     # The config does not name this host, so the link is counted and is not opened.
     reply.write_text('{"results": [{"title": "Bees", "url": "http://127.0.0.1:9/1"}]}')
     assert "1 not checked" in runner.step("check.sh", CHECK_LINKS="true", RESPONSES="local").stdout
-    assert "not checked" not in runner.step("check.sh", CHECK_LINKS="false", RESPONSES="local").stdout
+    assert (
+        "not checked" not in runner.step("check.sh", CHECK_LINKS="false", RESPONSES="local").stdout
+    )

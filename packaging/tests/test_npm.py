@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from project import MANIFEST, PACKAGES, ROOT, Project, recipe, search_result
+from project import MANIFEST, PACKAGES, ROOT, WITH_A_BROKEN_FUNCTION, Project, recipe, search_result
 
 TOOLS = ROOT / "packaging/node_modules"
 
@@ -77,6 +77,17 @@ def test_check_rejects_with_the_cause(project: Project) -> None:
     assert "cannot read absent.json" in run.stderr
 
 
+@pytest.mark.parametrize(("link_field", "status"), [("url", 0), ("html_url", 1)])
+def test_the_assertion_is_about_one_function(
+    project: Project, link_field: str, status: int
+) -> None:
+    options = f"{{ manifest: '{WITH_A_BROKEN_FUNCTION}', response: {search_result(link_field)} }}"
+    script = f"require('citecheck').assertCited({options})"
+    run = project.run("node", "--input-type=commonjs", stdin=script)
+    assert (run.returncode, "error[missing-url]" in run.stderr) == (status, status == 1), run
+    assert "invalid-jsonpath" not in run.stderr
+
+
 def test_the_types_fit_a_real_report(project: Project) -> None:
     run = check(project, f"{{ manifest: '{MANIFEST}', response: {search_result('html_url')} }}")
     source = f"import type {{ Report }} from 'citecheck';\nconst report: Report = {run.stdout}"
@@ -91,6 +102,6 @@ def test_the_types_fit_a_real_report(project: Project) -> None:
 )
 def test_the_vitest_recipe(project: Project, link_field: str, status: int, words: str) -> None:
     project.write("server.js", f"export const search = async () => ({search_result(link_field)});")
-    project.write("search.test.ts", recipe("ts"))
+    project.write("search.test.ts", recipe("vitest"))
     run = project.run("node", TOOLS / "vitest/vitest.mjs", "run")
     assert (run.returncode, words in run.stdout + run.stderr) == (status, True), run

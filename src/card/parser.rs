@@ -81,7 +81,7 @@ impl<'t> Parser<'t> {
         self.error(match self.rest().chars().next() {
             None => format!("{wanted} is missing"),
             Some('=') => "`=` is not an operator; compare with `==`".to_owned(),
-            Some(character) => format!("`{character}` stands where {wanted} should"),
+            Some(character) => format!("expected {wanted}, and found `{character}`"),
         })
     }
 

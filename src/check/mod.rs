@@ -75,9 +75,10 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
     check_files(files, &plugins, &mut findings, &mut report);
     for recording in orphans {
         if policy.is_partial {
-            report
-                .unchecked
-                .push(format!("{}: a response of a tool that this server lacks", recording.name));
+            report.unchecked.push(format!(
+                "{}: a response of a tool that this server does not have",
+                recording.name
+            ));
         } else {
             let stale =
                 Outcome::StaleRecording { recording, change: "the server's list has no such tool" };

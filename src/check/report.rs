@@ -105,14 +105,17 @@ impl Report<'_> {
         self.diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
     }
 
-    /// Keeps what is about one function, and the errors about whole files, which may be why it fails.
-    pub fn narrow_to(&mut self, function: &str) {
-        let is_it = |name: &Option<String>| name.as_deref() == Some(function);
+    /// Keeps what is about some functions, and the errors about whole files, which may be why they
+    /// fail. `None` stands for a tool that nothing named.
+    pub fn narrow_to(&mut self, functions: &[Option<String>]) {
+        let is_it = |name: &Option<String>| functions.contains(name);
         self.previews.retain(|preview| is_it(&preview.function));
         self.judgements.retain(|judgement| is_it(&judgement.name));
-        self.diagnostics.retain(|found| {
-            is_it(&found.function) || found.function.is_none() && found.level == Level::Error
-        });
+        for findings in [&mut self.diagnostics, &mut self.quiet_notes] {
+            findings.retain(|found| {
+                is_it(&found.function) || found.function.is_none() && found.level == Level::Error
+            });
+        }
     }
 
     /// The previews that are not samples.

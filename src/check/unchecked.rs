@@ -80,8 +80,7 @@ fn behind_placeholders(plugin: &Plugin) -> Vec<String> {
             }
         });
         if !keys.is_empty() {
-            notes
-                .push(format!("{} of {whose}, where a placeholder stands", quote_all(keys, "and")));
+            notes.push(format!("{} of {whose}, which holds a placeholder", quote_all(keys, "and")));
         }
     };
     note(plugin.root, "the manifest");

@@ -215,10 +215,10 @@ impl Judgement {
         match self.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
             None => reason,
             Some(why) if self.has_a_response => {
-                format!("{reason}, by its recording; not called, as {why}")
+                format!("{reason}, by its recording; not called, because {why}")
             }
-            Some(why) if self.verdict == Verdict::Unknown => format!("not called, as {why}"),
-            Some(why) => format!("{reason}; not called, as {why}"),
+            Some(why) if self.verdict == Verdict::Unknown => format!("not called, because {why}"),
+            Some(why) => format!("{reason}; not called, because {why}"),
         }
     }
 
@@ -262,7 +262,7 @@ fn fault_elsewhere(tool: &Tool) -> Option<Reason> {
         || plugin.functions.is_empty() && !plugin.misplaced.is_empty();
     let (words, rule) = if is_misplaced {
         (
-            "`response_semantics` stands where Copilot ignores it",
+            "`response_semantics` is in a place where Copilot ignores it",
             Some(&rules::MISPLACED_RESPONSE_SEMANTICS),
         )
     } else if has(|function| function.has_broken_card) {

@@ -29,7 +29,7 @@ Examples:
   citecheck --responses tests/responses         check every plugin under this folder
   citecheck --explain missing-url               say what a rule means";
 
-/// Previews the citations of a Microsoft 365 Copilot plugin, and says why any will not work.
+/// Previews the citations of a Microsoft 365 Copilot plugin, and says why a citation will not work.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
@@ -125,6 +125,10 @@ pub struct Arguments {
     /// Show the findings only
     #[arg(short, long, overrides_with = "verbose", help_heading = "Output")]
     pub quiet: bool,
+
+    /// Leave out the functions that have no response
+    #[arg(long, conflicts_with_all = ["fix", "diff", "init"], help_heading = "Output")]
+    pub focus: bool,
 
     /// Show every citation, step and assumption, and what was not checked
     #[arg(short, long, help_heading = "Output")]

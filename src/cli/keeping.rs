@@ -76,7 +76,7 @@ fn init(report: &Report, arguments: &Arguments) -> Result<Vec<String>> {
     let Initialised { additions, open_points } =
         init::init(report, &policy, server.as_ref(), &file, source.as_ref())?;
     let mut lines = vec![if additions.is_empty() {
-        format!("{} has all that this run has learnt", file.display())
+        format!("{} already has everything that this run found", file.display())
     } else {
         format!("wrote {}: added {}", file.display(), list(additions, "and"))
     }];

@@ -114,7 +114,7 @@ fn show(passage: Passage, mut plan: Plan, arguments: &Arguments, streams: Stream
         Passage::ToCheck(function, survey) if arguments.format == Format::Text => {
             plan.workspace.add_server(survey.server, survey.replies);
             let mut report = plan.workspace.check()?;
-            report.narrow_to(&function);
+            report.narrow_to(&[Some(function)]);
             // The gate and the next step are about the whole run, and not about one reply.
             report.diagnostics.retain(|found| found.rule != &rules::UNPROVED);
             report.judgements.iter_mut().for_each(|judgement| judgement.next = None);

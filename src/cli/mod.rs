@@ -24,7 +24,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::capture::ReplyBudget;
@@ -157,6 +157,9 @@ fn check_and_keep(
     failures.dedup();
     report.failures = failures;
     let kept = keeping::keep(&mut report, arguments, &files, &redact);
+    if arguments.focus {
+        focus(&mut report, arguments)?;
+    }
     report.next = next::of(&report, arguments, &files, has_servers);
 
     if arguments.verbose {
@@ -190,4 +193,16 @@ fn check_and_keep(
         (true, true) => ExitStatus::Findings,
         (true, false) => ExitStatus::Passed,
     })
+}
+
+/// Keeps the function of `--function`, or else each that has a response.
+fn focus(report: &mut Report, arguments: &Arguments) -> Result<()> {
+    let mut functions: Vec<_> = report.responses().map(|it| it.function.clone()).collect();
+    // A report about nothing would pass.
+    ensure!(!functions.is_empty(), "--focus needs a response, and none was given");
+    if arguments.function.is_some() {
+        functions = vec![arguments.function.clone()];
+    }
+    report.narrow_to(&functions);
+    Ok(())
 }

@@ -32,7 +32,7 @@ pub fn of(
         return Some(with_more(
             report,
             arguments,
-            "to fix what can be fixed".to_owned(),
+            "to apply the fixes".to_owned(),
             vec!["--fix".to_owned()],
         ));
     }

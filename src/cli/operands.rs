@@ -33,7 +33,7 @@ pub fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {
         }
         if is_package && !is_first_a_package && !path.is_dir() {
             bail!(
-                "the arguments are swapped, as the manifest comes first: {}",
+                "the arguments are swapped, and the manifest must come first: {}",
                 swapped(arguments, index)
             );
         }

@@ -14,20 +14,21 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
         remarks.push("a zip is never edited; run --fix on the folder that it was built from");
     }
     if arguments.unsafe_fixes && !is_fixing {
-        remarks.push("--unsafe-fixes was not used, as it needs --fix or --diff");
+        remarks.push("--unsafe-fixes was not used, because it needs --fix or --diff");
     }
     if arguments.diff && arguments.format != Format::Text {
-        remarks.push("--format was not used, as --diff prints only a diff");
+        remarks.push("--format was not used, because --diff prints only a diff");
     }
     if arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime {
-        remarks.push("--tools was not used, as no plugin has a `RemoteMCPServer` runtime");
+        remarks.push("--tools was not used, because no plugin has a `RemoteMCPServer` runtime");
     }
     if report.has_rival_servers {
-        remarks
-            .push("one tool list stood for several servers; check each plugin in a run of its own");
+        remarks.push(
+            "one tool list was used for several servers; check each plugin in a separate run",
+        );
     }
     if arguments.live.is_given() && !report.is_live && report.has_an_unparsed_manifest {
-        remarks.push("the server was not called, as a plugin manifest does not parse");
+        remarks.push("the server was not called, because a plugin manifest does not parse");
     }
     let is_only_recorded = |it: &Judgement| {
         it.verdict == Verdict::Proved

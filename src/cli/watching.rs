@@ -28,7 +28,10 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 /// It ends only when nothing reads the output any more.
 pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<()> {
     for path in arguments.paths().chain(&arguments.tools) {
-        ensure!(!is_standard_input(path), "--watch needs files, as standard input is read once");
+        ensure!(
+            !is_standard_input(path),
+            "--watch needs files, because standard input is read once"
+        );
         let metadata =
             path.metadata().map_err(|error| Failure::unreadable(path.display(), error))?;
         let is_lasting = metadata.is_file() || metadata.is_dir();

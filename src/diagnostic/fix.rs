@@ -68,7 +68,7 @@ pub struct Suggestion {
 
 impl Suggestion {
     pub fn in_words(&self) -> String {
-        format!("{}; in doubt, as {}", self.fix.title, self.reason)
+        format!("{}; in doubt, because {}", self.fix.title, self.reason)
     }
 }
 

@@ -160,7 +160,7 @@ fn open_points<'r>(
             open().filter(|it| !is_faulty(it) && !lacks_a_server(it)).filter_map(name).collect(),
             "add an entry to `calls` or to `uncited` for",
         ),
-        (texts("uncited"), "confirm that no citation is needed of"),
+        (texts("uncited"), "confirm that no citation is needed for"),
         (texts("links"), "confirm that readers should be sent to"),
         (
             variables.iter().map(String::as_str).collect(),

@@ -53,7 +53,7 @@ impl SyntaxCause {
             Self::ObjectObject => "an object was turned into `[object Object]`",
             Self::Keyword(word) => return format!("JSON has no `{word}`"),
             Self::HalfSurrogate => "a string holds half a surrogate pair",
-            Self::BadEscape => "a backslash starts no escape",
+            Self::BadEscape => "a backslash is not followed by a valid escape",
             Self::ControlCharacter => "a string holds a raw line break or control character",
             Self::OddSpace => "it has a no-break or zero-width space outside a string",
             Self::CutShort => "it is cut short",
@@ -118,7 +118,7 @@ impl SyntaxCause {
             Self::Fragment => "put `{` and `}` around it",
             Self::CodeFence => "remove the fence and keep the bare JSON",
             Self::Delimiters => "remove the delimiters and keep the bare JSON",
-            Self::ProseAround => "keep the JSON alone, and send other text elsewhere",
+            Self::ProseAround => "keep only the JSON, and send other text elsewhere",
             Self::Prose => {
                 r#"give JSON, such as {"results": [{"title": "…", "url": "https://…"}]}"#
             }

@@ -151,8 +151,7 @@ impl fmt::Display for CallError {
                 pause.as_secs()
             ),
             Self::StrayOutput { line } => format!(
-                "the server printed `{line}` on standard output, which is for MCP messages alone, \
-                 one to a line; send logs to standard error"
+                "the server printed `{line}` on standard output, which is only for MCP messages, one on each line; send logs to standard error"
             ),
             Self::EndlessLine => format!("the server printed a line {}", Limit::FileBytes.excess()),
             Self::RefusedHandshake { reply } if reply.contains("HTTP 403") => format!(

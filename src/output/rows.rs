@@ -30,7 +30,7 @@ impl<'r> Row<'r> {
             }
             (Reason::Inconclusive(ReplyKind::Empty, _), _) => Some("it returned no results"),
             (_, Some(Hindrance::NeedsArguments(_))) => {
-                Some("not called, as it needs arguments; -v names them, and --arg gives them")
+                Some("not called, because it needs arguments; -v names them, and --arg gives them")
             }
             _ => None,
         })

@@ -16,7 +16,7 @@ pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
         parts.push(count(report.manifests, "plugin manifest"));
     }
     if report.manifests == 0 {
-        parts.push("no manifest, so checked as discovered at run time".to_owned());
+        parts.push("no manifest, so Copilot must infer the citations".to_owned());
     }
     match totals.clickable + totals.unlinked + totals.skipped {
         _ if !report.has_responses => parts.push("no response".to_owned()),

@@ -72,7 +72,7 @@ pub fn for_a_discovered_tool(advice: &str, Proposal { mapping, .. }: &Proposal) 
         *holder = path.as_str().into();
     }
     format!(
-        "the tool is discovered at run time, so the fix is in the server: {advice}. Or else pin it \
+        "change the server: {advice}. The tool is discovered at run time, so the other way is to pin it \
         as a function, with `\"response_semantics\": {}`",
         on_one_line(&block.into())
     )
@@ -98,7 +98,7 @@ pub fn beyond_inference(
         return Some(format!("{advice}, or in `response_semantics`: {proofs}"));
     }
     if best.score.clickable == 0 {
-        return Some(format!("the fix is in the server: {advice}"));
+        return Some(format!("no manifest can fix this, so change the server: {advice}"));
     }
     let block = suggest::whole_block(best, resolved.payloads);
     let outcome = count(block.score.clickable, "clickable citation");
@@ -125,7 +125,7 @@ pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String 
         .unwrap_or_default();
     let paths: Vec<_> = links.leaders().iter().filter_map(|link| link.path(Field::Url)).collect();
     if paths.is_empty() {
-        return "; they have no usable link either, so have the server give each a `url`"
+        return "; they have no usable link either, so make the server give each a `url`"
             .to_owned();
     }
     format!("; `url` finds no link there either, and could be {}", quote_all(paths, "or"))

@@ -44,20 +44,22 @@ pub enum Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let reason = match self {
-            Self::NoGain => "it makes no response better",
+            Self::NoGain => "it does not improve any response",
             Self::WorsensAResponse => "it makes a response of this function worse",
             Self::Tied => "another path is as good",
             Self::GuessedFunction => "the response may belong to another function",
-            Self::OnlyASchema => "it rests on the schema alone, and no response has proved it",
+            Self::OnlyASchema => "it is based only on the schema, and no response has proved it",
             Self::SchemaConfirmsThePath(key) => {
                 &format!("the function's schema confirms the present `{key}`")
             }
             Self::PathFindsAList => "the present `data_path` finds a list in a response",
             Self::DropsAFilter => "it drops the filter of the present `data_path`",
             Self::DropsARecord => "it cites the parts of a record in place of the record",
-            Self::DropsALink => "it gives up a link that works",
-            Self::Aside(name) => &format!("{} looks like no list of results", quote(name)),
-            Self::KeyIsData(key) => &format!("{} is data, and changes with the call", quote(key)),
+            Self::DropsALink => "it loses a link that works",
+            Self::Aside(name) => &format!("{} does not look like a list of results", quote(name)),
+            Self::KeyIsData(key) => {
+                &format!("{} is a date, an ID or a number, which changes with the call", quote(key))
+            }
             Self::PicksOneElement => "it picks one element of a list by its position",
             Self::NotAllClickable => "not all of its records become clickable",
             Self::UnknownName(name) => {

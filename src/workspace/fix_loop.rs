@@ -67,7 +67,7 @@ impl FixLoop<'_> {
             latest = Some(check::check(&draft.files(), self.inputs)?);
         }
         Err(Failure::new(
-            "the fixes do not settle, so nothing is written; this is a bug in citecheck",
+            "the fixes keep changing the file, so nothing is written; this is a bug in citecheck",
         ))
     }
 }

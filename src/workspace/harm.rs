@@ -59,7 +59,7 @@ impl Baseline {
 
 impl Standing {
     fn loss_in(&self, preview: &Preview) -> Option<String> {
-        const SETTLED: &str = "once the function's fixes have settled";
+        const SETTLED: &str = "after all fixes of the function";
         if preview.clickable() < self.clickable {
             return Some(format!("{SETTLED}, {} has fewer clickable citations", preview.response));
         }

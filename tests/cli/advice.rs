@@ -37,7 +37,7 @@ fn the_block_for_a_discovered_tool_works_when_it_is_pasted() {
         json!([{"label": "A", "url": PAGE}, {"label": "B", "url": "https://example.com/b"}]),
     ] {
         let words = Sandbox::discovered(&response).check().words();
-        assert!(words.contains("the fix is in the server"), "{words}");
+        assert!(words.contains("change the server"), "{words}");
         let block =
             words.split("`\"response_semantics\": ").nth(1).unwrap().split('`').next().unwrap();
         let mut pinned = mcp_plugin();

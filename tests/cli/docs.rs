@@ -1,7 +1,9 @@
 //! The manual says what the product does.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
 
 use crate::sandbox::{Sandbox, elements, in_repository, text};
 
@@ -15,15 +17,17 @@ pub fn assert_current(path: &Path, page: &str) {
     assert!(is_current, "{} is out of date; run `UPDATE_DOCS=1 cargo test`", path.display());
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().unwrap() == "md").chain([in_repository("README.md")])
+}
+
 /// Each `console` block is one command and all of its output.
 #[test]
 fn the_examples_in_the_readme_and_the_docs_are_real() {
     const OPENING: &str = "```console\n$ ";
-    let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages =
-        docs.filter(|path| path.extension().unwrap() == "md").chain([in_repository("README.md")]);
     let mut examples = 0;
-    for path in pages.filter(|path| !path.ends_with("rules.md")) {
+    for path in pages().filter(|path| !path.ends_with("rules.md")) {
         let present = fs::read_to_string(&path).unwrap();
         let mut parts = present.split(OPENING);
         let mut page = parts.next().unwrap().to_owned();
@@ -65,4 +69,30 @@ fn the_page_of_rules_is_generated_from_the_code() {
         page += &crate::examples::of(name);
     }
     assert_current(&in_repository("docs/rules.md"), &page);
+}
+
+#[test]
+fn every_link_leads_to_a_page_and_a_heading() {
+    let link = Regex::new(r"\]\(([^)#:]*)(?:#([^)]+))?\)").unwrap();
+    for page in pages().chain([in_repository("CHANGELOG.md")]) {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let leads_there = match found.get(2) {
+                Some(anchor) => anchors_in(&target).iter().any(|it| it == anchor.as_str()),
+                None => target.exists(),
+            };
+            assert!(leads_there, "{}: {}", page.display(), &found[0]);
+        }
+    }
+}
+
+/// GitHub makes these from the headings.
+fn anchors_in(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap_or_default();
+    let headings = text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && letter != '-';
+    headings
+        .map(|(_, words)| words.to_lowercase().replace(' ', "-").replace(is_dropped, ""))
+        .collect()
 }

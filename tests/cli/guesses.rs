@@ -38,8 +38,8 @@ fn records_that_give_no_citation_are_found() {
         ),
         ("$", "$.sources[0].url", json!({"title": "Answer", "sources": notes(3)}), "first of 3"),
         ("$", "$.citations[0]", json!({"title": "A", "citations": [PAGE, next]}), "first of 2"),
-        ("$.results[0]", "$.url", json!({"results": notes(3)}), "passes by 2 records"),
-        ("$.results[*].note", "$.url", json!({"results": wrapped}), "from `results[1]` on"),
+        ("$.results[0]", "$.url", json!({"results": notes(3)}), "skips 2 records"),
+        ("$.results[*].note", "$.url", json!({"results": wrapped}), "starting at `results[1]`"),
         ("$.results", "$.url", json!({"results": [], "data": {"hits": notes(2)}}), "`data.hits`"),
         ("$.results", "$.url", blocks, "another text block"),
     ] {

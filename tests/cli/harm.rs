@@ -116,8 +116,8 @@ fn a_suggestion_says_why_it_is_in_doubt() {
     let page = "https://example.com/page";
     let twice = |name: &str, url: &str| json!({"results": [{"title": "A", name: url}, {"title": "B", name: url}]});
     for (response, reason) in [
-        (json!({"days": {"2026-12-26": notes(2)}}), "`2026-12-26` is data"),
-        (json!({"related": notes(2)}), "`related` looks like no list of results"),
+        (json!({"days": {"2026-12-26": notes(2)}}), "`2026-12-26` is a date"),
+        (json!({"related": notes(2)}), "`related` does not look like a list of results"),
         (json!({"hits": [notes(1)[0], {"title": "B"}]}), "not all of its records"),
         (json!({"new": notes(2), "old": notes(2)}), "another path is as good"),
         (

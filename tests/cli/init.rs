@@ -34,7 +34,9 @@ fn a_second_run_adds_only_what_is_new_and_keeps_the_layout() {
     sandbox.run(&at(&server, "--query bees --init"));
     let first = sandbox.text("citecheck.json");
     assert!(first.starts_with("\u{feff}{\r\n\t\"uncited\": [\"list_*\", \"create_note\"],\r\n\t\"links\": [\r\n\t\t\"https"), "{first}");
-    assert!(sandbox.run("--live --init").stderr.contains("has all that this run has learnt"));
+    assert!(
+        sandbox.run("--live --init").stderr.contains("already has everything that this run found")
+    );
     assert_eq!(sandbox.text("citecheck.json"), first);
     sandbox.report("--live -D unproved -A nothing-to-cite").assert_clean();
 }

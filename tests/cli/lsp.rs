@@ -68,7 +68,7 @@ fn a_suggestion_gives_its_reason_and_is_not_preferred() {
     let actions = editor.at_cursor("codeAction", MANIFEST, edited("$.url", "$.u‸rl"));
     assert_eq!(actions[0]["isPreferred"], false);
     let title = text(&actions[0]["title"]);
-    assert!(title.contains("$.whatever") && title.contains("in doubt, as"), "{title}");
+    assert!(title.contains("$.whatever") && title.contains("in doubt, because"), "{title}");
 }
 
 #[test]

@@ -168,3 +168,18 @@ fn records_as_json_in_a_string_are_named_as_such() {
     let response = json!({"@odata.context": "https://example.com/$metadata#searchqueryResponse", "response": records.to_string()});
     assert_eq!(Sandbox::discovered(response).check().rules(), ["double-encoded"]);
 }
+
+#[test]
+fn focus_leaves_out_the_other_functions() {
+    let broken = function("other", &json!({"data_path": "$.results["}));
+    let sandbox = Sandbox::new()
+        .with_json("ai-plugin.json", &plugin_of(&[function("search", &semantics()), broken]))
+        .with_json("search.json", &results());
+    assert_eq!(sandbox.report("ai-plugin.json search.json").verdicts(), ["proved", "dead"]);
+    for flags in ["--focus", "--focus --function search"] {
+        let focused = sandbox.report(&format!("ai-plugin.json search.json {flags}"));
+        assert_eq!(focused.verdicts(), ["proved"]);
+        assert_eq!(focused.json["diagnostics"], json!([]));
+    }
+    sandbox.run("ai-plugin.json --focus").assert_refused("--focus needs a response");
+}

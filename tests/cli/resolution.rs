@@ -103,7 +103,10 @@ fn a_name_that_two_plugins_share_leaves_a_guess() {
         .with_json("b/ai-plugin.json", &plugin(&semantics()))
         .with_json("search.json", &results());
     let report = sandbox.report(". search.json");
-    report.assert_only("function-guessed", "not of its namesake in a/ai-plugin.json");
+    report.assert_only(
+        "function-guessed",
+        "not of the function of the same name in a/ai-plugin.json",
+    );
     assert_eq!(report.json["previews"][0]["manifest"], "b/ai-plugin.json");
 }
 

@@ -99,7 +99,8 @@ fn a_redirect_that_is_refused_forged_or_missing_gets_no_token() {
     let set = |key: &'static str, value: &'static str| {
         move |it: &mut Parameters| drop(it.insert(key.into(), value.into()))
     };
-    let changes: [(&dyn Fn(&mut Parameters), &str); 4] = [
+    type Change<'a> = &'a dyn Fn(&mut Parameters);
+    let changes: [(Change, &str); 4] = [
         (&set("error", "access_denied"), "the sign-in was refused: access_denied"),
         (&set("state", "forged"), "wrong `state`"),
         (&set("iss", "https://other.example.com"), "another issuer"),

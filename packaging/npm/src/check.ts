@@ -1,3 +1,4 @@
+import { AssertionError } from "node:assert";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
@@ -18,11 +19,30 @@ export interface CheckOptions {
 
 /**
  * Predicts the citations of one response. Findings are part of the report, so the promise rejects
- * only when citecheck could not check, as for a missing manifest or an unknown function.
+ * only when citecheck could not check, for example when the manifest is missing.
  */
 export async function check(options: CheckOptions): Promise<Report> {
+  return JSON.parse(await run(["--format=json"], options)) as Report;
+}
+
+/**
+ * Rejects unless the response proves its function: it gives clickable citations, and no error. The
+ * failure shows the text report. That report, and the one that is returned, leave out the other
+ * functions of the manifest.
+ */
+export async function assertCited(options: CheckOptions): Promise<Report> {
+  const report = JSON.parse(await run(["--focus", "--format=json"], options)) as Report;
+  const { functions, summary } = report;
+  const isProved = functions.length > 0 && functions.every(({ verdict }) => verdict === "proved");
+  if (isProved && summary.errors === 0) return report;
+  const shown = await run(["--focus"], options);
+  const message = `The response does not prove that its citations work.\n\n${shown}`;
+  throw new AssertionError({ message, stackStartFn: assertCited });
+}
+
+async function run(flags: string[], options: CheckOptions): Promise<string> {
   const input = serialize(options.response);
-  const binary = spawn(binaryPath(), commandLine(options), { windowsHide: true });
+  const binary = spawn(binaryPath(), [...flags, ...commandLine(options)], { windowsHide: true });
   // A binary that refuses its arguments closes the pipe unread, and standard error says why.
   binary.stdin.on("error", () => undefined).end(input);
   const [report, failure] = await Promise.all([
@@ -30,13 +50,13 @@ export async function check(options: CheckOptions): Promise<Report> {
     text(binary.stderr),
     once(binary, "close"),
   ]);
-  if (binary.exitCode === 0 || binary.exitCode === 1) return JSON.parse(report) as Report;
+  if (binary.exitCode === 0 || binary.exitCode === 1) return report;
   const ending = binary.signalCode ?? `status ${String(binary.exitCode)}`;
   throw new Error(failure.trim() || `citecheck ended with ${ending}`);
 }
 
 function commandLine({ manifest, function: name }: CheckOptions): string[] {
-  const flags = ["--format=json", "--color=never"];
+  const flags = ["--color=never"];
   if (name !== undefined) flags.push(`--function=${name}`);
   if (manifest === undefined) return [...flags, "-"];
   return [...flags, "--", manifest instanceof URL ? fileURLToPath(manifest) : manifest, "-"];

@@ -1,2 +1,2 @@
-export { check, type CheckOptions } from "./check.js";
+export { assertCited, check, type CheckOptions } from "./check.js";
 export type * from "./report.js";

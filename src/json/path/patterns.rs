@@ -47,21 +47,6 @@ fn is_match(text: &ValueType, pattern: &ValueType, matches_all: bool) -> bool {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::json::Document;
-    use crate::json::path::JsonPath;
-
-    #[test]
-    fn match_takes_the_whole_text_and_search_a_part() {
-        let document = Document::of(r#"{"a": "ab", "b": "abc", "c": 1}"#);
-        let count = |path| JsonPath::new(path).unwrap().select(document.root()).count();
-        assert_eq!(count("$[?match(@, 'a.|x')]"), 1);
-        assert_eq!(count("$[?search(@, 'a.')]"), 2);
-        assert_eq!(count("$[?search(@, '(')]"), 0);
-    }
-}
-
 /// A pattern that does not compile would match nothing, so a literal one makes its path invalid.
 pub fn check_literals(path: &str) -> Result<(), PathError> {
     // Each open bracket has the start of its pattern, once that is known.
@@ -99,4 +84,19 @@ pub fn check_literals(path: &str) -> Result<(), PathError> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::json::Document;
+    use crate::json::path::JsonPath;
+
+    #[test]
+    fn match_takes_the_whole_text_and_search_a_part() {
+        let document = Document::of(r#"{"a": "ab", "b": "abc", "c": 1}"#);
+        let count = |path| JsonPath::new(path).unwrap().select(document.root()).count();
+        assert_eq!(count("$[?match(@, 'a.|x')]"), 1);
+        assert_eq!(count("$[?search(@, 'a.')]"), 2);
+        assert_eq!(count("$[?search(@, '(')]"), 0);
+    }
 }

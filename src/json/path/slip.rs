@@ -41,7 +41,7 @@ pub fn explain(text: &str, error: &serde_json_path::ParseError) -> Slip {
         let problem = match (error.message(), &text[range.clone()]) {
             (_, "") => "the path ends too soon".to_owned(),
             (message, character) if message.contains("parser error") => {
-                format!("`{character}` cannot stand here")
+                format!("`{character}` is not allowed here")
             }
             (message, _) => message.to_owned(),
         };
@@ -106,7 +106,7 @@ impl Rewriter<'_> {
         if trimmed.len() < self.text.len() {
             self.note(
                 character_at(self.text, if start > 0 { 0 } else { end }),
-                "a path has no space around it",
+                "a path must not have a space around it",
             );
         }
         let first = character_at(self.text, start);
@@ -153,7 +153,7 @@ impl Rewriter<'_> {
                     if body.is_empty() {
                         "no name follows this dot"
                     } else {
-                        "no dot goes before `[`"
+                        "there must be no dot before `[`"
                     },
                 );
             }

@@ -22,6 +22,9 @@ use crate::source::secret;
 /// Four times what Microsoft documents as the limit; a page of a million would not open.
 const MOST_CITATIONS: usize = 100;
 
+/// Functions, each with the number of its section.
+type NumberedNames = Vec<(usize, String)>;
+
 #[derive(Template)]
 #[template(path = "page.html", config = "src/output/html/askama.toml")]
 struct Page {
@@ -39,7 +42,7 @@ struct PageRow {
     verdict: &'static str,
     reason: Vec<String>,
     /// A plugin is named where there are several. Each name has the number of its section.
-    plugins: Vec<(Option<String>, Vec<(usize, String)>)>,
+    plugins: Vec<(Option<String>, NumberedNames)>,
 }
 
 struct FunctionSection {

@@ -57,7 +57,7 @@ impl FileSystem for Disk {
                 Ok(entry) if entry.path_is_symlink() && !entry.path().is_file() => {
                     let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
                     listing.skipped.push(format!(
-                        "{}: a symbolic link that leads to no file, which is not followed",
+                        "{}: a symbolic link that does not lead to a file",
                         name.display()
                     ));
                 }

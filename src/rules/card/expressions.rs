@@ -11,12 +11,11 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink};
 pub static CARD_EXPRESSION_FAILS: Rule = Rule {
     name: "card-expression-fails",
     summary: "An expression throws on an item, or `$when` is not a boolean",
-    explanation: "An expression that throws costs the whole card, or stays in it as text. In a \
-        test, as under `$when` or `if`, it counts as false, and the element vanishes without a \
-        word; that is reported unless the item merely lacks the data. The usual causes are a null \
-        inside text, a number sent as a string, `length` for the `count` of a list, and a function \
-        that does not exist. `$when` keeps its element only for `true`, so `\"$when\": \
-        \"${title}\"` always drops it; write `${exists(title)}`.",
+    explanation: "If an expression throws, the card is not shown, or the expression stays in it as text. In a \
+        test, such as `$when` or `if`, it counts as false, and the element is silently dropped. That is reported \
+        unless the item simply has no such data. The usual causes are a null inside text, a number sent as a \
+        string, `length` for the `count` of a list, and a function that does not exist. `$when` keeps its \
+        element only for `true`, so `\"$when\": \"${title}\"` always drops it; write `${exists(title)}`.",
     checks: &[Check::Template(always_fail), Check::Citations(fail_on_items)],
     ..Rule::WARNING
 };
@@ -55,12 +54,11 @@ fn fail_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
         let (cause, help) = match &group.fault.kind {
             FaultKind::Throws(throw) => {
                 let guard =
-                    "guard it with `if(…)` or `$when`, or have the server send what it needs";
+                    "guard it with `if(…)` or `$when`, or make the server send what it needs";
                 (throw.message.clone(), advice(throw).unwrap_or(guard))
             }
             FaultKind::Swallowed(throw) => {
-                let convert = "convert the value, as with `float(…)` or `string(…)`, or have the \
-                    server send what the test needs";
+                let convert = "convert the value, as with `float(…)` or `string(…)`, or make the server send what the test needs";
                 (
                     format!("{}, so the test counts as false", throw.message),
                     advice(throw).unwrap_or(convert),

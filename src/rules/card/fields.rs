@@ -23,7 +23,7 @@ pub static CARD_UNBOUND_FIELD: Rule = Rule {
 fn strays(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     for fault in template.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Stray)) {
         sink.report(Finding::new(
-            "this `${` starts no binding, and stays as text",
+            "this `${` does not start a binding, and stays as text",
             fault.span(),
             r"write a name and close it with `}`, or write `\\${` for the text itself",
         ));

@@ -10,12 +10,11 @@ use crate::rules::{Check, Rule};
 pub static CARD_INCOMPLETE: Rule = Rule {
     name: "card-incomplete",
     summary: "An element lacks what it needs to show or act, or a member is misspelt",
-    explanation: "The renderer skips a member that it does not know, so `txt` leaves a \
-        `TextBlock` empty, and `action`, as in Microsoft's own example, leaves a card without \
-        buttons. A button or a picture needs an absolute `url`. The npm renderer shows text only \
-        if it is a string, and `${count}` alone stays a number. The template is checked, and then \
-        what its bindings give on each item. A member that is merely unknown is not reported, nor \
-        is text that an item leaves empty.",
+    explanation: "The renderer skips a member that it does not know, so `txt` leaves a `TextBlock` empty, and \
+        `action`, as in Microsoft's own example, leaves a card without buttons. A button or a picture needs an \
+        absolute `url`. The npm renderer shows text only if it is a string, and `${count}` alone stays a number. \
+        The template is checked, and then what its bindings give on each item. An unknown member is not reported \
+        if it is not close to a known name. Text that an item leaves empty is not reported either.",
     checks: &[
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, incomplete, sink)
@@ -97,7 +96,7 @@ fn repair(defect: Defect) -> &'static str {
 fn wanted(role: &MemberRole, given: &str) -> (&'static str, &'static str) {
     match (role.member.content, given) {
         (MemberContent::Text, "an array") => {
-            ("a string", "make one text of it, as `${join(…, ', ')}` does")
+            ("a string", "turn it into one string, for example with `${join(…, ', ')}`")
         }
         (MemberContent::Text, "an object") => ("a string", "bind one of its members"),
         (MemberContent::Text, _) => {

@@ -45,7 +45,7 @@ fn blank_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
 
 pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
     name: "template-selector-no-match",
-    summary: "`template_selector` leads to no card, and there is no static one",
+    summary: "`template_selector` does not lead to a card, and there is no static one",
     explanation: "`template_selector` picks a string from the item. That string is a JSONPath into \
         the payload, such as `$.templates.note`, and must lead to an Adaptive Card. Correct the \
         server, or add a `static_template` as the default.",
@@ -73,7 +73,9 @@ fn selector_no_match(resolved: &ResolvedReply, sink: &mut Sink) {
         or add a `static_template`";
     let finding =
         faulty.finding(message, help, |citation| match selector.first(citation.item.value) {
-            Some((value, _)) => (citation.item.at(value), "leads to no Adaptive Card".to_owned()),
+            Some((value, _)) => {
+                (citation.item.at(value), "does not lead to an Adaptive Card".to_owned())
+            }
             None => (citation.item, format!("has nothing at {}", quote(selector))),
         });
     sink.report(finding.also(tool.span_of(Key::TemplateSelector), "selected here"));

@@ -95,7 +95,7 @@ fn type_help(name: &str, slot: Slot) -> String {
     let known = || slot.kinds().map(|kind| kind.name);
     match (nearest(name, known()).or_else(|| nearest(&format!("Action.{name}"), known())), slot) {
         (Some(meant), _) => format!("write `{meant}`"),
-        (None, Slot::Only(only)) => format!("only the type `{only}` can stand here"),
+        (None, Slot::Only(only)) => format!("only the type `{only}` is allowed here"),
         (None, Slot::Element) if name.starts_with("Action.") => {
             "put it in the card's `actions`, or in an `ActionSet`".to_owned()
         }

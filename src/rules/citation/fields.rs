@@ -10,9 +10,8 @@ use crate::suggest;
 pub static PROPERTY_NO_MATCH: Rule = Rule {
     name: "property-no-match",
     summary: "A mapped subtitle, thumbnail or label is usable on no item",
-    explanation: "These fields are optional, so a gap in some items is fine. A path that gives \
-        nothing on any item is probably misspelt, or leads to an object or a list. Correct it, or \
-        remove it.",
+    explanation: "These fields are optional, so a gap in some items is fine. A path that gives nothing for every \
+        item is probably misspelt, or leads to an object or a list. Correct it, or remove it.",
     checks: &[Check::Citations(no_match)],
     ..Rule::WARNING
 };
@@ -38,7 +37,7 @@ fn no_match(resolved: &ResolvedReply, sink: &mut Sink) {
         let first = &resolved.citations()[0];
         let (node, gap) = super::gap(resolved, field, first);
         sink.report(
-            Finding::new(format!("{} gives no item a `{key}`", quote(path)), span, help)
+            Finding::new(format!("{} does not give any item a `{key}`", quote(path)), span, help)
                 .also(node.span(), format!("{} {gap}", place(node, first.payload))),
         );
     }

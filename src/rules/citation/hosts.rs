@@ -19,7 +19,7 @@ pub static NON_PUBLIC_URL: Rule = Rule {
 };
 
 fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
-    const PUBLIC: &str = "have the server build links from the site's public address";
+    const PUBLIC: &str = "make the server build links from the site's public address";
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
         (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),
@@ -27,12 +27,12 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
         (
             Privacy::Credentials,
             ["carries credentials", "carry credentials"],
-            "have the server leave the credentials out, and change them",
+            "make the server leave the credentials out, and change them",
         ),
         (
             Privacy::Token,
             ["carries a token or signature", "carry a token or signature"],
-            "have the server link to a page that signs the reader in, since a token expires and is shared with the answer",
+            "make the server link to a page that signs the reader in, since a token expires and is shared with the answer",
         ),
     ];
     let is_declared = |citation: &Citation| {
@@ -105,7 +105,7 @@ fn broken(resolved: &ResolvedReply, sink: &mut Sink) {
     }
     let Some(faulty) = resolved.faulty(|citation| problem(citation).is_some()) else { return };
     let message = faulty.share("link", ["leads to no page", "lead to no page"]);
-    let help = "have the server build links to pages that exist; some sites answer 404 to anyone who is not signed in, so open one in your browser first";
+    let help = "make the server build links to pages that exist; some sites answer 404 to anyone who is not signed in, so open one in your browser first";
     let finding = faulty.finding(message, help, |citation| {
         mark_link(citation, &problem(citation).unwrap_or_default())
     });

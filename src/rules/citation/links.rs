@@ -112,7 +112,7 @@ fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
     };
     let Some(faulty) = settled_by_opening(resolved, faulty, &LinkAnswer::Json) else { return };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
-    let fallback = "have the server return the address of the item's page";
+    let fallback = "make the server return the address of the item's page";
     sink.report(with_another_link(resolved, &faulty, message, "is for programs", fallback));
 }
 
@@ -175,7 +175,7 @@ fn duplicates(resolved: &ResolvedReply, sink: &mut Sink) {
     let first_use = repeat.url().and_then(|url| first_by_url[url].found(Field::Url));
     let verbs = ["repeats the link of another item", "repeat the link of another item"];
     let help = other_link(resolved)
-        .map_or("have the server return a link of its own for each item".to_owned(), |advice| {
+        .map_or("make the server return a link of its own for each item".to_owned(), |advice| {
             advice.help
         });
     let (link, words) = mark_link(repeat, "is the same link");

@@ -35,10 +35,10 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             format!("map the plain title: {}", advice::entry(Key::TITLE, &path))
         }
         (Some(path), Mode::Inferred) => {
-            format!("have the server return {} as `title`", quote(without_root(path.as_str())))
+            format!("make the server return {} as `title`", quote(without_root(path.as_str())))
         }
         (None, _) => {
-            "have the server remove the marks, or turn off highlighting in its search".to_owned()
+            "make the server remove the marks, or turn off highlighting in its search".to_owned()
         }
     };
     let message =

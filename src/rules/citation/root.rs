@@ -62,7 +62,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
 fn advice(resolved: &ResolvedReply, field: Field, path: &JsonPath) -> Advice {
     let Some(tail) = suggest::relative_to_items(path, resolved.citations()) else {
         return Advice::in_words(
-            "a property cannot leave its item; have the server repeat the value in each item",
+            "a property cannot leave its item; make the server repeat the value in each item",
         );
     };
     let old = resolved.tool.mapping;

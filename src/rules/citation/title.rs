@@ -14,10 +14,9 @@ use crate::suggest::{self, LOOKED_AT, Proposals, names};
 pub static MISSING_TITLE: Rule = Rule {
     name: "missing-title",
     summary: "The title is unmapped or unusable, or every citation shows the same host name",
-    explanation: "The title is the text that the reader clicks. Microsoft documents the host name \
-        as a fallback only for inference, and there it tells no two citations of one site apart. \
-        The finding lists the fields that could serve. `--fix` maps one if it alone is named like \
-        a title.",
+    explanation: "The title is the text that the reader clicks. Microsoft documents the host name as a fallback \
+        only for inference, and then all citations of one site look the same. The finding lists the fields that \
+        could serve. `--fix` maps one if it is the only field that is named like a title.",
     checks: &[Check::Tool(unmapped), Check::Citations(unusable), Check::Citations(only_the_host)],
     is_only_for_sources: true,
     ..Rule::WARNING
@@ -87,14 +86,14 @@ fn unusable(resolved: &ResolvedReply, sink: &mut Sink) {
 
 fn help(proposals: &Proposals, old: &Mapping) -> String {
     let Some(best) = proposals.best().and_then(|best| best.path(Field::Title)) else {
-        return "have the server return a title for every item, and map it".to_owned();
+        return "make the server return a title for every item, and map it".to_owned();
     };
     let proofs = advice::proofs(proposals, old).unwrap_or_default();
     if names::leads_through_a_title(best) {
         return proofs;
     }
     format!(
-        "no field is named like a title; as a guess, {proofs}; or else have the server return one"
+        "no field is named like a title; as a guess, {proofs}; or else make the server return one"
     )
 }
 

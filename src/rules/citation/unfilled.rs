@@ -11,8 +11,8 @@ pub static UNFILLED_URL: Rule = Rule {
     name: "unfilled-url",
     summary: "A value is missing in a link, or two URLs are joined",
     explanation: "A link such as `/notes/undefined`, `/None`, `?id=null`, `%7Bid%7D`, `/:id` or \
-        `https://.example.com` can be clicked, and leads to no page. The code that builds it reads a field that the record \
-        lacks. A page whose title has that word, as one about `undefined` does, is not reported.",
+        `https://.example.com` can be clicked, and leads to no page. The code that builds it reads a field that \
+        the record lacks. A page whose title has that word, as one about `undefined` does, is not reported.",
     checks: &[Check::Citations(check)],
     impact: Impact::Suspect,
     ..Rule::WARNING
@@ -22,10 +22,10 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(faulty) = resolved.faulty(|citation| unfilled_in(citation).is_some()) else { return };
     let help = match unfilled_in(faulty.first()) {
         Some(UnfilledPart::Template(_)) => {
-            "have the server put the item's value in the place of the parameter"
+            "make the server put the item's value in the place of the parameter"
         }
         Some(UnfilledPart::SecondAddress) => {
-            "have the server put its base address only before a relative link"
+            "make the server put its base address only before a relative link"
         }
         _ => "where the server builds the link, the value is missing; check the name of its field",
     };

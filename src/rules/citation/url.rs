@@ -16,10 +16,10 @@ const NOT_CLICKABLE: [&str; 2] = ["is not clickable", "are not clickable"];
 pub static MISSING_URL: Rule = Rule {
     name: "missing-url",
     summary: "Items have no usable URL",
-    explanation: "With explicit `properties`, an item without a URL is shown as a citation that \
-        cannot be clicked, and no alias fills the gap. Under inference it gives no citation at \
-        all. The finding names the fields that do hold a link. `--fix` maps one \
-        whose name is known to mean the item's own page.",
+    explanation: "With explicit `properties`, an item without a URL is shown as a citation that cannot be \
+        clicked. When `properties` is set, Copilot does not guess the URL. Without `properties`, such an item \
+        gives no citation at all. The finding names the fields that do hold a link. `--fix` maps one whose name \
+        is known to mean the item's own page.",
     checks: &[Check::Citations(missing)],
     is_only_for_sources: true,
     ..Rule::ERROR
@@ -97,7 +97,7 @@ fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
     } else {
         String::new()
     };
-    format!("{present}have the server return {order}")
+    format!("{present}make the server return {order}")
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.
@@ -118,7 +118,7 @@ pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
     let is_alias = Field::Url.aliases().contains(&without_root(best.path(Field::Url)?.as_str()));
     let advice = match resolved.resolution.mode {
         _ if !best.score.is_for_readers() => {
-            ", but that does not look like its own page; have the server return a link to that"
+            ", but that does not look like its own page; make the server return a link to that"
                 .to_owned()
         }
         Mode::Explicit => format!(": {}", advice::proofs(&proposals, resolved.tool.mapping)?),
@@ -145,7 +145,7 @@ pub static INVALID_URL: Rule = Rule {
     explanation: "citecheck assumes that only an absolute http(s) URL makes a citation clickable. \
         Under inference the first alias with a value wins even if it is not a URL, so a `display_url` \
         such as `example.com/a` hides a good `url`. Return the whole address from the server. \
-        `--fix` maps another field if that one alone holds good links.",
+        `--fix` maps another field if it is the only one with good links.",
     checks: &[Check::Citations(invalid)],
     is_only_for_sources: true,
     ..Rule::ERROR
@@ -186,7 +186,7 @@ fn with_a_base(citation: &Citation) -> Option<String> {
         citation.url()?.trim_start_matches('/')
     );
     Some(format!(
-        "have the server put {} before it, as in {}; no JSONPath can join two values",
+        "make the server put {} before it, as in {}; no JSONPath can join two values",
         quote(place(base, citation.payload)),
         quote(joined)
     ))
@@ -201,18 +201,18 @@ fn defect_of(citation: &Citation) -> Option<Defect> {
 
 fn advice(defect: Defect) -> &'static str {
     match defect {
-        Defect::Relative => "have the server put the site's whole base address before it",
-        Defect::NoScheme => "have the server start it with `https://`",
-        Defect::OtherScheme => "have the server return the `https://` address of a page",
-        Defect::Markdown => "have the server return the bare address",
+        Defect::Relative => "make the server put the site's whole base address before it",
+        Defect::NoScheme => "make the server start it with `https://`",
+        Defect::OtherScheme => "make the server return the `https://` address of a page",
+        Defect::Markdown => "make the server return the bare address",
         Defect::Template => {
-            "have the server fill in the value, as an f-string or a template literal does"
+            "make the server fill in the value, as an f-string or a template literal does"
         }
         Defect::Base64 => {
-            "have the server decode it, or add a field with the plain address to the index; no manifest can fix this"
+            "make the server decode it, or add a field with the plain address to the index; no manifest can fix this"
         }
         Defect::Malformed => {
-            "have the server return an address that starts with `https://` and a host"
+            "make the server return an address that starts with `https://` and a host"
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::rules::{Check, Outcome, Rule, Sink};
 pub static UNUSED_IGNORE: Rule = Rule {
     name: "unused-ignore",
     summary: "An entry of the config's `ignore` or `uncited` matches nothing",
-    explanation: "An entry that has outlived its finding would hide the next one. Remove it from \
+    explanation: "The finding of this entry is gone, and the entry would hide a new one. Remove it from \
         `citecheck.json`, or correct the name of its function.",
     checks: &[Check::Outcome(check)],
     ..Rule::WARNING

@@ -12,7 +12,7 @@ use crate::source::placeholder;
 
 pub static UNFILLED_PLACEHOLDER: Rule = Rule {
     name: "unfilled-placeholder",
-    summary: "A placeholder has no value, is malformed, or stands where the toolkit fills nothing",
+    summary: "A placeholder has no value, is malformed, or is in a place where the toolkit does not fill it in",
     explanation: "The Agents Toolkit fills in `${{NAME}}` and `$[file('…')]` when it builds the \
         package, and stops at a name without a value. It leaves other spellings as they are. It \
         fills nothing in a plugin's paths to its card, OpenAPI and tools files, nor in a tools file, \
@@ -52,7 +52,7 @@ fn without_a_value(files: &Files, sink: &mut Sink) {
                 format!("add `{name}=…` there, or run `atk provision` if that sets it"),
             ),
             Lack::File(cause) => (
-                format!("nothing can be included{times}: {cause}"),
+                format!("the file cannot be included{times}: {cause}"),
                 "name a `.txt` or `.md` file in or below the manifest's folder".to_owned(),
             ),
         };
@@ -92,7 +92,8 @@ fn in_string(kind: Kind, node: Node, text: &str, sink: &mut Sink) {
         let meant = format!("${{{{{name}}}}}");
         let help = match placeholder::name_of(&meant) {
             Some(_) => format!("write `{meant}`"),
-            None => "a name has ASCII letters, digits and `_`, and starts with no digit".to_owned(),
+            None => "a name has ASCII letters, digits and `_`, and does not start with a digit"
+                .to_owned(),
         };
         let message =
             format!("{} is not a placeholder that the toolkit fills", quote(&text[range.clone()]));

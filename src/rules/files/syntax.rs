@@ -54,7 +54,7 @@ fn finding(SyntaxError { span, cause }: &SyntaxError) -> Finding {
 
 pub static DUPLICATE_KEY: Rule = Rule {
     name: "duplicate-key",
-    summary: "A key stands twice in one object of a manifest or card",
+    summary: "A key appears twice in one object of a manifest or card",
     explanation: "JSON does not say which of two equal keys counts, and parsers differ. citecheck \
         reads the later one. Keep one of them.",
     checks: &[Check::Files(duplicate_keys)],
@@ -67,9 +67,9 @@ fn duplicate_keys(files: &Files, sink: &mut Sink) {
         let key = quote(later.text().trim_matches('"'));
         let help = "remove one of them, or merge their values";
         sink.report(
-            Finding::new(format!("{key} stands twice in one object"), later, help)
+            Finding::new(format!("{key} appears twice in one object"), later, help)
                 .labelled("citecheck reads this one")
-                .also(earlier, "it first stands here"),
+                .also(earlier, "it first appears here"),
         );
     }
 }

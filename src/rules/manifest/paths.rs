@@ -14,7 +14,7 @@ pub static INVALID_JSONPATH: Rule = Rule {
     explanation: "`data_path` and each property must be a JSONPath. It starts with `$`; a name \
         with `-`, `@` or a space goes in brackets, as in `$['@odata.id']`; an index goes in \
         brackets without a dot. A path selects a value and cannot build one, so a URL must come \
-        whole from the server. `--fix` fixes a slip that has only one reading.",
+        whole from the server. `--fix` fixes a mistake if only one correction is possible.",
     checks: &[Check::Tool(invalid)],
     ..Rule::ERROR
 };
@@ -56,7 +56,7 @@ fn is_a_constant(tool: &Tool, schema: &ToolSchema, key: Key, node: Node) -> bool
 
 fn constant(tool: &Tool, key: Key, node: Node) -> Finding {
     let mut help =
-        "select a field of the item, or have the server add this text to each item".to_owned();
+        "select a field of the item, or make the server add this text to each item".to_owned();
     let mut fixes = Fixes::default();
     if let Some(replacement) = advice::replacement(tool, key) {
         help = format!("{help}: {}", replacement.help);
@@ -82,7 +82,7 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
         }
         Reading::Likely(path) => format!("did you mean {}?", advice::entry(key, &path)),
         Reading::Template => format!(
-            "a path cannot build a value: have the server return it whole, and select it, as in \
+            "a path cannot build a value: make the server return it whole, and select it, as in \
             `$.{key}`"
         ),
         Reading::Unknown => {

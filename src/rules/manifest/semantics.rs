@@ -120,7 +120,7 @@ fn types(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
         && let Some((key, node)) = template.members().find(|(key, _)| *key != "file")
     {
         sink.report(Finding::new(
-            format!("{} stands beside `file`", quote(key)),
+            format!("{} cannot be used together with `file`", quote(key)),
             node.key_span(),
             "give either the card itself or `file` alone",
         ));

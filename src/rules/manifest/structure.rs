@@ -14,13 +14,13 @@ use crate::source::placeholder;
 pub static MANIFEST_SCHEMA: Rule = Rule {
     name: "manifest-schema",
     summary: "The manifest breaks the schema of its version, or two functions share a name",
-    explanation: "citecheck knows the required and allowed keys, the types, the choices and the \
-        name patterns of v2.1 to v2.4. It departs from Microsoft's schemas in these ways: `x-` \
-        keys are fine anywhere; a value with a placeholder is not judged; formats such as `uri` \
-        are not checked; `static_template.file` is fine in every version, because the Agents \
-        Toolkit inlines it, as is the `enable_dynamic_discovery` that it writes; two functions may not share a name; and an MCP runtime may not use an API key. A newer version is checked as \
-        v2.4 without complaints about unknown keys, and an older one is not checked. `--fix` \
-        renames a misspelt key.",
+    explanation: "citecheck knows the required and allowed keys, the types, the choices and the name patterns of \
+        v2.1 to v2.4. It differs from Microsoft's schemas in these ways: `x-` keys are fine anywhere; a value \
+        with a placeholder is not judged; formats such as `uri` are not checked; `static_template.file` is fine \
+        in every version, because the Agents Toolkit inlines it, as is the `enable_dynamic_discovery` that it \
+        writes; two functions may not share a name; and an MCP runtime may not use an API key. A newer version \
+        is checked as v2.4 without reporting unknown keys, and an older one is not checked. `--fix` renames a \
+        misspelt key.",
     checks: &[
         Check::Plugin(structure),
         Check::Plugin(shared_names),

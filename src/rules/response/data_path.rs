@@ -83,10 +83,10 @@ fn help(resolved: &ResolvedReply, miss: &Miss) -> String {
             format!("{proofs}: {PYTHON_LIST}; or return `{{\"results\": items}}`")
         }
         (Some(proofs), false) => proofs,
-        (None, true) => format!("{PYTHON_LIST}; have the server return its list at {wanted}"),
+        (None, true) => format!("{PYTHON_LIST}; make the server return its list at {wanted}"),
         (None, false) => {
             format!(
-                "no other path fits the properties; have the server return its list at {wanted}"
+                "no other path fits the properties; make the server return its list at {wanted}"
             )
         }
     }

@@ -10,10 +10,10 @@ use crate::source::Span;
 pub static TOOL_ERROR: Rule = Rule {
     name: "tool-error",
     summary: "The call failed: `isError`, a JSON-RPC error, an HTTP status from 400, or a body that is an error",
-    explanation: "A failed call has nothing to cite, and proves nothing about the manifest. The \
-        finding quotes the server's message. A body counts as an error where `data_path` finds no records in it, and it \
-        has the form of RFC 9457, an `error` member, or a status from 400. Fix the call or the \
-        server, and capture again.",
+    explanation: "A failed call has nothing to cite, and proves nothing about the manifest. The finding quotes \
+        the server's message. A body counts as an error where `data_path` finds no records in it, and it has the \
+        form of RFC 9457, an `error` member, or a status from 400. Fix the call or the server, and capture \
+        again.",
     checks: &[Check::Reply(tool_error), Check::Reply(error_body), Check::Reply(no_answer)],
     ..Rule::ERROR
 };
@@ -95,7 +95,7 @@ pub static NOT_A_TOOL_RESULT: Rule = Rule {
     name: "not-a-tool-result",
     summary: "The capture holds no tool result",
     explanation: "A handshake, a tool list, a request, a task or a request for input says nothing \
-        about citations. Capture the final reply to a `tools/call`. A tool list is of use with \
+        about citations. Capture the final reply to a `tools/call`. A tool list can be given to \
         `--tools`.",
     checks: &[Check::Reply(not_a_tool_result)],
     ..Rule::ERROR

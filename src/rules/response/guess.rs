@@ -22,7 +22,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             "name the function with `--function`, or name the response file after it",
         ),
         Choice::BestNamesake(plugins) => (
-            format!("its namesake in {}", list(plugins.iter().cloned(), "or")),
+            format!("the function of the same name in {}", list(plugins.iter().cloned(), "or")),
             "check each plugin by itself, with its own responses",
         ),
         _ => return,

@@ -22,7 +22,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(Cause::Outside(place, node)) = &resolved.cause else { return };
     let unread = |place: &str, help: &str| {
         Finding::new(format!("the data is only in {place}"), node.key_span(), help)
-            .labelled("assumed not to be read: Microsoft documents text blocks alone")
+            .labelled("assumed not to be read: Microsoft documents only text blocks")
     };
     sink.report(match place {
         DataPlace::Structured => unread(
@@ -52,7 +52,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             r#"return it with `"type": "text"`, in lower case"#,
         ),
         DataPlace::MiscasedBlock(key) => Finding::new(
-            format!("the data is in no text block, because {} is not in lower case", quote(key)),
+            format!("the data is not in a text block, because {} is not in lower case", quote(key)),
             node.key_span(),
             "return `content`, `type` and `text` in lower case; in C#, serialise with \
             `JsonNamingPolicy.CamelCase`",

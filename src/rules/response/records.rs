@@ -13,11 +13,11 @@ use crate::suggest::{self, Gap, LOOKED_AT, ReplyKind, Uncited};
 pub static RECORDS_NOT_CITED: Rule = Rule {
     name: "records-not-cited",
     summary: "Records with links give no citation, and no error says why",
-    explanation: "The mapping finds a link or an empty list, so it seems to work, and it misses the \
-        sources. The usual ways: only the paging link of the object around the records is cited; \
-        `url` takes the first of a list; a text block or some elements are passed by. A record's \
-        own labels, attachments or comments do not count, nor what a filter leaves out. `--fix` \
-        writes a path that keeps every link that works.",
+    explanation: "The mapping finds a link or an empty list, so it seems to work, but it misses the sources. The \
+        usual ways: only the paging link of the object around the records is cited; `url` takes the first of a \
+        list; a text block or some elements are skipped. A record's own labels, attachments and comments do not \
+        count. Neither does anything that a filter leaves out. `--fix` writes a path that keeps every link that \
+        works.",
     checks: &[Check::Reply(check), Check::Reply(in_a_text_block)],
     impact: Impact::Suspect,
     is_only_for_sources: true,
@@ -39,7 +39,7 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
             Key::DataPath,
         ),
         Gap::OtherElements => {
-            (format!("`data_path` passes by {sources}, from `{place}` on"), Key::DataPath)
+            (format!("`data_path` skips {sources}, starting at `{place}`"), Key::DataPath)
         }
         Gap::BesideAnEmptyList => {
             (format!("the selected list is empty, and `{place}` has {sources}"), Key::DataPath)
@@ -77,7 +77,7 @@ fn in_a_text_block(resolved: &ResolvedReply, sink: &mut Sink) {
         sink.report(Finding::new(
             message,
             text.span(),
-            "return that JSON alone, without a code fence or prose",
+            "return only that JSON, without a code fence or prose",
         ));
     }
 }
@@ -98,6 +98,6 @@ fn advice(resolved: &ResolvedReply, gap: Gap) -> Advice {
     }
     match advice::proofs(&proposals, resolved.tool.mapping) {
         Some(help) => Advice { help, fixes: resolved.fixes(&proposals) },
-        None => Advice::in_words(format!("have the server {ONE_LIST}, and select that")),
+        None => Advice::in_words(format!("make the server {ONE_LIST}, and select that")),
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::{Check, ResolvedReply, Rule, Sink};
 pub static EMPTY_RESULTS: Rule = Rule {
     name: "empty-results",
     summary: "The list is there and empty, so nothing was proved",
-    explanation: "A response without hits is valid, but it exercises none of the properties. \
+    explanation: "A response without hits is valid, but it tests none of the properties. \
         Capture a call that finds something. Beside a response that proves the function, an empty \
         one is not a finding.",
     checks: &[Check::Reply(empty)],
@@ -36,8 +36,8 @@ fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
 pub static TOO_MANY_RESULTS: Rule = Rule {
     name: "too-many-results",
     summary: "The response has more than 25 items",
-    explanation: "Microsoft documents a limit of 25 items for a plugin response, and does not say \
-        what becomes of the rest. Return the best 25, and offer paging.",
+    explanation: "Microsoft documents a limit of 25 items for a plugin response, and does not say what happens \
+        to the rest. Return the best 25, and offer paging.",
     checks: &[Check::Citations(too_many)],
     is_only_for_sources: true,
     ..Rule::WARNING

@@ -41,7 +41,7 @@ fn no_json(resolved: &ResolvedReply, sink: &mut Sink) {
             RETURN_JSON
         }
         SyntaxCause::ProseAround | SyntaxCause::Delimiters => {
-            "return the JSON alone, and put the prose in a text block of its own"
+            "return only the JSON, and put the prose in a text block of its own"
         }
         _ => cause.advice(),
     };

@@ -12,9 +12,9 @@ use crate::suggest::{self, Proposals, names, singular};
 pub static NOT_CITABLE: Rule = Rule {
     name: "not-citable",
     summary: "By its schema, inference can never cite what a function returns",
-    explanation: "The schema has one record or a list of them without a URL alias, or a list under a \
-        key that is not a results alias. Rename the fields in the server, or declare `response_semantics`. With \
-        `--tools`, this is said of every tool that a plugin discovers at run time.",
+    explanation: "The schema has one record or a list of them without a URL alias, or a list under a key that is \
+        not a results alias. Rename the fields in the server, or declare `response_semantics`. With `--tools`, \
+        this is checked for every tool that a plugin discovers at run time.",
     checks: &[Check::Tool(check), Check::Tool(against_a_recording)],
     impact: Impact::Dead,
     is_only_for_sources: true,
@@ -45,7 +45,7 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         list_elsewhere(tool, schema).unwrap_or_else(|| no_link(tool, schema));
     let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, &schema.sample()));
     let help = match blocks.best() {
-        None => format!("have the server {advice}"),
+        None => format!("make the server {advice}"),
         Some(block) if tool.function.is_some() => {
             let entries = advice::entries(&block.mapping.changes_from(tool.mapping));
             format!(

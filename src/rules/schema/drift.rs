@@ -12,10 +12,10 @@ use crate::source::placeholder;
 pub static TOOL_DRIFT: Rule = Rule {
     name: "tool-drift",
     summary: "A pinned tool differs from the server's own list",
-    explanation: "Copilot knows a pinned tool only from the copy in the manifest. When the server's \
-        schemas, annotations or `_meta` have moved on, Copilot may send the wrong arguments, ask \
-        for a confirmation that is not needed, or miss a widget. Pin the tool again. citecheck \
-        holds the mapping against the server's list, and does not compare descriptions.",
+    explanation: "Copilot knows a pinned tool only from the copy in the manifest. When the server's schemas, \
+        annotations or `_meta` have changed, Copilot may send the wrong arguments, ask for a confirmation that \
+        is not needed, or miss a widget. Pin the tool again. citecheck checks the mapping against the server's \
+        list, and does not compare descriptions.",
     checks: &[Check::Tool(check)],
     ..Rule::WARNING
 };

@@ -87,7 +87,7 @@ fn claimed_twice(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let finding = Finding::new(
         format!("two runtimes claim {}", quote(function.name)),
         function.name_node().span(),
-        "name it in the `run_for_functions` of one runtime alone",
+        "name it in the `run_for_functions` of only one runtime",
     );
     sink.report(finding.also(first, "this one runs it").also(second, "and so does this one"));
 }

@@ -18,7 +18,7 @@ pub static PATH_NOT_IN_SCHEMA: Rule = Rule {
         `outputSchema`",
     explanation: "The schema lists the members of an object, and the path names another. Either \
         the path is wrong or the schema is stale; a response decides, and then the finding says \
-        which. Nothing is reported where the schema is silent: an object without listed \
+        which. Nothing is reported where the schema does not list the members: an object without listed \
         properties, an explicitly open one, a filter or a remote `$ref`.",
     checks: &[Check::Tool(check)],
     ..Rule::WARNING

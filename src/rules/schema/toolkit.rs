@@ -10,9 +10,9 @@ use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 pub static SEMANTICS_NOT_GENERATED: Rule = Rule {
     name: "semantics-not-generated",
     summary: "The operation asks for a card or `response_semantics`, and its function has none",
-    explanation: "`x-ai-adaptive-card` and `x-ai-capabilities.response_semantics` are orders to the \
-        generator of the plugin manifest. Copilot reads only the manifest, so they do nothing where \
-        the generator has dropped them, or has not run since they were added.",
+    explanation: "`x-ai-adaptive-card` and `x-ai-capabilities.response_semantics` are instructions for the \
+        generator of the plugin manifest. Copilot reads only the manifest, so they do nothing where the \
+        generator has dropped them, or has not run since they were added.",
     checks: &[Check::Tool(not_generated)],
     ..Rule::WARNING
 };
@@ -46,7 +46,7 @@ pub static NOT_PACKAGED: Rule = Rule {
     explanation: "The Agents Toolkit packs the OpenAPI file that a runtime names, but no file that this \
         refers to, and no file under `x-mcp_tool_description`. It takes an OpenAPI `spec.url` for a \
         local file. It reads a plugin manifest as UTF-8 JSON before it fills in the placeholders, so \
-        each must stand inside quotes. This is reported only in a project with `m365agents.yml` or \
+        each must be inside quotes. This is reported only in a project with `m365agents.yml` or \
         `teamsapp.yml`.",
     checks: &[
         Check::Plugin(unreadable_manifest),

@@ -12,7 +12,7 @@ pub static URL_NOT_MAPPED: Rule = Rule {
     summary: "`properties` maps no `url`, so no citation will be clickable",
     explanation: "Once `properties` maps a field, Copilot infers none of the others, and a \
         citation without a URL is dead. The finding names the likely link in the function's \
-        schema, if there is one. With a response, `missing-url` speaks instead. For a function \
+        schema, if there is one. With a response, `missing-url` is reported instead. For a function \
         whose result has no page, list it under `uncited` in `citecheck.json`.",
     checks: &[Check::Tool(check)],
     impact: Impact::Dead,
