@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     let version = Command::new(&jq).arg("--version").output();
     let version = version.context("the benchmark needs jq 1.8, on PATH or named by JQ")?.stdout;
     println!(
-        "| Items | Input | citecheck | {} | Time of jq's | Memory of input |",
+        "| Items | Input | citecheck | {} | Time ÷ jq's time | Memory ÷ input size |",
         String::from_utf8_lossy(&version).trim()
     );
     println!("|--:|--:|--:|--:|--:|--:|");

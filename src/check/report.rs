@@ -7,7 +7,7 @@ use super::{CallRecord, Judgement, NextCommand, Preview, Server, Verdict};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
-use crate::rules::Rule;
+use crate::rules::{Rule, UNPROVED};
 use crate::source::{Refusal, Source};
 use crate::suggest::ReplyKind;
 
@@ -116,6 +116,14 @@ impl Report<'_> {
                 is_it(&found.function) || found.function.is_none() && found.level == Level::Error
             });
         }
+    }
+
+    /// A server's failure is the cause of these, and their advice would lead away from it.
+    pub fn drop_gate_findings_without_a_call(&mut self) {
+        let uncalled = self.judgements.iter().filter(|it| it.lacks_a_server());
+        let uncalled: Vec<_> = uncalled.map(|it| &it.name).collect();
+        self.diagnostics
+            .retain(|found| found.rule != &UNPROVED || !uncalled.contains(&&found.function));
     }
 
     /// The previews that are not samples.

@@ -145,6 +145,12 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// Nothing is wrong with it, and no server was there to call it on.
+    pub fn lacks_a_server(&self) -> bool {
+        let is_faulty = matches!(self.verdict, Verdict::Dead | Verdict::Suspect);
+        !is_faulty && !self.has_a_response && self.not_called.is_none()
+    }
+
     /// `faults` has what fired on the tool, before any level or ignore is applied.
     pub(super) fn of(
         tool: &Tool,
@@ -245,7 +251,7 @@ fn evidence(tool: &Tool, schema: &ToolSchema, tally: Tally) -> Reason {
     } else if tool.name.is_none() {
         "its tools are not known"
     } else if schema.response.is_present() {
-        "no response, and its schema does not say"
+        "no response, and its schema does not show whether it has a link"
     } else {
         "no response and no schema"
     })

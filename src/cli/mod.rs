@@ -134,7 +134,7 @@ fn check_and_keep(
     budget: &mut ReplyBudget,
     streams: Streams,
 ) -> Result<ExitStatus> {
-    let has_servers = !plan.servers.is_empty();
+    let (has_servers, has_a_server_failed) = (!plan.servers.is_empty(), !failures.is_empty());
     let Plan { mut workspace, redact, .. } = plan;
     if arguments.sample {
         workspace.add_samples(budget)?;
@@ -156,11 +156,15 @@ fn check_and_keep(
     failures.append(&mut report.failures);
     failures.dedup();
     report.failures = failures;
+    if has_a_server_failed {
+        report.drop_gate_findings_without_a_call();
+    }
     let kept = keeping::keep(&mut report, arguments, &files, &redact);
     if arguments.focus {
         focus(&mut report, arguments)?;
+    } else {
+        report.next = next::of(&report, arguments, &files, has_servers);
     }
-    report.next = next::of(&report, arguments, &files, has_servers);
 
     if arguments.verbose {
         report.show_quiet_notes();

@@ -43,7 +43,7 @@ pub fn quote(text: impl Display) -> String {
 /// A sentence about a function, with "it" in the place of the function's name.
 pub fn without_name(sentence: &str, function: Option<&str>) -> String {
     match function {
-        Some(name) => sentence.replace(&quote(name), "it"),
+        Some(name) => sentence.replace(&quote(name), "it").replace("the card of it ", "its card "),
         None => sentence.to_owned(),
     }
 }

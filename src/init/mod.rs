@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 pub use server::NewServer;
 
-use crate::check::{Judgement, Policy, Report, ServerOrigin, Verdict};
+use crate::check::{Judgement, NextStep, Policy, Report, ServerOrigin, Verdict};
 use crate::diagnostic::wording::quote_all;
 use crate::diagnostic::{Edit, Failure};
 use crate::json::edit::{self, Content};
@@ -145,23 +145,28 @@ fn open_points<'r>(
     let unreachable = report.judgements.iter().filter(|it| it.has_an_unreachable_server);
     let unreachable: BTreeSet<_> = unreachable.filter_map(|it| it.manifest.as_deref()).collect();
     let is_faulty = |it: &&Judgement| matches!(it.verdict, Verdict::Dead | Verdict::Suspect);
-    let lacks_a_server =
-        |it: &&Judgement| !is_faulty(it) && !it.has_a_response && it.not_called.is_none();
+    let is_an_unmarked_read = |it: &&Judgement| it.next_step() == Some(&NextStep::CallReads);
+    let needs_a_call =
+        |it: &&Judgement| !is_faulty(it) && !it.lacks_a_server() && !is_an_unmarked_read(it);
     let name = |it: &'r Judgement| it.name.as_deref();
     let mut plugins: BTreeSet<_> =
-        open().filter(lacks_a_server).filter_map(|it| it.manifest.as_deref()).collect();
+        open().filter(|it| it.lacks_a_server()).filter_map(|it| it.manifest.as_deref()).collect();
     plugins.retain(|plugin| !served.contains(&read::absolute_if_made(Path::new(plugin))));
     let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
-    let points: [(Vec<&str>, &str); 8] = [
+    let points: [(Vec<&str>, &str); 9] = [
         (unreachable.into_iter().collect(), "write an address that Copilot can reach in"),
         (open().filter(is_faulty).filter_map(name).collect(), "fix the findings of"),
         (plugins.into_iter().collect(), "run --init also with the server of"),
         (
-            open().filter(|it| !is_faulty(it) && !lacks_a_server(it)).filter_map(name).collect(),
+            open().filter(is_an_unmarked_read).filter_map(name).collect(),
+            "run --init again with --call-reads, to call",
+        ),
+        (
+            open().filter(needs_a_call).filter_map(name).collect(),
             "add an entry to `calls` or to `uncited` for",
         ),
-        (texts("uncited"), "confirm that no citation is needed for"),
-        (texts("links"), "confirm that readers should be sent to"),
+        (texts("uncited"), "check that no citation is needed for"),
+        (texts("links"), "check that your links should look like"),
         (
             variables.iter().map(String::as_str).collect(),
             "keep the secrets out of the file, and set",

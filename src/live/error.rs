@@ -4,9 +4,11 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use url::Url;
+
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::shorten;
-use crate::source::Limit;
+use crate::source::{Limit, Locality};
 
 /// No failure holds a header's value. Of an address it holds only the origin, because a path or
 /// a query may carry a key.
@@ -129,7 +131,16 @@ impl CallError {
 impl fmt::Display for CallError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let message = match self {
-            Self::NoConnection { origin, cause } => format!("cannot connect to {origin}: {cause}"),
+            Self::NoConnection { origin, cause } => {
+                let is_here =
+                    Url::parse(origin).is_ok_and(|url| Locality::of(&url) == Locality::ThisMachine);
+                let advice = if is_here && cause.contains("refused") {
+                    "; start the server, or for --live give its `start` command in citecheck.json"
+                } else {
+                    ""
+                };
+                format!("cannot connect to {origin}: {cause}{advice}")
+            }
             Self::UntrustedCertificate { origin, cause } => format!(
                 "the certificate of {origin} is not trusted ({cause}); add its issuer to the \
                  system's store or, on Linux, name it in SSL_CERT_FILE"

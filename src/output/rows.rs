@@ -72,7 +72,9 @@ impl<'r> Row<'r> {
         let judgements = || self.functions.iter().map(|(_, judgement)| *judgement);
         let reason = match first.reason {
             Reason::Citations(_) if has_nothing_to_add(first) => {
-                count(judgements().map(|it| it.clickable).sum(), "clickable citation")
+                let citations =
+                    count(judgements().map(|it| it.clickable).sum(), "clickable citation");
+                if self.functions.len() > 1 { citations + " in total" } else { citations }
             }
             Reason::NoSource(_, None) if judgements().any(|it| it.cause() != first.cause()) => {
                 let mut kinds: Vec<_> = judgements()

@@ -25,7 +25,12 @@ impl Window {
 
     /// A server's reply is one long line, with its JSON in a string. The record in it is shown instead.
     pub fn on_the_record(mark: &Span, width: usize) -> Self {
-        let is_a_reply = mark.source.origin == Origin::Server;
+        let source = &mark.source;
+        // A position in standard input leads nowhere, so one long line of it is shown as a reply is.
+        let is_a_reply = source.origin == Origin::Server
+            || source.origin == Origin::StandardInput
+                && source.text.len() > width
+                && !source.text.trim_end().contains('\n');
         match is_a_reply.then(|| excerpt::record_around(mark, width)).flatten() {
             Some(decoded) => {
                 Self { decoded_mark: Some(decoded.clone()), ..Self::of(decoded.source.whole()) }
@@ -116,7 +121,7 @@ impl Window {
     }
 
     pub fn is_of_a_reply(&self) -> bool {
-        self.span.source.origin == Origin::Server
+        self.decoded_mark.is_some() || self.span.source.origin == Origin::Server
     }
 
     pub fn first_line(&self) -> usize {

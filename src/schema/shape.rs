@@ -126,6 +126,14 @@ impl<'a> Shape<'a> {
         self.has_type("null") || self.is_marked("nullable") || self.is_marked("x-nullable")
     }
 
+    /// The keyword that allows `null`, which may be in another part of a union than the text.
+    pub fn span_of_null(&self) -> Option<Span> {
+        self.leading_parts().find_map(|part| {
+            let kind = part.node.get("type").filter(|kind| kind.value == "null");
+            kind.or_else(|| part.node.get("nullable")).map(|keyword| keyword.key_span())
+        })
+    }
+
     pub(super) fn is_marked(&self, keyword: &str) -> bool {
         self.leading_parts().any(|part| part.node.value[keyword] == true)
     }

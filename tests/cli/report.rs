@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::samples::{function, plugin, plugin_of, results, semantics};
+use crate::samples::{function, mcp_plugin, plugin, plugin_of, results, semantics, tool_result};
 use crate::sandbox::{PAIR, Run, Sandbox, elements, text};
 use crate::script::{at, reading, scripted};
 
@@ -158,7 +158,7 @@ fn guesses_about_real_apis_stay_silent_without_their_evidence() {
     assert!(!long_summary.contains(r#""title": "$.summary""#), "{long_summary}");
     let no_base =
         help(json!([{"title": "Bees", "url": "/1", "database": "https://example.com/db"}]));
-    assert!(no_base.contains("whole base address"), "{no_base}");
+    assert!(no_base.contains("the whole address"), "{no_base}");
 }
 
 #[test]
@@ -182,4 +182,29 @@ fn focus_leaves_out_the_other_functions() {
         assert_eq!(focused.json["diagnostics"], json!([]));
     }
     sandbox.run("ai-plugin.json --focus").assert_refused("--focus needs a response");
+}
+
+#[test]
+fn one_long_line_of_standard_input_is_shown_as_its_record() {
+    let items = json!({"results": [{"title": "A", "text": "word ".repeat(30)}]});
+    let run = Sandbox::new().pipe(tool_result(items).to_string(), "-");
+    assert!(run.stdout.contains(r#"|   "title": "A","#), "{}", run.stdout);
+}
+
+#[test]
+fn a_server_that_is_down_is_the_only_cause_that_the_gate_gives() {
+    let socket = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let config =
+        json!({"servers": [{"url": format!("http://{}/mcp", socket.local_addr().unwrap())}]});
+    drop(socket);
+    let sandbox = Sandbox::new()
+        .with_json("ai-plugin.json", &mcp_plugin())
+        .with_json("citecheck.json", &config);
+    let run = sandbox.run("--live -D unproved");
+    assert_eq!(run.status, 2);
+    assert!(
+        run.stderr.contains("`start` command") && !run.stdout.contains("[unproved]"),
+        "{}",
+        run.stdout
+    );
 }

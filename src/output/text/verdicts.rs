@@ -92,11 +92,13 @@ fn lines_of(row: &Row, detail: Detail, column: usize, width: usize) -> Vec<Strin
         )];
     }
     let names = names(&row.functions, most_names);
-    let indent = if names.width() > column { 2 } else { column + 2 };
+    // A word is never broken, so a reason with a long one needs the whole width.
+    let longest_word = reason.split(' ').map(str::width).max().unwrap_or(0);
+    let has_own_lines = names.width() > column || column + 2 + longest_word > width;
+    let indent = if has_own_lines { 2 } else { column + 2 };
     let reason = wrap::lines(&reason, width - indent);
     let indented = |line: &String| format!("{:indent$}{}", "", line.dimmed());
-    // Names that are wider than their column have lines of their own.
-    if names.width() > column {
+    if has_own_lines {
         return wrap::lines(&names, width).into_iter().chain(reason.iter().map(indented)).collect();
     }
     let first = format!("{names}{}{}", " ".repeat(indent - names.width()), reason[0].dimmed());

@@ -201,7 +201,9 @@ fn defect_of(citation: &Citation) -> Option<Defect> {
 
 fn advice(defect: Defect) -> &'static str {
     match defect {
-        Defect::Relative => "make the server put the site's whole base address before it",
+        Defect::Relative => {
+            "make the server return the whole address, with `https://` and the host"
+        }
         Defect::NoScheme => "make the server start it with `https://`",
         Defect::OtherScheme => "make the server return the `https://` address of a page",
         Defect::Markdown => "make the server return the bare address",

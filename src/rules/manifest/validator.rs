@@ -211,7 +211,7 @@ impl Validator {
             } else if choices.contains(&"RemoteMCPServer") {
                 "write `RemoteMCPServer`".to_owned()
             } else {
-                "write `RemoteMCPServer`, which needs `schema_version` v2.4".to_owned()
+                "set `schema_version` to v2.4, which the type `RemoteMCPServer` needs".to_owned()
             };
             self.report(Finding::new(
                 format!("{name} cannot be {}", quote(text)),

@@ -36,8 +36,8 @@ impl Expected {
 pub static UNEXPECTED_RESULT: Rule = Rule {
     name: "unexpected-result",
     summary: "A call's `expect` is not met",
-    explanation: "An entry of `calls` in `citecheck.json` can say what the call gives: the fewest \
-        clickable citations, `\"empty\"` or `\"error\"`. That holds for the server's reply, and for \
+    explanation: "An entry of `calls` in `citecheck.json` can say what the call gives: the lowest \
+        number of clickable citations, `\"empty\"` or `\"error\"`. That holds for the server's reply, and for \
         the recording of that call. A reply that is empty or an error as expected has no finding.",
     checks: &[Check::Reply(unexpected)],
     ..Rule::ERROR
@@ -57,12 +57,14 @@ fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
         ReplyKind::Cited => count(resolved.resolution.clickable(), "clickable citation"),
         kind => kind.in_words().to_owned(),
     };
-    let message = format!("{} has {given}, and should have {wanted}", resolved.reply.source.name);
-    sink.report(Finding::new(
-        message,
-        span.clone(),
-        "fix the server or the mapping, or change `expect`",
-    ));
+    let message = format!("expected {wanted}, but {} has {given}", resolved.reply.source.name);
+    let has_results = matches!(resolved.kind, ReplyKind::Cited | ReplyKind::Empty);
+    let help = match expected {
+        // No other `expect` would make a failed call or a dead citation right.
+        Expected::Citations(_) if !has_results => "fix the server or the mapping",
+        _ => "fix the server or the mapping, or change `expect`",
+    };
+    sink.report(Finding::new(message, span.clone(), help));
 }
 
 pub static STALE_RECORDING: Rule = Rule {

@@ -36,8 +36,8 @@ pub static DATA_PATH_NO_MATCH: Rule = Rule {
     name: "data-path-no-match",
     summary: "`data_path` selects nothing in the response",
     explanation: "With no items there are no citations. The finding marks the first step that \
-        finds nothing, and names a path that works on this response. A Python tool that returns a \
-        list sends one block per item, so its path is `$`. `--fix` writes the path when no other \
+        finds nothing, and names a path that works on this response. If a Python tool returns a \
+        list, its path is `$`. `--fix` writes the path when no other \
         is as good.",
     checks: &[Check::Reply(no_match)],
     ..Rule::ERROR
@@ -68,7 +68,7 @@ fn finding(message: String, resolved: &ResolvedReply, miss: &Miss) -> Finding {
 }
 
 fn help(resolved: &ResolvedReply, miss: &Miss) -> String {
-    const PYTHON_LIST: &str = "a Python tool that returns a list sends one block per item";
+    const PYTHON_LIST: &str = "the Python SDK sends a list as one block per item";
     let proposals = resolved.better_data_paths();
     let has_block_per_item = resolved.payloads.len() > 1
         && resolved.reply.tool_result().is_some()

@@ -70,7 +70,7 @@ fn help(event: &str, words: &str) -> &'static str {
         ("http 406", "send `Accept: application/json, text/event-stream`"),
         ("not acceptable", "send `Accept: application/json, text/event-stream`"),
         ("http 404", "check the address, which for an API includes its base path, such as `/api`"),
-        ("http 401", "send a valid token, and capture again"),
+        ("http 401", "send a valid token, and check again"),
         (
             "http 403",
             "the server does not allow this call; give the account the permission, or the token the scope",
@@ -85,10 +85,10 @@ fn help(event: &str, words: &str) -> &'static str {
             r#"return MCP blocks: `{content: [{type: "text", text: JSON.stringify(data)}]}`"#,
         ),
     ];
-    known
-        .into_iter()
-        .find(|(sign, _)| failure.contains(sign))
-        .map_or("make the call succeed, and capture it again", |(_, help)| help)
+    known.into_iter().find(|(sign, _)| failure.contains(sign)).map_or(
+        "fix the call or the server, and check again; the server's log may show the cause",
+        |(_, help)| help,
+    )
 }
 
 pub static NOT_A_TOOL_RESULT: Rule = Rule {

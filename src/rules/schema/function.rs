@@ -32,12 +32,8 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             quote_all(catalog.names(), "and")
         ),
     };
-    let message = format!(
-        "{} is not a known {} of {}",
-        quote(function.name),
-        catalog.noun,
-        catalog.file_name
-    );
+    let message =
+        format!("there is no {} {} in {}", catalog.noun, quote(function.name), catalog.file_name);
     sink.report(Finding::new(message, function.name_node().span(), help));
 }
 

@@ -167,9 +167,13 @@ fn contradiction(
     Advice { help, fixes }: Advice,
 ) -> Finding {
     let span = written.span_within(path.segments()[*segment].range.clone());
-    Finding::new(format!("the schema has nothing at {} for `{key}`", quote(path)), span, help)
-        .also(parent.span(), has(parent))
-        .with_fixes(fixes)
+    Finding::new(
+        format!("`{key}` is {}, but the schema has no such field", quote(path)),
+        span,
+        help,
+    )
+    .also(parent.span(), has(parent))
+    .with_fixes(fixes)
 }
 
 fn has(shape: &Shape) -> String {

@@ -86,5 +86,5 @@ fn nullable(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let message =
         format!("by the schema, {} may be null, so some records may have no link", quote(field));
     let finding = Finding::new(message, span, "give every record a link, and say so in the schema");
-    sink.report(finding.also(link.span(), "it may be null"));
+    sink.report(finding.also(link.span_of_null().or_else(|| link.span()), "it may be null"));
 }
