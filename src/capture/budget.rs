@@ -14,7 +14,8 @@ impl ReplyBudget {
         let is_the_first = self.bytes == 0;
         self.bytes += reply.text.len();
         // Parsed JSON takes its memory by the value, and each value follows a comma or a bracket.
-        self.values += memchr::memchr3_iter(b',', b'{', b'[', reply.text.as_bytes()).count();
+        let count = |mark| memchr::memchr_iter(mark, reply.text.as_bytes()).count();
+        self.values += count(b',') + count(b'{') + count(b'[');
         let limits = [(self.bytes, Limit::AllReplyBytes), (self.values, Limit::AllReplyValues)];
         match limits.into_iter().find(|(spent, limit)| *spent > limit.most() && !is_the_first) {
             Some((_, limit)) => Err(limit.passed_at(&reply.name)),

@@ -56,7 +56,7 @@ impl Layout {
     }
 }
 
-/// Passes over the rest of the container that is open.
+/// Skips the rest of the container that is open.
 fn end_of_container(tokens: impl Iterator<Item = (Token, Range<usize>)>) -> Option<usize> {
     let mut depth = 0_usize;
     for (token, range) in tokens {
@@ -158,7 +158,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tail_of_a_long_array_is_passed_over_and_the_rest_is_placed() {
+    fn the_tail_of_a_long_array_is_skipped_and_the_rest_is_placed() {
         let text = r#"{"list": [1, [2], {"a": ["]"]}, 4], "after": {"b": 5, "c": 6, "d": 7}}"#;
         let root: Value = serde_json::from_str(text).unwrap();
         let layout = Layout::of_json(text, &root, 2);

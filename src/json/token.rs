@@ -45,6 +45,12 @@ fn ends_word(byte: &u8) -> bool {
 }
 
 fn string_length(bytes: &[u8]) -> usize {
+    // Most strings are short keys, for which a search costs more to start than it saves.
+    const SHORT: usize = 12;
+    let first_mark = bytes[1..].iter().take(SHORT).position(|byte| matches!(byte, b'"' | b'\\'));
+    if let Some(length) = first_mark.filter(|length| bytes[length + 1] == b'"') {
+        return length + 2;
+    }
     let is_escaped = |quote: usize| {
         bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
     };

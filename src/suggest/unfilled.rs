@@ -59,9 +59,10 @@ pub fn unfilled_part<'u>(
 
 /// Every link of a long list comes here, and nearly none has any of these marks.
 fn may_have_one(url: &str) -> bool {
-    let colons = url.bytes().filter(|byte| *byte == b':').count();
-    let has_an_odd_dot =
-        url.as_bytes().windows(2).any(|pair| matches!(pair, b"/." | b".." | b"-." | b".-" | b"/-"));
+    let bytes = url.as_bytes();
+    let colons = memchr::memchr_iter(b':', bytes).count();
+    let has_an_odd_dot = memchr::memchr2_iter(b'.', b'-', bytes)
+        .any(|at| matches!(bytes[..=at], [.., b'/' | b'.', _] | [.., b'-', b'.']));
     colons > 1
         || has_an_odd_dot
         || url.contains('%')

@@ -1,4 +1,4 @@
-//! Mending a copy of the project and checking it again, until nothing more can be fixed.
+//! Fixing a copy of the project and checking it again, until nothing more can be fixed.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

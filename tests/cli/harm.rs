@@ -187,7 +187,7 @@ fn unsafe_fixes_choose_nothing_between_equals() {
 }
 
 #[test]
-fn a_function_that_holds_only_a_misplaced_block_is_mended() {
+fn a_function_that_holds_only_a_misplaced_block_is_fixed() {
     let manifest = plugin_of(&[json!({"response_semantics": semantics()})]);
     let sandbox = Sandbox::new().with("ai-plugin.json", manifest.to_string());
     assert_eq!(sandbox.run("--fix").status, 0);

@@ -149,7 +149,7 @@ fn a_recording_proves_no_tool_that_has_lost_its_links_or_is_gone() {
 }
 
 #[test]
-fn a_call_of_the_config_is_not_passed_over_in_silence() {
+fn a_call_of_the_config_is_not_skipped_in_silence() {
     let config =
         json!({"responses": "saved", "calls": [{"function": "search", "expect": "empty"}]});
     let sandbox = Sandbox::new()

@@ -203,7 +203,7 @@ fn an_uncompiled_project_beside_others_fails_only_the_gate() {
 }
 
 #[test]
-fn only_the_build_folder_of_a_package_is_passed_over() {
+fn only_the_build_folder_of_a_package_is_skipped() {
     let broken = plugin(&json!({"data_path": "results"}));
     let sandbox = package("appPackage", &plugin(&semantics()))
         .with_json("appPackage/build/ai-plugin.dev.json", &broken);
