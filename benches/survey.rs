@@ -37,8 +37,10 @@ fn main() -> Result<()> {
 /// Each tool needs an id that only the next one in the list returns, and takes only the last of
 /// three. It gives the median time, and the most calls that one run made of one tool.
 fn chain(length: usize) -> Result<(Duration, usize)> {
+    // The `x` keeps a noun from being an English word such as `of`.
     let noun = |index: usize| -> String {
-        index.to_string().bytes().map(|digit| char::from(digit - b'0' + b'f')).collect()
+        let digits = index.to_string().into_bytes().into_iter();
+        std::iter::once('x').chain(digits.map(|digit| char::from(digit - b'0' + b'f'))).collect()
     };
     let tool = |index| {
         let id = format!("{}_id", noun(index + 1));

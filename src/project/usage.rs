@@ -18,6 +18,8 @@ pub struct Chains {
     pub files: HashSet<PathBuf>,
     /// These are the app manifests, and then the agents that they lead to.
     manifests: Vec<(PathBuf, Kind, Rc<Document<'static>>)>,
+    /// These lie beside the app manifest, which does not lead to them.
+    other_agents: Vec<PathBuf>,
     /// It says why more may be reached than is known.
     gap: Option<&'static str>,
 }
@@ -51,6 +53,10 @@ impl Loader<'_> {
             }
             chains.manifests.push((file, kind, document));
         }
+        if !chains.manifests.is_empty() {
+            chains.other_agents = self.manifests_in(&package.folder, Kind::Agent);
+            chains.other_agents.retain(|agent| !chains.files.contains(agent));
+        }
         self.chains.entry(package.folder.clone()).or_insert(Rc::new(chains)).clone()
     }
 
@@ -67,11 +73,10 @@ impl Loader<'_> {
             return Use::Unknown(gap);
         }
 
-        for file in self.manifests_in(&package.folder, Kind::Agent) {
-            if !chains.files.contains(&file)
-                && let Some(agent) = self.document(&file, Kind::Agent, package)
+        for file in &chains.other_agents {
+            if let Some(agent) = self.document(file, Kind::Agent, package)
                 && let Some(action) =
-                    self.naming(plugin, actions_files(agent.root()), &file, package)
+                    self.naming(plugin, actions_files(agent.root()), file, package)
             {
                 let mut apps = chains.manifests.iter().filter(|(_, kind, _)| *kind == Kind::App);
                 let typo = apps.find_map(|(_, _, app)| misspelt_key(app.root(), "copilotAgents"));
