@@ -13,7 +13,7 @@ use crate::schema::{Entry, OwnAddress};
 use crate::source::{Origin, Source};
 
 const MOST_TRIES: usize = 5;
-/// citecheck waits no longer for a server that asks for a pause, or is busy with an earlier call.
+/// This is the longest wait for a server that asks for a pause, or is busy with an earlier call.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Client {
