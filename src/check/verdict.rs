@@ -145,10 +145,13 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    pub fn is_faulty(&self) -> bool {
+        matches!(self.verdict, Verdict::Dead | Verdict::Suspect)
+    }
+
     /// Nothing is wrong with it, and no server was there to call it on.
     pub fn lacks_a_server(&self) -> bool {
-        let is_faulty = matches!(self.verdict, Verdict::Dead | Verdict::Suspect);
-        !is_faulty && !self.has_a_response && self.not_called.is_none()
+        !self.is_faulty() && !self.has_a_response && self.not_called.is_none()
     }
 
     /// `faults` has what fired on the tool, before any level or ignore is applied.

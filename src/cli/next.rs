@@ -4,7 +4,7 @@ use std::env;
 
 use super::arguments::Arguments;
 use super::operand::is_standard_input;
-use crate::check::{Judgement, NextCommand, NextStep, Report, Verdict};
+use crate::check::{Judgement, NextCommand, NextStep, Report};
 use crate::diagnostic::wording::{command_line, count};
 use crate::manifest::Files;
 use crate::resolve::link;
@@ -60,7 +60,7 @@ pub fn of(
     let faults = report
         .judgements
         .iter()
-        .filter(|it| it.verdict < Verdict::Unknown && !it.passes_the_gate && !it.is_left_alone);
+        .filter(|it| it.is_faulty() && !it.passes_the_gate && !it.is_left_alone);
     let is_reported = |rule: &&Rule| report.diagnostics.iter().any(|found| found.rule == *rule);
     if let Some(rule) =
         faults.min_by_key(|it| it.verdict).and_then(|it| it.reason.rule()).filter(is_reported)
@@ -123,8 +123,7 @@ fn with_more(
 
 /// Each plugin has a server of its own, so the step is to take the worst one by itself.
 fn one_plugin(judgements: &[Judgement], files: &Files) -> Option<NextCommand> {
-    let open =
-        judgements.iter().filter(|it| it.verdict < Verdict::Unknown || it.awaits_a_response());
+    let open = judgements.iter().filter(|it| it.is_faulty() || it.awaits_a_response());
     let name = open.min_by_key(|it| it.verdict)?.manifest.clone()?;
     let mut sources = files.plugins.iter().map(|plugin| plugin.manifest.source());
     sources.find(|source| source.name == name && matches!(source.origin, Origin::File(_)))?;

@@ -144,10 +144,10 @@ fn open_points<'r>(
     };
     let unreachable = report.judgements.iter().filter(|it| it.has_an_unreachable_server);
     let unreachable: BTreeSet<_> = unreachable.filter_map(|it| it.manifest.as_deref()).collect();
-    let is_faulty = |it: &&Judgement| matches!(it.verdict, Verdict::Dead | Verdict::Suspect);
+
     let is_an_unmarked_read = |it: &&Judgement| it.next_step() == Some(&NextStep::CallReads);
     let needs_a_call =
-        |it: &&Judgement| !is_faulty(it) && !it.lacks_a_server() && !is_an_unmarked_read(it);
+        |it: &&Judgement| !it.is_faulty() && !it.lacks_a_server() && !is_an_unmarked_read(it);
     let name = |it: &'r Judgement| it.name.as_deref();
     let mut plugins: BTreeSet<_> =
         open().filter(|it| it.lacks_a_server()).filter_map(|it| it.manifest.as_deref()).collect();
@@ -155,7 +155,7 @@ fn open_points<'r>(
     let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
     let points: [(Vec<&str>, &str); 9] = [
         (unreachable.into_iter().collect(), "write an address that Copilot can reach in"),
-        (open().filter(is_faulty).filter_map(name).collect(), "fix the findings of"),
+        (open().filter(|it| it.is_faulty()).filter_map(name).collect(), "fix the findings of"),
         (plugins.into_iter().collect(), "run --init also with the server of"),
         (
             open().filter(is_an_unmarked_read).filter_map(name).collect(),
