@@ -202,8 +202,9 @@ fn check_and_keep(
 /// Keeps the function of `--function`, or else each that has a response.
 fn focus(report: &mut Report, arguments: &Arguments) -> Result<()> {
     let mut functions: Vec<_> = report.responses().map(|it| it.function.clone()).collect();
-    // A report about nothing would pass.
-    ensure!(!functions.is_empty(), "--focus needs a response, and none was given");
+    // A report about nothing would pass. A failure already ends the run, and names the real cause.
+    let has_something = !functions.is_empty() || !report.failures.is_empty();
+    ensure!(has_something, "--focus needs a response, and none was given");
     if arguments.function.is_some() {
         functions = vec![arguments.function.clone()];
     }

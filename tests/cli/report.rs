@@ -200,6 +200,7 @@ fn a_server_that_is_down_is_the_only_cause_that_the_gate_gives() {
     let sandbox = Sandbox::new()
         .with_json("ai-plugin.json", &mcp_plugin())
         .with_json("citecheck.json", &config);
+    sandbox.run("--live --focus").assert_refused("cannot connect");
     let run = sandbox.run("--live -D unproved");
     assert_eq!(run.status, 2);
     assert!(
