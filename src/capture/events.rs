@@ -6,9 +6,9 @@ use std::mem;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Messages;
+use super::messages::Messages;
 use crate::json::{Document, Text, starts_like_json};
-use crate::source::{Refusal, Span, without_mark};
+use crate::source::{Refusal, Span, without_bom};
 
 pub fn is_stream(body: &str) -> bool {
     ["data:", "event:", "id:", "retry:", ":"].iter().any(|field| body.starts_with(field))
@@ -49,7 +49,13 @@ impl EventReader {
         Self { last_id: self.last_id, retry: self.retry, ..Self::default() }
     }
 
-    /// The data lines of the next message. `stream` is all that has arrived so far.
+    /// The data of the next message. `stream` is all that has arrived so far.
+    pub fn next_data(&mut self, stream: &[u8], has_ended: bool) -> Option<Vec<u8>> {
+        let lines = self.next_message(stream, has_ended)?;
+        Some(lines.into_iter().map(|line| &stream[line]).collect::<Vec<_>>().join(&b'\n'))
+    }
+
+    /// The data lines of the next message.
     pub fn next_message(&mut self, stream: &[u8], has_ended: bool) -> Option<Vec<Range<usize>>> {
         while let Some(line) = self.next_line(stream, has_ended) {
             if !line.is_empty() {
@@ -95,7 +101,7 @@ impl EventReader {
         self.searched = ending.unwrap_or(stream.len());
         let end = ending.or(is_last.then_some(stream.len()))?;
         let start = mem::replace(&mut self.line_start, stream.len().min(end + 1));
-        Some(end - without_mark(&stream[start..end]).len()..end)
+        Some(end - without_bom(&stream[start..end]).len()..end)
     }
 
     fn read_field(&mut self, stream: &[u8], line: Range<usize>) {

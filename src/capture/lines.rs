@@ -1,6 +1,6 @@
 //! One JSON value, or several that each start on a line of their own.
 
-use super::Messages;
+use super::messages::Messages;
 use crate::json::{Document, Text};
 use crate::source::{Refusal, Span};
 

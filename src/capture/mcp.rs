@@ -142,7 +142,7 @@ fn is_block(entry: Node) -> bool {
     }
 }
 
-/// A link block has a record's members by right.
+/// A `resource_link` block may have members such as `name`, so it is exempt.
 fn has_foreign_block_member(block: Node) -> bool {
     const MEMBERS: [&str; 9] = [
         "type",

@@ -7,6 +7,7 @@ mod events;
 mod http;
 mod lines;
 mod mcp;
+mod messages;
 mod reader;
 pub mod recording;
 mod reply;
@@ -24,11 +25,12 @@ pub use http::{StatusLine, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use reply::{Body, Layer, Reply};
 pub use response::Response;
-pub use rpc::{Envelope, Message, OtherMessage};
-pub use task::{Progress, TaskStatus};
+pub use rpc::{Envelope, Message, OtherMessage, has_next_page};
+pub use task::{Progress, TaskStatus, is_unfinished};
 
-use crate::json::{Document, Node, ParseError, SyntaxError};
-use crate::source::{Limit, Refusal, Source, Span};
+use crate::json::{Node, SyntaxError};
+use crate::source::{Refusal, Source, Span};
+use messages::Messages;
 
 /// A response file with its transport peeled off.
 pub struct Capture {
@@ -50,13 +52,6 @@ struct Transfer {
     body: Span,
     is_event_stream: bool,
     messages: Messages,
-}
-
-/// The JSON values of a body, and the first thing in it that is not JSON.
-#[derive(Default)]
-struct Messages {
-    documents: Vec<Document<'static>>,
-    error: Option<SyntaxError>,
 }
 
 impl Capture {
@@ -99,23 +94,9 @@ impl Capture {
             let tools = result.get("tools").unwrap_or(result);
             if tools.value.is_array() && tools.elements().all(|tool| tool.has("name")) {
                 list.pages.push(tools);
-                list.has_more = result.filled(&["nextCursor", "next_cursor"]).is_some();
+                list.has_more = has_next_page(result.value);
             }
         }
         list
-    }
-}
-
-impl Messages {
-    fn add(&mut self, parsed: Result<Document<'static>, ParseError>) -> Result<(), Refusal> {
-        match parsed {
-            Ok(document) if self.documents.len() == Limit::Items.most() => {
-                return Err(Limit::Items.passed_at(document.root().span()));
-            }
-            Ok(document) => self.documents.push(document),
-            Err(ParseError::Syntax(error)) => drop(self.error.get_or_insert(error)),
-            Err(ParseError::Refused(refusal)) => return Err(refusal),
-        }
-        Ok(())
     }
 }

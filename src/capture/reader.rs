@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_rpc(&mut self, message: Node<'a>, layers: Vec<Layer>) -> Result<(), Refusal> {
-        match Envelope::of(message).into_message() {
+        match Envelope::of(message.value).into_message() {
             Some(Message::Request { method, id }) => {
                 self.pending.note_request(&method, &id, message);
                 self.skip(OtherMessage::Request, message);
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
             None => (true, None),
         };
         let (mut error, mut result) = (message.filled(&["error"]), message.filled(&["result"]));
-        if let Some(outcome) = result.and_then(task::outcome) {
+        if let Some(outcome) = result.and_then(task::outcome_in) {
             layers.push(Layer::Task);
             (error, result) = (outcome.err(), outcome.ok());
         }
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
         let mut layers = layers.to_vec();
         layers.extend(inspected.map(|_| Layer::Inspector));
         let (mut body, mut context) = (inspected.unwrap_or(message), self.context);
-        if let Some(outcome) = task::outcome(body) {
+        if let Some(outcome) = task::outcome_in(body) {
             layers.push(Layer::Task);
             match outcome {
                 Ok(result) => (body, context) = (result, Context::Mcp),

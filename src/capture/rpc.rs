@@ -32,8 +32,8 @@ pub enum Message {
 }
 
 impl Envelope {
-    pub(super) fn of(node: Node) -> Self {
-        let object = node.value.as_object();
+    pub fn of(message: &Value) -> Self {
+        let object = message.as_object();
         object.and_then(|object| Self::deserialize(object).ok()).unwrap_or_default()
     }
 
@@ -64,6 +64,14 @@ pub fn unbatch<'a>(document: &'a Document<'a>) -> Vec<Node<'a>> {
     }
 }
 
+/// Whether a page of a list is followed by another. Older servers end a list with an empty cursor,
+/// but in the stateless revisions, whose results have a `resultType`, that is a valid one.
+pub fn has_next_page(page: &Value) -> bool {
+    let member = |spellings: [&str; 2]| spellings.into_iter().find_map(|key| page[key].as_str());
+    let is_stateless = member(["resultType", "result_type"]).is_some();
+    member(["nextCursor", "next_cursor"]).is_some_and(|cursor| is_stateless || !cursor.is_empty())
+}
+
 /// What a capture holds in place of a tool result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OtherMessage {
@@ -82,7 +90,7 @@ impl OtherMessage {
     /// Recognises a result by its members, as clients print results without their envelope.
     pub fn of_result(result: Node) -> Option<Self> {
         let has = |spellings: &[&str]| result.filled(spellings).is_some();
-        let progress = Progress::of(result);
+        let progress = Progress::of(result.value);
         let is_tool = |tool: Node| {
             tool.has("name") && tool.filled(&["inputSchema", "input_schema"]).is_some()
         };
@@ -151,7 +159,8 @@ impl<'a> Pending<'a> {
 
     pub fn answered_by(&mut self, reply: Node<'a>) -> Option<AskedFor<'a>> {
         let request = *self.by_id.get(&reply.get("id")?.value.to_string())?;
-        let progress = reply.get("result").map(Progress::of).unwrap_or_default();
+        let progress =
+            reply.get("result").map(|result| Progress::of(result.value)).unwrap_or_default();
         if let (Some(task), AskedFor::ToolCall(tool)) = (progress.task_id(), request) {
             self.tools_by_task.insert(task.to_owned(), tool);
         }

@@ -2,6 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::json::Node;
 
@@ -33,8 +34,8 @@ pub enum TaskStatus {
 }
 
 impl Progress {
-    pub(super) fn of(result: Node) -> Self {
-        let object = result.value.as_object();
+    pub fn of(result: &Value) -> Self {
+        let object = result.as_object();
         object.and_then(|object| Self::deserialize(object).ok()).unwrap_or_default()
     }
 
@@ -63,12 +64,25 @@ impl Progress {
 }
 
 /// The result or the error that a task has ended with. Since 2026-07-28 the task holds it.
-pub(super) fn outcome(task: Node<'_>) -> Option<Result<Node<'_>, Node<'_>>> {
+fn outcome(task: &Value) -> Option<Result<&Value, &Value>> {
+    let filled = |key| task.get(key).filter(|member| !member.is_null());
     match Some(Progress::of(task)).filter(Progress::is_a_task)?.status? {
-        TaskStatus::Completed => task.filled(&["result"]).map(Ok),
-        TaskStatus::Failed => task.filled(&["error", "statusMessage", "status_message"]).map(Err),
+        TaskStatus::Completed => filled("result").map(Ok),
+        TaskStatus::Failed => {
+            ["error", "statusMessage", "status_message"].into_iter().find_map(filled).map(Err)
+        }
         _ => None,
     }
+}
+
+pub(super) fn outcome_in(task: Node<'_>) -> Option<Result<Node<'_>, Node<'_>>> {
+    Some(outcome(task.value)?.map(|result| task.at(result)).map_err(|error| task.at(error)))
+}
+
+/// Whether the call that this result answers goes on.
+pub fn is_unfinished(result: &Value) -> bool {
+    let progress = Progress::of(result);
+    progress.needs_input() || progress.is_a_task() && outcome(result).is_none()
 }
 
 fn is_present<'de, D: Deserializer<'de>>(member: D) -> Result<bool, D::Error> {

@@ -7,11 +7,12 @@ use serde_json::Value;
 
 use super::evaluate::Usage;
 use super::expand::Expansion;
-use super::outline::{is_card, shows_something};
+use super::outline::shows_something;
 use super::{Template, value};
 use crate::json::Node;
 use crate::json::path::{JsonPath, Segment};
 use crate::manifest::Field;
+use crate::manifest::is_card;
 use crate::resolve::{Citation, FieldOutcome, Status};
 use crate::source::{Limit, Refusal};
 

@@ -27,5 +27,5 @@ pub use choice::{Budget, Cards, ItemCard};
 pub use fault::{CardFault, FaultKind, Throw, Trigger, guard};
 pub use inspection::{ElementFault, MemberRole};
 pub use kind::{MemberContent, Purpose, Slot, Support};
-pub use outline::{CardAddress, is_card};
+pub use outline::CardAddress;
 pub use template::Template;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::inspection::{ElementFault, Inspection, MemberRole};
 use super::kind::Purpose;
 use crate::json::Node;
+use crate::manifest::is_card;
 
 /// A host that a card loads or opens.
 pub struct CardAddress<'a> {
@@ -88,10 +89,6 @@ impl<'a> Outline<'a> {
                 .collect(),
         )
     }
-}
-
-pub fn is_card(node: Node) -> bool {
-    node.text_of("type") == Some("AdaptiveCard")
 }
 
 /// Whether a card, or a part of it, shows anything. A binding counts as text.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::expression::{Expression, Part};
-use super::outline::{Outline, is_card};
+use super::outline::Outline;
 use super::{CardFault, FaultKind, functions, parser};
 use crate::diagnostic::spelling::nearest;
 use crate::json::Node;
+use crate::manifest::is_card;
 use crate::source::{Limit, Refusal, placeholder};
 
 pub struct Template<'a> {

@@ -134,15 +134,12 @@ impl<'c, 'a> Chooser<'c, 'a> {
             return Ok(None);
         };
         let newest = servers[index].newest;
-        let mut places = self.inventory.named(name).iter().copied();
         let is_listed = servers[index].catalog.as_ref().is_none_or(|list| list.get(name).is_some());
         Ok(match servers[newest].serves {
-            Serves::Runtime(plugin, _) => {
-                places.find(|place| place.plugin() == Some(plugin)).or_else(|| {
-                    let is_its_own = is_listed && self.inventory.plugins[plugin].discovers_tools();
-                    is_its_own.then_some(ToolPlace::Discovered(plugin))
-                })
-            }
+            Serves::Runtime(plugin, _) => self.inventory.place_on(newest, name).or_else(|| {
+                let is_its_own = is_listed && self.inventory.plugins[plugin].discovers_tools();
+                is_its_own.then_some(ToolPlace::Discovered(plugin))
+            }),
             Serves::AnotherPlugin if is_listed => {
                 return Err(Unpaired::OfAnotherPlugin(name.to_owned()));
             }

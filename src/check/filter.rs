@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::findings::{Batch, Findings, Subject};
+use super::ignoring::{Coverage, Ignoring};
 use super::inventory::Inventory;
-use super::policy::{Coverage, Ignoring};
 use super::tool_replies::ToolReplies;
 use super::{Diagnostic, Judgement, Policy, Verdict};
 use crate::diagnostic::{Finding, Fix, Level};
@@ -25,7 +25,7 @@ pub fn diagnostics(
         (Ignoring::new(policy), Vec::new(), HashSet::new());
     let mut filter =
         FindingFilter { policy, judgements, ignoring, diagnostics, tools_with_an_error };
-    filter.sift(&mut findings.batches);
+    filter.keep_those_that_count(&mut findings.batches);
     // Finding the place of a tool is not free, so the gate runs only if something asks for it.
     let has_a_gate = policy.level_of(&rules::UNPROVED) != Level::Off || !policy.ignores.is_empty();
     for (tool, judgement) in tools.iter().zip(judgements).filter(|_| has_a_gate) {
@@ -45,7 +45,7 @@ pub fn diagnostics(
             findings.add(Stage::Outcome(&unproved), &[Subject::tool(tool)]);
         }
     }
-    filter.sift(&mut findings.batches);
+    filter.keep_those_that_count(&mut findings.batches);
     let coverage = Coverage::of(tools);
     let unused = policy.ignores.iter().filter(|ignore| !filter.ignoring.is_used(ignore));
     let ignores = unused
@@ -59,7 +59,7 @@ pub fn diagnostics(
     for (key, entry) in ignores.chain(uncited.map(|entry| ("uncited", &entry.span))) {
         findings.add(Stage::Outcome(&Outcome::UnusedEntry { key, entry }), &[Subject::default()]);
     }
-    filter.sift(&mut findings.batches);
+    filter.keep_those_that_count(&mut findings.batches);
     if policy.reports(&rules::PLUGIN_NOT_USED) {
         quieten_unused_plugins(&mut filter.diagnostics, inventory);
     }
@@ -88,7 +88,7 @@ struct FindingFilter<'p> {
 }
 
 impl FindingFilter<'_> {
-    fn sift(&mut self, batches: &mut Vec<Batch>) {
+    fn keep_those_that_count(&mut self, batches: &mut Vec<Batch>) {
         for Batch { rule, findings, mut subjects } in batches.drain(..) {
             subjects.retain(|subject| {
                 let is_no_source =

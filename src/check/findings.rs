@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::tool_replies::ToolReplies;
 use crate::diagnostic::{Finding, Impact, Level};
 use crate::manifest::Plugin;
-use crate::rules::{Found, Rule, Stage};
+use crate::rules::{self, Found, Rule, Stage};
 use crate::source::Source;
 
 /// What a finding is about.
@@ -75,7 +75,7 @@ pub struct Findings {
 
 impl Findings {
     pub fn add(&mut self, stage: Stage, subjects: &[Subject]) {
-        self.add_found(stage.run(), subjects);
+        self.add_found(rules::run(stage), subjects);
     }
 
     pub fn add_found(&mut self, all: Vec<Found>, subjects: &[Subject]) {

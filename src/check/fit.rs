@@ -16,7 +16,7 @@ pub struct Fit {
 
 impl Fit {
     pub fn of(mapping: &Mapping, payloads: &[Node]) -> Self {
-        // Past the item limit it counts as the best, so that the refusal is not lost.
+        // A mapping past the item limit ranks first, so that the check reports the limit.
         let Some(resolution) = Resolution::new(mapping, payloads) else {
             return Self { clickable: usize::MAX, fields: 0, fingerprint: 0 };
         };

@@ -1,12 +1,9 @@
 //! All that a check needs besides the project's files.
 
-use serde_json::Value;
-
 use super::{CallRecord, Policy, Server, ServerOrigin, ToolPlace};
 use crate::capture::{self, CallName};
 use crate::resolve::LinkAnswers;
-use crate::rules::Expectation;
-use crate::source::{Origin, Span};
+use crate::source::Origin;
 
 #[derive(Default)]
 pub struct Inputs {
@@ -67,13 +64,4 @@ impl Response {
             _ => None,
         }
     }
-}
-
-/// An entry of the config's `calls`.
-#[derive(Clone)]
-pub struct Call {
-    pub name: CallName,
-    pub arguments: Value,
-    pub expectation: Option<Expectation>,
-    pub span: Span,
 }

@@ -6,6 +6,7 @@ mod filter;
 mod findings;
 mod fit;
 mod function_data;
+mod ignoring;
 mod inputs;
 mod inventory;
 mod next_step;
@@ -26,14 +27,14 @@ mod verdict;
 use std::collections::{BTreeMap, HashSet};
 
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
-pub use inputs::{Call, Inputs, Provenance, Response};
+pub use inputs::{Inputs, Provenance, Response};
 pub use inventory::{Inventory, ToolPlace};
 pub use next_step::{NextCommand, NextStep};
-pub use policy::{Ignore, Policy, UncitedEntry};
+pub use policy::{Call, Ignore, Policy, UncitedEntry};
 pub use preview::{Preview, Shown};
 pub use report::{CheckedCall, Diagnostic, Report, Totals};
 pub use samples::samples;
-pub use server::{CallRecord, ChosenBy, Hindrance, NotCalled, RuntimePlace, Server, ServerOrigin};
+pub use server::{CallRecord, ChosenBy, NotCalled, RuntimePlace, Server, ServerOrigin, SkipReason};
 pub use verdict::{Judgement, NOT_COMPILED, Reason, Verdict};
 
 use crate::card::Budget;
@@ -67,7 +68,7 @@ pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failur
             .any(|it| it.capture.source().origin == Origin::StandardInput),
         servers: &inputs.servers,
         refusals: files.refusals.clone(),
-        unchecked: [unchecked, files.skipped.clone()].concat(),
+        unchecked: [unchecked, files.skipped.clone(), unchecked::on_servers(&inventory)].concat(),
         failures: strays,
         ..Report::default()
     };
@@ -157,7 +158,7 @@ fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, repor
     findings.add(Stage::Package(files), &[Subject::default()]);
     report.unchecked.extend(unchecked::in_package(files));
     for plugin in plugins {
-        let mut found = Stage::Plugin(plugin).run();
+        let mut found = rules::run(Stage::Plugin(plugin));
         // Connectors stand in an app manifest, of which only the addresses are a plugin's concern.
         found.retain(|(rule, _)| {
             !plugin.file.is_of_connectors || *rule == &rules::UNREACHABLE_SERVER

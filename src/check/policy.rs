@@ -1,13 +1,13 @@
 //! Which findings count, and at what level.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::findings::Fault;
-use super::tool_replies::ToolReplies;
-use super::{Call, Judgement, Reason};
+use serde_json::Value;
+
+use crate::capture::CallName;
 use crate::diagnostic::Level;
 use crate::resolve::{LinkPattern, Wildcard};
-use crate::rules::{Expected, Role, Rule};
+use crate::rules::{Expectation, Expected, Rule};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -23,6 +23,15 @@ pub struct Policy {
     pub learns_links: bool,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
+}
+
+/// An entry of the config's `calls`.
+#[derive(Clone)]
+pub struct Call {
+    pub name: CallName,
+    pub arguments: Value,
+    pub expectation: Option<Expectation>,
+    pub span: Span,
 }
 
 pub struct UncitedEntry {
@@ -70,70 +79,5 @@ impl Policy {
     pub(super) fn ignores_by_name(&self, rule: &Rule, function: Option<&str>) -> bool {
         function.is_some()
             && self.ignores.iter().any(|it| it.rule == rule && it.function.as_deref() == function)
-    }
-
-    /// Whether the gate passes a function that is neither proved nor uncited.
-    pub(super) fn lets_pass(&self, judgement: &Judgement, role: Role, faults: &[Fault]) -> bool {
-        let is_ignored_by_name =
-            |fault: &Fault| self.ignores_by_name(fault.rule, judgement.name.as_deref());
-        match judgement.reason {
-            // Proving an action would change data.
-            Reason::Schema => role == Role::Action,
-            Reason::Fault(_) => judgement.clickable > 0 && faults.iter().all(is_ignored_by_name),
-            _ => false,
-        }
-    }
-}
-
-/// Whether each entry of `ignore` has silenced something, by its rule and function.
-pub struct Ignoring(HashMap<(&'static str, Option<String>), bool>);
-
-impl Ignoring {
-    pub fn new(policy: &Policy) -> Self {
-        let keys = policy.ignores.iter().map(|ignore| (ignore.rule.name, ignore.function.clone()));
-        Self(keys.map(|key| (key, false)).collect())
-    }
-
-    pub fn silences(&mut self, rule: &'static Rule, function: Option<&str>) -> bool {
-        let mut is_silenced = false;
-        for function in [None, function.map(str::to_owned)] {
-            if let Some(is_used) = self.0.get_mut(&(rule.name, function)) {
-                (*is_used, is_silenced) = (true, true);
-            }
-        }
-        is_silenced
-    }
-
-    pub fn is_used(&self, ignore: &Ignore) -> bool {
-        self.0[&(ignore.rule.name, ignore.function.clone())]
-    }
-}
-
-/// The functions that a run has seen, by name.
-pub struct Coverage<'a> {
-    declared: HashSet<&'a str>,
-    answered: HashSet<&'a str>,
-}
-
-impl<'a> Coverage<'a> {
-    pub fn of(tools: &[ToolReplies<'a, '_>]) -> Self {
-        let names = |is_wanted: fn(&ToolReplies) -> bool| {
-            tools.iter().filter(|tool| is_wanted(tool)).filter_map(|tool| tool.name).collect()
-        };
-        Self {
-            declared: names(|tool| tool.function.is_some()),
-            answered: names(|tool| !tool.pairings.is_empty()),
-        }
-    }
-
-    /// An entry may be for another part of the project, or for a response that was left out.
-    pub fn can_judge(&self, ignore: &Ignore, policy: &Policy) -> bool {
-        match ignore.function.as_deref() {
-            Some(name) if self.answered.contains(name) => true,
-            Some(name) if self.declared.contains(name) => {
-                self.answered.is_empty() || !ignore.rule.needs_a_response()
-            }
-            _ => !policy.is_partial,
-        }
     }
 }

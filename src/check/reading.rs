@@ -1,9 +1,8 @@
 //! One reply, resolved with its tool's mapping, and whether it is evidence for the rules to judge.
 
+use super::ChosenBy;
 use super::pairing::Pairing;
-use super::{ChosenBy, Reason};
 use crate::capture::Body;
-use crate::diagnostic::wording::shorten;
 use crate::manifest::Mapping;
 use crate::resolve::Resolution;
 use crate::rules::Role;
@@ -48,24 +47,31 @@ impl<'p, 'r> Reading<'p, 'r> {
     }
 
     /// An error proves nothing, and is not evidence for a fix.
+    fn is_evidence(&self) -> bool {
+        self.is_conclusive && self.kind != ReplyKind::Error
+    }
+
     pub fn seen(&self) -> Seen<'p> {
-        let is_evidence = self.is_conclusive && self.kind != ReplyKind::Error;
         Seen {
-            payloads: if is_evidence { &self.pairing.payloads } else { &[] },
+            payloads: if self.is_evidence() { &self.pairing.payloads } else { &[] },
             is_guessed: self.pairing.choice.is_guess(),
         }
     }
+}
 
-    /// Why a reply that is not conclusive leaves its tool unknown.
-    pub fn reason(&self) -> Reason {
-        let body = &self.pairing.reply.body;
-        if matches!(body, Body::Note(note) if !note.has("reply")) {
-            return Reason::OldNote;
+/// What a tool's responses gave.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub clickable: usize,
+    pub items: usize,
+}
+
+impl Tally {
+    pub(super) fn of(readings: &[Reading]) -> Self {
+        let counted = || readings.iter().filter(|reading| reading.is_evidence());
+        Self {
+            clickable: counted().map(|reading| reading.resolution.clickable()).sum(),
+            items: counted().map(|reading| reading.resolution.citations.len()).sum(),
         }
-        // A status line may be a token, so only a message about an error or no hits is quoted.
-        let is_a_message = self.kind.is_a_failure()
-            || self.kind == ReplyKind::Empty && self.pairing.payloads.is_empty();
-        let words = body.error_message().filter(|_| is_a_message).map(|words| shorten(&words, 100));
-        Reason::Inconclusive(self.kind, words)
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::findings::Fault;
-use super::{CallRecord, Judgement, NextCommand, Preview, Server, Verdict};
+use super::{CallRecord, Judgement, NextCommand, Preview, Reason, Server, Verdict};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
@@ -33,7 +33,7 @@ pub struct Report<'r> {
     pub cards_past_budget: usize,
     /// What `--fix` has done.
     pub fixed: Vec<Diagnostic>,
-    /// `--check-links` has opened so many links and got an answer that tells, and so many not.
+    /// These count the links that `--check-links` could and could not judge.
     pub links_checked: usize,
     pub links_not_checked: usize,
     pub manifests: usize,
@@ -56,12 +56,23 @@ pub struct CheckedCall<'r> {
     pub record: &'r CallRecord,
     pub reply: &'r Reply<'r>,
 
-    pub is_of_an_uncited_tool: bool,
+    pub(super) is_of_an_uncited_tool: bool,
     pub kind: ReplyKind,
     /// The worst finding about this reply.
     pub fault: Option<Fault>,
     /// The config says that it finds nothing or fails, and it does.
     pub is_as_expected: bool,
+}
+
+impl CheckedCall<'_> {
+    /// What this reply alone says of its tool, if it gave no clickable citation.
+    pub fn verdict(&self) -> Verdict {
+        match &self.fault {
+            _ if self.is_of_an_uncited_tool => Verdict::Uncited,
+            Some(fault) => Reason::Fault(fault.clone()).verdict(),
+            None => Verdict::Unknown,
+        }
+    }
 }
 
 #[derive(Clone)]

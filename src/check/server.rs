@@ -106,12 +106,12 @@ impl CallRecord {
 /// Why a tool was not called automatically, and what would get it called.
 #[derive(Clone)]
 pub struct NotCalled {
-    pub why: Hindrance,
+    pub why: SkipReason,
     pub next: Option<NextStep>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Hindrance {
+pub enum SkipReason {
     Action,
     MayChange,
     /// The config lists it under `uncited`, or it is hidden from the model.
@@ -124,7 +124,7 @@ pub enum Hindrance {
     NotSeen,
 }
 
-impl fmt::Display for Hindrance {
+impl fmt::Display for SkipReason {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Action => "it changes something",

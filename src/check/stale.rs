@@ -9,7 +9,7 @@ use crate::diagnostic::Impact;
 use crate::diagnostic::wording::list;
 use crate::manifest::Field;
 use crate::resolve::Resolution;
-use crate::rules::{Choice, ResolvedReply, Stage, Tool};
+use crate::rules::{self, Choice, ResolvedReply, Stage, Tool};
 use crate::suggest::{LOOKED_AT, ReplyKind};
 
 /// What a reply means for a tool, apart from its data.
@@ -37,9 +37,9 @@ impl Meaning {
         let (cards, kind) = (Cards::default(), ReplyKind::of(reply, &payloads, &resolution));
         let resolved =
             ResolvedReply::new(tool, &Choice::Own, (reply, &payloads, kind), &resolution, &cards);
-        let mut fired = Stage::Reply(&resolved).run();
+        let mut fired = rules::run(Stage::Reply(&resolved));
         if resolved.has_citations_to_judge() {
-            fired.extend(Stage::Citations(&resolved).run());
+            fired.extend(rules::run(Stage::Citations(&resolved)));
         }
         fired.retain(|(rule, _)| rule.impact > Impact::None);
         let mut fields = BTreeSet::new();

@@ -6,6 +6,7 @@ use super::findings::{Findings, Subject};
 use super::tool_replies::ToolReplies;
 use super::unchecked;
 use crate::card::Template;
+use crate::diagnostic::grouped;
 use crate::manifest::{Domains, Plugin};
 use crate::rules::Stage;
 use crate::source::Refusal;
@@ -29,20 +30,15 @@ impl<'a> Templates<'a> {
     }
 
     pub fn lint(&self, tools: &[ToolReplies], findings: &mut Findings, notes: &mut Vec<String>) {
-        let mut uses = Vec::new();
-        let mut indexes = HashMap::new();
-        for tool in tools {
-            let Some(template) = self.of(tool) else { continue };
-            let domains = tool.plugin.and_then(|plugin| plugin.domains.as_ref());
-            let key = (template.node.identity(), domains.map(Domains::identity));
-            let index = *indexes.entry(key).or_insert(uses.len());
-            if index == uses.len() {
-                uses.push((template, domains, Vec::new()));
-                notes.extend(unchecked::in_template(tool, template));
-            }
-            uses[index].2.push(Subject::tool(tool));
-        }
-        for (template, domains, users) in uses {
+        let uses = tools.iter().filter_map(|tool| {
+            Some((tool, self.of(tool)?, tool.plugin.and_then(|plugin| plugin.domains.as_ref())))
+        });
+        for alike in grouped(uses, |(_, template, domains)| {
+            (template.node.identity(), domains.map(Domains::identity))
+        }) {
+            let (first, template, domains) = alike[0];
+            let users: Vec<_> = alike.iter().map(|(tool, ..)| Subject::tool(tool)).collect();
+            notes.extend(unchecked::in_template(first, template));
             findings.add(Stage::Template(template, domains), &users);
         }
     }

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 
 use super::findings::{Findings, Subject};
-use super::inventory::{Inventory, Serves, ToolPlace};
+use super::inventory::Inventory;
 use super::pairing::Pairing;
-use super::reading::Reading;
+use super::reading::{Reading, Tally};
 use super::templates::Templates;
 use super::tool_replies::ToolReplies;
-use super::verdict::Tally;
 use super::{
-    CheckedCall, Judgement, NextStep, NotCalled, Policy, Preview, Report, stale, unchecked,
+    CheckedCall, Judgement, NextStep, NotCalled, Policy, Preview, Reason, Report, stale, unchecked,
 };
 use crate::capture::Body;
 use crate::card::{Budget, Cards};
@@ -18,7 +17,6 @@ use crate::diagnostic::{Finding, Impact};
 use crate::manifest::{Field, Function, Mapping};
 use crate::resolve::{LinkAnswers, Resolution};
 use crate::rules::{self, Outcome, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema};
-use crate::schema::Entry;
 use crate::source::Refusal;
 use crate::source::secret::ItemSecrets;
 use crate::suggest::{Evidence, LOOKED_AT, ReplyKind};
@@ -83,14 +81,15 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         tool.no_source = source_evidence.against_a_source();
 
         let subject = [Subject::tool(replies)];
-        let mut found = Stage::Tool(&tool, &schema).run();
+        let mut found = rules::run(Stage::Tool(&tool, &schema));
         for (_, findings) in &mut found {
             *findings = findings.drain(..).map(Finding::only_with_a_snippet_of_a_file).collect();
         }
         self.findings.add_found(found, &subject);
         self.report.unchecked.extend(unchecked::in_tool(&tool, &schema));
         let set_aside = readings.iter().rfind(|reading| !reading.is_conclusive);
-        let (inconclusive, next) = (set_aside.map(Reading::reason), set_aside.and_then(retry));
+        let (inconclusive, next) =
+            (set_aside.map(Reason::of_inconclusive), set_aside.and_then(retry));
         let has_todays_evidence = judged().any(|reading| !reading.pairing.response.is_recorded());
         let is_outweighed = set_aside.is_some_and(|it| it.pairing.response.record().is_some())
             && !has_todays_evidence;
@@ -106,10 +105,10 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         let faults = self.findings.faults_of(replies);
         let inconclusive = inconclusive.filter(|_| !tool.has_a_proof || is_outweighed);
         let mut judgement = Judgement::of(&tool, &schema, faults, tally, inconclusive);
-        judgement.passes_the_gate |= self.policy.lets_pass(&judgement, role, faults);
+
         judgement.has_an_unreachable_server =
             plugin.is_some_and(|plugin| self.unreachable.contains(plugin.name()));
-        judgement.passes_the_gate &= !judgement.has_an_unreachable_server;
+        judgement.passes_the_gate = judgement.is_good_for_a_release(self.policy, role, faults);
         judgement.is_left_alone =
             role == Role::Action || self.policy.ignores_by_name(&rules::UNPROVED, name);
         judgement.fields = fields;
@@ -140,32 +139,27 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         let name = tool.name.unwrap_or_default();
         let is_a_status =
             |reading: &Reading| !reading.is_conclusive && reading.kind == ReplyKind::Status;
+        let described = SourceEvidence::described(tool.function, schema, role);
         SourceEvidence {
             is_declared_uncited: tool.name.is_some() && self.policy.declares_uncited(name),
-            is_hidden_from_the_model: schema.is_marked(Entry::is_hidden_from_the_model),
-            is_meant_to_be_cited: tool.function.is_some_and(Function::maps_a_url)
+            is_meant_to_be_cited: described.is_meant_to_be_cited
                 || tool.has_a_proof
                 || self.policy.expects_citations_of(name),
             config_has_an_uncited_list: self.policy.uncited.is_some(),
-            is_an_action_without_a_link: role == Role::Action
-                && readings.is_empty()
-                && !schema.has_a_link(tool.mapping),
-            is_a_plain_widget: schema.is_marked(Entry::is_a_widget)
-                && tool.function.is_none_or(|it| it.semantics.is_none()),
+            is_an_action_without_a_link: described.is_an_action_without_a_link
+                && readings.is_empty(),
             gave_only_a_status: !readings.is_empty()
                 && readings.iter().all(is_a_status)
                 && role == Role::Unclear
                 && schema.entry.is_some_and(|entry| entry.inputs().is_empty()),
+            ..described
         }
     }
 
     fn not_called(&self, replies: &ToolReplies) -> Option<&NotCalled> {
         let mut servers = self.inventory.servers.iter().enumerate();
         servers.find_map(|(index, known)| {
-            let is_its_own = match known.serves {
-                Serves::Runtime(plugin, _) => replies.place.plugin() == Some(plugin),
-                _ => replies.place == ToolPlace::Unlisted(Some(index)),
-            };
+            let is_its_own = self.inventory.is_on(index, replies.place);
             known.server.not_called.get(replies.name?).filter(|_| is_its_own)
         })
     }
@@ -194,7 +188,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             let mut resolved =
                 ResolvedReply::new(tool, &pairing.choice, reply, &reading.resolution, &cards);
             resolved.expectation = pairing.expectation;
-            is_as_expected = resolved.is_void_as_expected();
+            is_as_expected = resolved.is_empty_or_error_as_expected();
             if !is_as_expected {
                 found = judge(&resolved);
             }
@@ -207,14 +201,12 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             advise_to_record_again(&mut found);
         }
         if let Some(record) = pairing.response.record() {
-            found.extend(
-                Stage::Outcome(&Outcome::Call {
-                    reply: pairing.reply.source,
-                    duration: record.duration,
-                    timeout: record.timeout,
-                })
-                .run(),
-            );
+            let call = Outcome::Call {
+                reply: pairing.reply.source,
+                duration: record.duration,
+                timeout: record.timeout,
+            };
+            found.extend(rules::run(Stage::Outcome(&call)));
             self.report.calls.push(CheckedCall {
                 record,
                 reply: pairing.reply,
@@ -253,7 +245,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
 }
 
 fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
-    let mut found = Stage::Reply(resolved).run();
+    let mut found = rules::run(Stage::Reply(resolved));
     if !resolved.has_citations_to_judge() {
         return found;
     }
@@ -262,7 +254,7 @@ fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
     let faulty = with_cards.filter(|(_, card)| !card.expansion.faults.is_empty());
     let secrets =
         ItemSecrets::within(faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value));
-    found.extend(Stage::Citations(resolved).run());
+    found.extend(rules::run(Stage::Citations(resolved)));
     for finding in found.iter_mut().flat_map(|(_, findings)| findings) {
         finding.message = secrets.mask(&finding.message);
     }
@@ -270,7 +262,7 @@ fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
     let distinct =
         resolved.cards.dynamic.iter().filter(|it| seen.insert(it.node.value.to_string()));
     for template in distinct.take(MOST_TEMPLATES_LINTED) {
-        found.extend(Stage::Template(template, resolved.tool.domains()).run());
+        found.extend(rules::run(Stage::Template(template, resolved.tool.domains())));
     }
     found
 }
@@ -297,7 +289,7 @@ fn advise_to_record_again(found: &mut [rules::Found]) {
 /// The call to make by hand, after an automatic one has failed or found nothing.
 fn retry(reading: &Reading) -> Option<NextStep> {
     let call = reading.pairing.response.record()?;
-    let may_help = reading.kind.is_a_failure() || reading.kind == ReplyKind::Empty;
+    let may_help = reading.kind.is_a_failure_or_empty();
     let has_arguments = call.arguments.as_object().is_some_and(|members| !members.is_empty());
     (may_help && has_arguments).then(|| NextStep::call(&call.name.function, &call.arguments))
 }

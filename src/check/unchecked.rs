@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::inventory::{Inventory, Serves};
 use super::pairing::Pairing;
 use super::tool_replies::ToolReplies;
 use crate::card::{CardFault, Cards, FaultKind, Template};
@@ -33,6 +34,24 @@ pub fn in_package(files: &Files) -> Vec<String> {
             )
         })
         .collect()
+}
+
+/// A server may have more tools than its plugin lists.
+pub fn on_servers(inventory: &Inventory) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (index, known) in inventory.current_servers() {
+        let (Serves::Runtime(plugin, _), Some(catalog)) = (known.serves, &known.catalog) else {
+            continue;
+        };
+        let unlisted: Vec<_> =
+            catalog.names().filter(|name| inventory.place_on(index, name).is_none()).collect();
+        if !unlisted.is_empty() {
+            let names = quote_all(unlisted, "and");
+            let note = format!("the server's {names}, which the plugin does not offer to Copilot");
+            notes.extend(about(&inventory.plugins[plugin], vec![note]));
+        }
+    }
+    notes
 }
 
 pub fn in_plugin(plugin: &Plugin) -> Vec<String> {

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::findings::Fault;
-use super::reading::Reading;
-use super::{Hindrance, NextStep};
+use super::reading::{Reading, Tally};
+use super::{NextStep, Policy, SkipReason};
+use crate::capture::Body;
 use crate::diagnostic::Impact;
-use crate::diagnostic::wording::count;
+use crate::diagnostic::wording::{count, shorten};
 use crate::manifest::{Function, Path, Plugin};
-use crate::rules::{self, NoSource, Rule, Tool, ToolSchema};
+use crate::rules::{self, NoSource, Role, Rule, Tool, ToolSchema};
 use crate::suggest::ReplyKind;
 
 /// The order is that of reports, from the worst news to the best.
@@ -43,7 +44,7 @@ pub const NOT_COMPILED: &str =
 
 /// What decided a verdict.
 pub enum Reason {
-    /// It holds an error that the tool has all the same.
+    /// The tool is not a source. The fault is an error that it still has.
     NoSource(NoSource, Option<Fault>),
     Fault(Fault),
     /// A fault of the plugin or of a file breaks the tool. The rule reports it there.
@@ -57,6 +58,19 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Why a reply that is not conclusive leaves its tool unknown.
+    pub(super) fn of_inconclusive(reading: &Reading) -> Self {
+        let body = &reading.pairing.reply.body;
+        if matches!(body, Body::Note(note) if !note.has("reply")) {
+            return Self::OldNote;
+        }
+        // A status line may be a token, so only a message about an error or no hits is quoted.
+        let is_a_message = reading.kind.is_a_failure()
+            || reading.kind == ReplyKind::Empty && reading.pairing.payloads.is_empty();
+        let words = body.error_message().filter(|_| is_a_message).map(|words| shorten(&words, 100));
+        Self::Inconclusive(reading.kind, words)
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::NoSource(..) => Verdict::Uncited,
@@ -89,7 +103,7 @@ impl Reason {
             Self::Inconclusive(kind, Some(words)) => {
                 format!("it returned {} ({words})", kind.in_words())
             }
-            Self::Inconclusive(kind, None) if kind.is_a_failure() || *kind == ReplyKind::Empty => {
+            Self::Inconclusive(kind, None) if kind.is_a_failure_or_empty() => {
                 format!("it returned {}", kind.in_words())
             }
             Self::Inconclusive(kind, None) => {
@@ -99,24 +113,6 @@ impl Reason {
                 "its recording is a note of version 1, which proves nothing; record again"
                     .to_owned()
             }
-        }
-    }
-}
-
-/// What a tool's responses gave.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub clickable: usize,
-    pub items: usize,
-}
-
-impl Tally {
-    pub(super) fn of(readings: &[Reading]) -> Self {
-        let counted =
-            || readings.iter().filter(|it| it.is_conclusive && it.kind != ReplyKind::Error);
-        Self {
-            clickable: counted().map(|reading| reading.resolution.clickable()).sum(),
-            items: counted().map(|reading| reading.resolution.citations.len()).sum(),
         }
     }
 }
@@ -132,7 +128,7 @@ pub struct Judgement {
     pub passes_the_gate: bool,
     /// It would be `uncited` if the config had no list of those.
     pub seems_uncited: bool,
-    pub not_called: Option<Hindrance>,
+    pub not_called: Option<SkipReason>,
     pub next: Option<NextStep>,
     pub has_a_response: bool,
     /// It is an action, or the config has settled it, so no command is offered for it.
@@ -194,7 +190,7 @@ impl Judgement {
             reason,
             clickable: 0,
             items: 0,
-            passes_the_gate: matches!(verdict, Verdict::Proved | Verdict::Uncited),
+            passes_the_gate: false,
             seems_uncited: false,
             not_called: None,
             next: None,
@@ -203,6 +199,24 @@ impl Judgement {
             has_an_unreachable_server: false,
             fields: None,
             slowest_call: None,
+        }
+    }
+
+    /// The release gate.
+    pub(super) fn is_good_for_a_release(
+        &self,
+        policy: &Policy,
+        role: Role,
+        faults: &[Fault],
+    ) -> bool {
+        let is_ignored = |fault: &Fault| policy.ignores_by_name(fault.rule, self.name.as_deref());
+        match self.reason {
+            _ if self.has_an_unreachable_server => false,
+            Reason::Citations(_) | Reason::NoSource(..) => true,
+            // Proving an action would change data.
+            Reason::Schema => role == Role::Action,
+            Reason::Fault(_) => self.clickable > 0 && faults.iter().all(is_ignored),
+            _ => false,
         }
     }
 

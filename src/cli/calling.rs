@@ -10,6 +10,7 @@ use super::arguments::Arguments;
 use super::plan::Plan;
 use super::servers::{self, PlannedServer};
 use super::streams::Streams;
+use crate::capture::Body;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{quote, shorten};
 use crate::live::{Endpoint, HttpServer, StartedServer};
@@ -49,23 +50,27 @@ pub fn call_servers(
     let person = Person { tell: &tell, patience: live.time_to_sign_in() };
     let (mut surveys, mut failures) = (Vec::new(), Vec::new());
     // One server may use another, so all that are started stay up until the last call.
-    let mut started = Vec::new();
     let mut ready = Vec::new();
     for server in &servers {
         match start(server, &settings, streams) {
-            Ok(process) => {
-                started.push(process);
-                ready.push(server);
-            }
+            Ok(process) => ready.push((server, process)),
             Err(failure) => failures.push(Failure::at(&server.to_call.label, failure)),
         }
     }
-    for server in ready {
-        match call(server, &files, &settings, history, &person) {
+    let mut started = Vec::new();
+    for (server, process) in ready {
+        let (label, outcome) =
+            (&server.to_call.label, call(server, &files, &settings, history, &person));
+        let has_crashed = outcome.as_ref().is_ok_and(has_an_internal_error);
+        started.extend(process.map(|process| (label, process, has_crashed)));
+        match outcome {
             Ok(survey) => surveys.push(survey),
             Err(failure) if !live.live => return Err(failure.into()),
-            Err(failure) => failures.push(Failure::at(&server.to_call.label, failure)),
+            Err(failure) => failures.push(Failure::at(label, failure)),
         }
+    }
+    for (label, process, _) in started.into_iter().filter(|(.., has_crashed)| *has_crashed) {
+        show_output(label, &process.last_output(), streams);
     }
     for (name, _) in settings.asked.iter().filter(|_| settings.has_several_servers) {
         if !surveys
@@ -81,6 +86,20 @@ pub fn call_servers(
         plan.workspace.add_server(server, replies);
     }
     Ok(failures)
+}
+
+fn has_an_internal_error(survey: &Survey) -> bool {
+    let mut replies = survey.replies.iter().flat_map(|(_, response)| response.replies());
+    replies.any(|reply| matches!(reply.body, Body::HttpError(status, ..) if status.code >= 500))
+}
+
+/// The reply to a crash rarely says why, and the user cannot see the output of a server that citecheck started.
+fn show_output(label: &str, output: &str, streams: Streams) {
+    if !output.is_empty() {
+        streams.quote(format_args!(
+            "{label}: a call failed in the server, whose output ends with:\n{output}"
+        ));
+    }
 }
 
 fn start(

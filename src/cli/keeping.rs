@@ -90,8 +90,8 @@ fn init(report: &Report, arguments: &Arguments) -> Result<Vec<String>> {
 
 /// It lies in the working directory, if a check of PATH finds it there.
 fn new_config_file(checked: &Path) -> PathBuf {
-    let is_inside =
-        read::absolute_if_made(checked).starts_with(read::absolute_if_made(Path::new(".")));
+    let is_inside = read::absolute_allowing_missing(checked)
+        .starts_with(read::absolute_allowing_missing(Path::new(".")));
     match checked {
         _ if is_inside => FILE_NAME.into(),
         folder if folder.is_dir() => folder.join(FILE_NAME),

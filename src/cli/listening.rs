@@ -9,19 +9,20 @@ use anyhow::{Context, Result};
 use clap::ArgMatches;
 
 use super::arguments::{Arguments, Format};
+use super::lint::{ExitStatus, check_and_keep};
 use super::plan::{self, Plan};
 use super::streams::Streams;
-use super::{ExitStatus, check_and_keep, publish, servers};
+use super::{publish, servers};
 use crate::capture::ReplyBudget;
 use crate::diagnostic::wording::count;
-use crate::listen::{self, Event, Inbox, ListeningSession, Passage, Queue};
+use crate::listen::{self, Event, Inbox, ListeningSession, Queue, ReplyOutcome};
+use crate::live::INTERRUPTED;
 use crate::output::printable;
 use crate::rules;
 use crate::survey::Survey;
 
 /// A reply that has just reached its client may still be on its way to the check.
 const LAST_REPLIES: Duration = Duration::from_millis(100);
-const INTERRUPTED: i32 = 130;
 
 pub fn run(
     port: u16,
@@ -95,10 +96,10 @@ fn follow(
                 continue;
             }
             Event::Reply(reply) => new_plan().and_then(|mut plan| {
-                let passages = session.take_in(&reply, &plan.workspace.files());
+                let outcomes = session.take_in(&reply, &plan.workspace.files());
                 let mut unused = Some(plan);
-                passages.into_iter().try_for_each(|passage| {
-                    show(passage, unused.take().map_or_else(new_plan, Ok)?, arguments, streams)
+                outcomes.into_iter().try_for_each(|outcome| {
+                    show(outcome, unused.take().map_or_else(new_plan, Ok)?, arguments, streams)
                 })
             }),
         };
@@ -108,10 +109,15 @@ fn follow(
     }
 }
 
-fn show(passage: Passage, mut plan: Plan, arguments: &Arguments, streams: Streams) -> Result<()> {
-    match passage {
-        Passage::Skipped(line) => streams.aside(printable(&line)),
-        Passage::ToCheck(function, survey) if arguments.format == Format::Text => {
+fn show(
+    outcome: ReplyOutcome,
+    mut plan: Plan,
+    arguments: &Arguments,
+    streams: Streams,
+) -> Result<()> {
+    match outcome {
+        ReplyOutcome::Skipped(line) => streams.aside(printable(&line)),
+        ReplyOutcome::ToCheck(function, survey) if arguments.format == Format::Text => {
             plan.workspace.add_server(survey.server, survey.replies);
             let mut report = plan.workspace.check()?;
             report.narrow_to(&[Some(function)]);
@@ -123,7 +129,7 @@ fn show(passage: Passage, mut plan: Plan, arguments: &Arguments, streams: Stream
                 streams.styled(|output| writeln!(output))?;
             }
         }
-        Passage::ToCheck(..) => {}
+        ReplyOutcome::ToCheck(..) => {}
     }
     Ok(())
 }

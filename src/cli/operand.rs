@@ -6,7 +6,6 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use crate::capture::Capture;
-use crate::card::is_card;
 use crate::json::{Document, Text};
 use crate::manifest::Kind;
 use crate::project::{self, read};
@@ -20,13 +19,13 @@ pub enum Operand {
     Folder,
     /// It holds the content of a zip, or of a manifest that cannot be mistaken for other data.
     Package(Vec<u8>),
-    /// It is any other text. Only a small one keeps its content, since it may yet be a manifest.
+    /// It is any other text. A file keeps its content, since it may yet be a manifest.
     Text(Rc<Source>, Option<Vec<u8>>),
 }
 
 /// What a text is taken for when it is the first operand.
 #[derive(PartialEq, Eq)]
-pub enum Role {
+pub enum TextKind {
     /// It does not parse, or has only a manifest's odd member.
     DoubtfulManifest,
     Response,
@@ -71,9 +70,12 @@ impl Operand {
         if is_manifest(&source) {
             return Ok(Self::Package(content));
         }
-        let may_be_a_manifest = content.len() <= LARGEST_MANIFEST || Kind::may_be_in(&source.text);
-        Ok(Self::Text(source, may_be_a_manifest.then_some(content)))
+        Ok(Self::Text(source, Some(content)))
     }
+}
+
+pub fn may_be_a_manifest(source: &Source) -> bool {
+    source.text.len() <= LARGEST_MANIFEST || Kind::may_be_in(&source.text)
 }
 
 fn parse(source: &Rc<Source>) -> Option<Document<'static>> {
@@ -86,22 +88,15 @@ fn is_manifest(source: &Rc<Source>) -> bool {
         && parse(source).is_some_and(|document| Kind::of_found(document.root()).is_some())
 }
 
-impl Role {
+impl TextKind {
     pub fn of(source: &Rc<Source>) -> Self {
-        if let Some(root) = parse(source).as_ref().map(Document::root) {
-            if Kind::of_given(root).is_some() {
-                return Self::DoubtfulManifest;
-            }
-            if root.has("openapi") || root.has("swagger") {
-                return Self::Part(Kind::OpenApi);
-            }
-            if is_card(root) {
-                return Self::Part(Kind::Card);
-            }
+        let document = parse(source);
+        let root = document.as_ref().map(Document::root);
+        if root.and_then(Kind::of_given).is_some() {
+            return Self::DoubtfulManifest;
         }
-        let is_openapi = |line: &str| line.starts_with("openapi:") || line.starts_with("swagger:");
-        if source.text.lines().any(is_openapi) {
-            return Self::Part(Kind::OpenApi);
+        if let Some(kind) = Kind::of_part(&source.text, root) {
+            return Self::Part(kind);
         }
         match Capture::read(source.clone()) {
             Ok(capture) if capture.is_only_a_tool_list() => Self::ToolList,

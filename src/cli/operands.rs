@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use ignore::gitignore::Gitignore;
 
 use super::arguments::Arguments;
-use super::operand::{Operand, Role};
+use super::operand::{self, Operand, TextKind};
 use crate::diagnostic::wording::shell_word;
 use crate::project::{self, Project, read};
 use crate::source::Source;
@@ -70,17 +70,21 @@ impl Operands {
         content: Option<Vec<u8>>,
     ) -> Result<()> {
         // A large response is not parsed twice only to learn that it is one.
+        let content = content.filter(|_| operand::may_be_a_manifest(&source));
         let may_list_tools =
             source.text.contains("inputSchema") || source.text.contains("input_schema");
-        let role =
-            if content.is_some() || may_list_tools { Role::of(&source) } else { Role::Response };
-        match (role, content) {
-            (Role::DoubtfulManifest, Some(content)) => {
+        let text_kind = if content.is_some() || may_list_tools {
+            TextKind::of(&source)
+        } else {
+            TextKind::Response
+        };
+        match (text_kind, content) {
+            (TextKind::DoubtfulManifest, Some(content)) => {
                 (self.has_a_project, self.takes_a_pipe) = (true, true);
                 self.project.add_file(path, content)?;
             }
-            (Role::ToolList, _) => self.tools = Some(source),
-            (Role::Part(kind), _) => bail!(
+            (TextKind::ToolList, _) => self.tools = Some(source),
+            (TextKind::Part(kind), _) => bail!(
                 "{} is not a plugin manifest or a response; name the manifest that refers to this {}",
                 source.name,
                 kind.name()

@@ -3,7 +3,7 @@
 use super::arguments::{Arguments, Format};
 use super::operand::is_standard_input;
 use super::pipe::{self, Pipe};
-use crate::check::{Diagnostic, Hindrance, Judgement, Report, Verdict};
+use crate::check::{Diagnostic, Judgement, Report, SkipReason, Verdict};
 
 pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     let is_fixing = arguments.fix || arguments.diff;
@@ -32,7 +32,10 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     }
     let is_only_recorded = |it: &Judgement| {
         it.verdict == Verdict::Proved
-            && matches!(it.not_called, Some(Hindrance::NeedsArguments(_) | Hindrance::ServerIsBusy))
+            && matches!(
+                it.not_called,
+                Some(SkipReason::NeedsArguments(_) | SkipReason::ServerIsBusy)
+            )
     };
     if report.judgements.iter().any(is_only_recorded) {
         remarks.push("some functions could not be called, and only their recordings prove them; give each an entry in `calls`, as --init does");

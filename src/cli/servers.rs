@@ -117,7 +117,7 @@ fn configured(
     let plugin = entry
         .plugin
         .as_ref()
-        .map(|plugin| read::absolute_if_made(&folder.join(plugin.replace('\\', "/"))));
+        .map(|plugin| read::absolute_allowing_missing(&folder.join(plugin.replace('\\', "/"))));
     if let Some((file, written)) = plugin.as_ref().zip(entry.plugin.as_ref())
         && files.manifest_at(file).is_none()
     {

@@ -46,17 +46,25 @@ impl Streams {
         finish(write(&mut output).and_then(|()| output.flush()))
     }
 
-    /// A bar stands before each further line, so that none can pass for a message of its own.
     pub fn error(self, message: impl Display) {
-        let message = secret::mask(&message.to_string()).into_owned();
-        let lines: Vec<_> = message.split('\n').map(printable).collect();
-        self.aside(format_args!("{} {}", "error:".red().bold(), lines.join("\n  | ")));
+        self.aside(format_args!("{} {}", "error:".red().bold(), with_bars(message)));
+    }
+
+    /// Like `aside`, for a message whose further lines another program has written.
+    pub fn quote(self, message: impl Display) {
+        self.aside(with_bars(message));
     }
 
     pub fn aside(self, line: impl Display) {
         // If standard error is gone too, the exit status is all that is left to say it.
         writeln!(AutoStream::new(io::stderr().lock(), self.0), "{line}").ok();
     }
+}
+
+/// A bar stands before each further line, so that none can pass for a message of its own.
+fn with_bars(message: impl Display) -> String {
+    let message = secret::mask(&message.to_string()).into_owned();
+    message.split('\n').map(printable).collect::<Vec<_>>().join("\n  | ")
 }
 
 /// A reader that has left, as `head` does, is not a failure.

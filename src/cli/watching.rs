@@ -15,7 +15,7 @@ use super::{lint, pipe, plan, publish};
 use crate::capture::ReplyBudget;
 use crate::diagnostic::Failure;
 use crate::project::config::Config;
-use crate::project::read::absolute_if_made;
+use crate::project::read::absolute_allowing_missing;
 use crate::survey::History;
 use crate::watch::{WatchedPlace, Watcher};
 
@@ -39,7 +39,8 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
     }
     publish::ensure_nothing_is_overwritten(arguments)?;
     let outputs = arguments.html.iter().chain(&arguments.sarif).chain(&arguments.live.record);
-    let mut watcher = Watcher::blind_to(outputs.map(|file| absolute_if_made(file)).collect());
+    let mut watcher =
+        Watcher::blind_to(outputs.map(|file| absolute_allowing_missing(file)).collect());
     let (mut consulted, mut history) = (BTreeSet::new(), History::default());
     loop {
         // The problem matcher of the VS Code extension knows this line and the one after the check.
@@ -52,7 +53,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
             consulted = WatchedPlace::of_consulted(plan.workspace.project().consulted()).collect();
             watcher.watch(places(arguments, &consulted));
             publish::ensure_nothing_is_overwritten(arguments)?;
-            lint(arguments, plan, &mut history, streams)
+            lint::run(arguments, plan, &mut history, streams)
         });
         if let Err(error) = checked {
             streams.error(format_args!("{error:#}"));
@@ -80,14 +81,16 @@ fn places(arguments: &Arguments, consulted: &BTreeSet<WatchedPlace>) -> BTreeSet
 fn named_places(arguments: &Arguments) -> BTreeSet<WatchedPlace> {
     let mut places = BTreeSet::new();
     for path in arguments.paths() {
-        places.extend(WatchedPlace::around(&absolute_if_made(path)));
+        places.extend(WatchedPlace::around(&absolute_allowing_missing(path)));
     }
     let files = arguments.tools.iter().chain(&arguments.config);
-    places.extend(files.map(|file| WatchedPlace::File(absolute_if_made(file))));
+    places.extend(files.map(|file| WatchedPlace::File(absolute_allowing_missing(file))));
     // The check reports a config that cannot be read.
     let config = Config::load(arguments.config.as_deref(), &arguments.path).unwrap_or_default();
     let responses = arguments.responses.as_ref().or(config.responses.as_ref());
-    places.extend(responses.map(|folder| WatchedPlace::Recordings(absolute_if_made(folder))));
+    places.extend(
+        responses.map(|folder| WatchedPlace::Recordings(absolute_allowing_missing(folder))),
+    );
     places
 }
 

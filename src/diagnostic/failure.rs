@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
+use std::path::Path;
 
 use crate::source::{Refusal, Span};
 
@@ -35,6 +36,10 @@ impl Failure {
 
     pub fn at(place: impl Display, message: impl Display) -> Self {
         Self::new(format!("{place}: {message}"))
+    }
+
+    pub fn unwritable(file: &Path, cause: impl Display) -> Self {
+        Self::new(format!("cannot write {}: {cause}", file.display()))
     }
 
     pub fn unreadable(name: impl Display, cause: impl Display) -> Self {

@@ -2,11 +2,13 @@
 
 mod failure;
 mod fix;
+mod grouping;
 pub mod spelling;
 pub mod wording;
 
 pub use failure::Failure;
 pub use fix::{Edit, Fix, Fixes, Suggestion};
+pub use grouping::grouped;
 
 use crate::source::{Origin, Span};
 
@@ -119,7 +121,7 @@ impl Finding {
     }
 
     /// Makes its function `suspect`, in the place of what its rule does to a verdict.
-    pub fn doubting_if(mut self, is_so: bool) -> Self {
+    pub fn suspect_if(mut self, is_so: bool) -> Self {
         self.impact = is_so.then_some(Impact::Suspect);
         self
     }

@@ -38,7 +38,8 @@ pub fn init(
 ) -> Result<Initialised, Failure> {
     let document = present.and_then(|source| Document::json(Text::Slice(source.whole())).ok());
     let root = document.as_ref().map(Document::root);
-    let folder = read::absolute_if_made(file).parent().map(Path::to_owned).unwrap_or_default();
+    let folder =
+        read::absolute_allowing_missing(file).parent().map(Path::to_owned).unwrap_or_default();
     let mut variables = Vec::new();
     let called = report.servers.iter().find(|server| server.origin == ServerOrigin::Called);
     let server =
@@ -61,7 +62,7 @@ pub fn init(
         .flat_map(|root| root.elements_of("servers"))
         .filter_map(|it| it.text_of("plugin"));
     let served: Vec<_> =
-        plugins.map(|plugin| read::absolute_if_made(&folder.join(plugin))).collect();
+        plugins.map(|plugin| read::absolute_allowing_missing(&folder.join(plugin))).collect();
     let open_points = open_points(report, &lists, &variables, &served);
     match present.zip(root) {
         _ if lists.is_empty() => {}
@@ -71,9 +72,7 @@ pub fn init(
         None => {
             let text = format!("{:#}\n", Value::from_iter(lists));
             let written = write::whole(file, |output| output.write_all(text.as_bytes()));
-            written.map_err(|error| {
-                Failure::at(format_args!("cannot write {}", file.display()), error)
-            })?;
+            written.map_err(|error| Failure::unwritable(&file, error))?;
         }
     }
     Ok(Initialised { additions, open_points })
@@ -151,7 +150,7 @@ fn open_points<'r>(
     let name = |it: &'r Judgement| it.name.as_deref();
     let mut plugins: BTreeSet<_> =
         open().filter(|it| it.lacks_a_server()).filter_map(|it| it.manifest.as_deref()).collect();
-    plugins.retain(|plugin| !served.contains(&read::absolute_if_made(Path::new(plugin))));
+    plugins.retain(|plugin| !served.contains(&read::absolute_allowing_missing(Path::new(plugin))));
     let addresses = added("servers").filter_map(|server| server["url"].as_str()).collect();
     let points: [(Vec<&str>, &str); 9] = [
         (unreachable.into_iter().collect(), "write an address that Copilot can reach in"),

@@ -28,7 +28,7 @@ pub fn secrets(text: &str) {
 /// The text holds a manifest, its variables, an included file and an OpenAPI file, parted by `\0`.
 /// Each finding has a place in a source, and fixes settle.
 pub fn placeholders(text: &str) {
-    let root = read::absolute_if_made(Path::new("unsaved-project"));
+    let root = read::absolute_allowing_missing(Path::new("unsaved-project"));
     let files = ["appPackage/plugin.json", "env/.env.dev", "appPackage/a.txt", "appPackage/a.yaml"];
     let mut project =
         Project::of_edited_folder(&root, ignore::gitignore::Gitignore::empty(), Vec::new());

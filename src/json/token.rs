@@ -54,8 +54,34 @@ fn string_length(bytes: &[u8]) -> usize {
     let is_escaped = |quote: usize| {
         bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
     };
-    let mut quotes = memchr::memchr_iter(b'"', &bytes[1..]).map(|index| index + 1);
-    quotes.find(|&quote| !is_escaped(quote)).map_or(bytes.len(), |quote| quote + 1)
+    let mut offset = 1;
+    while let Some(distance) = memchr::memchr(b'"', &bytes[offset..]) {
+        let quote = offset + distance;
+        if !is_escaped(quote) {
+            return quote + 1;
+        }
+        offset = quote + 1 + length_without_an_end(&bytes[quote - 1..]);
+    }
+    bytes.len()
+}
+
+/// How many bytes after the first two surely do not end a string. JSON in a text block has an
+/// escaped quote every few bytes, so whole blocks are tested at once.
+fn length_without_an_end(bytes: &[u8]) -> usize {
+    const BLOCK: usize = 32;
+    let mut length = 0;
+    while let Some(block) = bytes[length..].first_chunk::<{ BLOCK + 2 }>() {
+        let mut may_end = false;
+        for at in 0..BLOCK {
+            let has_one_backslash = (block[at] != b'\\') & (block[at + 1] == b'\\');
+            may_end |= (block[at + 2] == b'"') & !has_one_backslash;
+        }
+        if may_end {
+            break;
+        }
+        length += BLOCK;
+    }
+    length
 }
 
 /// The name that a key of a parsed document spells.
@@ -64,5 +90,24 @@ pub fn key_name(literal: &str) -> Cow<'_, str> {
         Cow::Owned(serde_json::from_str(literal).unwrap_or_default())
     } else {
         Cow::Borrowed(literal.trim_matches('"'))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_string_ends_at_its_own_quote_wherever_that_falls_in_a_block() {
+        for piece in ["a", "\"", "\\", "\\\"", "\"a\\"] {
+            for (repeats, ending) in (0..80).flat_map(|it| [(it, ""), (it, "\\"), (it, "\"")]) {
+                let literal =
+                    serde_json::json!(format!("\"{}{ending}", piece.repeat(repeats))).to_string();
+                let text = format!("{literal}{}", r#", "\"""#.repeat(20));
+                assert_eq!(string_length(text.as_bytes()), literal.len(), "{literal}");
+                let cut = &literal.as_bytes()[..literal.len() - 1];
+                assert_eq!(string_length(cut), cut.len(), "{literal}");
+            }
+        }
     }
 }

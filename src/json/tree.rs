@@ -32,7 +32,8 @@ impl<'de> Visitor<'de> for TreeVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut members = Vec::new();
+        // Most records fit, so the allocator can hand out the same memory for each.
+        let mut members = Vec::with_capacity(10);
         while let Some((key, Tree(member))) = access.next_entry::<String, _>()? {
             members.push((key, member));
         }

@@ -16,7 +16,6 @@ impl Credentials {
         let query = head.target.split_once('?').map_or("", |(_, query)| query);
         let is_one = |name: &str| {
             secret::is_a_credential(name)
-                || name.ends_with("authorization")
                 || name.ends_with("-assertion")
                 || api_key.is_some_and(|key| key.eq_ignore_ascii_case(name))
         };

@@ -13,7 +13,7 @@ use crate::check::{Inventory, RuntimePlace, Server, ServerOrigin, ToolPlace};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::manifest::{Files, Mapping};
-use crate::rules::{Role, ToolSchema};
+use crate::rules::{Role, SourceEvidence, ToolSchema};
 use crate::schema::{ApiAddress, Security};
 use crate::survey::{self, ServerToCall};
 
@@ -25,6 +25,8 @@ pub struct IdentifiedCall {
     pub arguments: Value,
     pub mapping: Mapping,
     pub role: Role,
+    /// Its manifest or its schema says that it gives a link.
+    pub is_a_source: bool,
     pub is_a_read: bool,
     /// It is the name of the header or the parameter that holds the API's key.
     pub api_key: Option<String>,
@@ -49,6 +51,9 @@ impl IdentifiedCall {
             arguments,
             mapping,
             role,
+            is_a_source: SourceEvidence::described(function, &schema, role)
+                .against_a_source()
+                .is_none(),
             is_a_read: role.is_safe(schema.effect(), true),
             api_key: None,
         }
@@ -82,7 +87,7 @@ pub fn tool(
     server.runtime = mcp_runtime(files, address, &names)?;
     let plugins = files.read_plugins();
     let inventory = Inventory::new(&plugins, slice::from_ref(&server), &files.references);
-    let place = inventory.named(&call.name).first().copied();
+    let place = inventory.place_on(0, &call.name);
     if !inventory.can_have(&call.name) {
         return Err(Failure::new(format!(
             "{} is not a function of the plugin or a tool of the server's list",

@@ -1,13 +1,13 @@
 //! Follows an MCP conversation: which reply answers which call, and what the server's tools are.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::queue::SeenRequest;
-use crate::capture::{Progress, TaskStatus};
+use crate::capture::{self, Envelope, Message, Progress};
 use crate::live::{self, Answer};
 
 /// Calls that are never answered must not pile up.
@@ -53,12 +53,17 @@ impl Conversation {
         request: &Arc<SeenRequest>,
         answer: &Answer,
     ) -> Vec<(ToolCall, Answer)> {
-        let own = questions(request);
+        // Most events of a stream are notifications, for which the request need not be parsed.
+        let own = LazyCell::new(|| questions(request));
         let mut ended = Vec::new();
         for bytes in live::unbatch(&answer.body) {
             let message: Value =
-                serde_json::from_slice(crate::source::without_mark(bytes)).unwrap_or_default();
-            if message.get("method").is_some() || bytes.is_empty() && answer.status == Some(202) {
+                serde_json::from_slice(crate::source::without_bom(bytes)).unwrap_or_default();
+            let is_not_a_reply = matches!(
+                Envelope::of(&message).into_message(),
+                Some(Message::Request { .. } | Message::Notification)
+            );
+            if is_not_a_reply || bytes.is_empty() && answer.status == Some(202) {
                 continue;
             }
             let key = key(request, &message["id"]);
@@ -95,16 +100,13 @@ impl Conversation {
     }
 
     fn answer(&mut self, question: Question, result: &Value) -> Option<ToolCall> {
-        let progress = Progress::deserialize(result).unwrap_or_default();
-        let has_ended =
-            matches!(progress.status(), Some(TaskStatus::Completed | TaskStatus::Failed));
-        let is_unfinished = progress.needs_input()
-            || progress.is_a_task()
-                && !(has_ended && ["result", "error"].iter().any(|key| result.get(key).is_some()));
+        let is_unfinished = capture::is_unfinished(result);
         match question {
             Question::ToolList { is_the_first_page } => self.add_page(result, is_the_first_page),
             Question::Tool(call) if !is_unfinished => return Some(call),
-            Question::Tool(call) => remember(&mut self.tasks, progress.task_id()?.to_owned(), call),
+            Question::Tool(call) => {
+                remember(&mut self.tasks, Progress::of(result).task_id()?.to_owned(), call)
+            }
             Question::Task(_) if is_unfinished => {}
             Question::Task(task) => {
                 return self
@@ -128,7 +130,7 @@ impl Conversation {
         self.pages_so_far.retain(|tool| page.iter().all(|new| new["name"] != tool["name"]));
         self.pages_so_far.extend(page.iter().filter(|tool| tool["name"].is_string()).cloned());
         self.pages_so_far.truncate(MOST_TOOLS);
-        if result["nextCursor"].as_str().is_none_or(str::is_empty) {
+        if !capture::has_next_page(result) {
             self.tools = Some(std::mem::take(&mut self.pages_so_far));
         }
     }

@@ -45,22 +45,32 @@ fn path_arguments(template: &str, path: &str) -> Option<Map<String, Value>> {
     let mut arguments = Map::new();
     for (wanted, given) in wanted.into_iter().zip(given) {
         let given = percent_decode_str(given).decode_utf8_lossy();
-        match wanted
-            .split_once('{')
-            .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-        {
-            Some((before, (name, after))) => {
-                let value = given
-                    .strip_prefix(before)?
-                    .strip_suffix(after)
-                    .filter(|value| !value.is_empty())?;
-                arguments.insert(name.to_owned(), value.into());
-            }
-            None if wanted.eq_ignore_ascii_case(&given) => {}
-            None => return None,
+        if !wanted.contains('{') && wanted.eq_ignore_ascii_case(&given) {
+            continue;
         }
+        arguments.extend(segment_arguments(wanted, &given)?);
     }
     Some(arguments)
+}
+
+/// A segment may have several parameters, as `{name}.{extension}` does.
+fn segment_arguments(template: &str, segment: &str) -> Option<Map<String, Value>> {
+    let mut parts = template.split('{').peekable();
+    let mut rest = segment.strip_prefix(parts.next()?)?;
+    let mut arguments = Map::new();
+    while let Some(part) = parts.next() {
+        let (name, after) = part.split_once('}')?;
+        let value;
+        (value, rest) = match parts.peek() {
+            Some(_) => rest.split_once(after)?,
+            None => (rest.strip_suffix(after)?, ""),
+        };
+        if value.is_empty() {
+            return None;
+        }
+        arguments.insert(name.to_owned(), value.into());
+    }
+    rest.is_empty().then_some(arguments)
 }
 
 fn query_argument(query: &str, name: &str) -> Option<Value> {

@@ -10,9 +10,9 @@ use super::credentials::Credentials;
 use super::identify::{self, IdentifiedCall};
 use super::mcp::Conversation;
 use super::queue::{SeenReply, SeenRequest};
-use crate::capture::{CallName, Capture, Response};
+use crate::capture::{CallName, Capture, Reply, Response};
 use crate::check::{
-    CallRecord, ChosenBy, Hindrance, Inventory, NotCalled, RuntimePlace, Server, ServerOrigin,
+    CallRecord, ChosenBy, Inventory, NotCalled, RuntimePlace, Server, ServerOrigin, SkipReason,
 };
 use crate::diagnostic::Failure;
 use crate::live::{Answer, Endpoint, HttpServer};
@@ -28,7 +28,7 @@ const MOST_FUNCTIONS: usize = 10_000;
 const MOST_CREDENTIALS: usize = 16;
 
 /// What came of a reply that belongs to a function.
-pub enum Passage {
+pub enum ReplyOutcome {
     /// It holds the function's name, and its server with this one reply.
     ToCheck(String, Box<Survey>),
     /// It holds a line that says why there is nothing to check.
@@ -80,7 +80,7 @@ impl ListeningSession {
         &mut self,
         SeenReply { request, answer, duration }: &SeenReply,
         files: &Files,
-    ) -> Vec<Passage> {
+    ) -> Vec<ReplyOutcome> {
         let ended = match answer {
             Ok(answer) => self
                 .conversation
@@ -109,7 +109,7 @@ impl ListeningSession {
             );
         }
 
-        let passage =
+        let outcome_of =
             |(call, answer): (Result<IdentifiedCall, Failure>, Result<Answer, String>)| {
                 let call = call.map_err(|failure| format!("a call was not checked: {failure}"))?;
                 let name = call.name.clone();
@@ -117,13 +117,13 @@ impl ListeningSession {
                     .map_err(Failure::new)
                     .and_then(|answer| self.keep(call, answer, request, *duration));
                 outcome
-                    .map(|survey| Passage::ToCheck(name.clone(), Box::new(survey)))
+                    .map(|survey| ReplyOutcome::ToCheck(name.clone(), Box::new(survey)))
                     .map_err(|why| format!("{name}: the reply was not checked, because {why}"))
             };
         calls
             .into_iter()
-            .map(passage)
-            .map(|outcome| outcome.unwrap_or_else(Passage::Skipped))
+            .map(outcome_of)
+            .map(|outcome| outcome.unwrap_or_else(ReplyOutcome::Skipped))
             .collect()
     }
 
@@ -155,7 +155,7 @@ impl ListeningSession {
                 .map(|(_, name)| name.to_owned())
                 .filter(|name| !self.kept.contains_key(&(runtime.clone(), name.clone())));
             let not_called = unseen
-                .map(|name| (name, NotCalled { why: Hindrance::NotSeen, next: None }))
+                .map(|name| (name, NotCalled { why: SkipReason::NotSeen, next: None }))
                 .collect();
             drop(inventory);
             server.not_called = not_called;
@@ -186,13 +186,9 @@ impl ListeningSession {
         let name = CallName { function: call.name.clone(), label: None };
         let reply = survey::reply_source(&name, &Ok(answer));
         let response = Response::read(reply.clone())?;
-        let (first, payloads) = (&response.replies()[0], response.replies()[0].payloads());
-        let kind = ReplyKind::of(
-            first,
-            &payloads,
-            &Resolution::of_first(LOOKED_AT, &call.mapping, &payloads),
-        );
-        if call.role == Role::Action && kind != ReplyKind::Cited {
+        let first = &response.replies()[0];
+        let kind = ReplyKind::with_mapping(first, &call.mapping);
+        if is_only_a_receipt(&call, first, kind) {
             return Err(Failure::new("the function is an action, and its reply has no link"));
         }
 
@@ -207,8 +203,7 @@ impl ListeningSession {
             duration,
             timeout: self.timeout,
         };
-        let has_records =
-            !kind.is_a_failure() && !matches!(kind, ReplyKind::Empty | ReplyKind::Status);
+        let has_records = !kind.is_a_failure_or_empty() && kind != ReplyKind::Status;
         let key = (call.runtime.clone(), call.name);
         let others = || {
             self.kept
@@ -254,4 +249,14 @@ impl ListeningSession {
         credentials.note();
         self.noted.push(credentials);
     }
+}
+
+/// Whether an action's reply says nothing about citations. A dead link does, and so does a link
+/// that is missing where the plugin describes one.
+fn is_only_a_receipt(call: &IdentifiedCall, reply: &Reply, kind: ReplyKind) -> bool {
+    let has_a_link = || {
+        let resolution = Resolution::of_first(LOOKED_AT, &call.mapping, &reply.payloads());
+        resolution.citations.iter().any(|citation| citation.link.is_some())
+    };
+    call.role == Role::Action && (kind.is_a_failure() || !call.is_a_source && !has_a_link())
 }

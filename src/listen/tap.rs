@@ -1,8 +1,8 @@
 //! A copy of each body for the check: unpacked, within the limit, and cut into events where it is a stream.
 
 use std::io::{self, Write};
-use std::mem;
 use std::sync::Arc;
+use std::{iter, mem};
 
 use brotli_decompressor::DecompressorWriter;
 use flate2::write::{GzDecoder, ZlibDecoder};
@@ -117,11 +117,7 @@ impl<'t> ReplyTap<'t> {
 
     fn offer_events(&mut self, has_ended: bool) {
         let (Some(reader), Ok(stream)) = (&mut self.events, self.body.so_far()) else { return };
-        let mut messages = Vec::new();
-        while let Some(lines) = reader.next_message(stream, has_ended) {
-            messages
-                .push(lines.into_iter().map(|line| &stream[line]).collect::<Vec<_>>().join(&b'\n'));
-        }
+        let messages: Vec<_> = iter::from_fn(|| reader.next_data(stream, has_ended)).collect();
         // A stream may stay open for hours, so what has been read is let go.
         reader.forget_what_was_read(stream);
         messages.into_iter().for_each(|message| self.offer(Ok(message)));

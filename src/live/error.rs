@@ -18,6 +18,10 @@ pub enum CallError {
         origin: String,
         cause: String,
     },
+    /// Nothing listens at the origin.
+    ConnectionRefused {
+        origin: String,
+    },
     UntrustedCertificate {
         origin: String,
         cause: String,
@@ -76,6 +80,8 @@ pub enum CallError {
         name: String,
         known: Vec<String>,
     },
+    /// It holds what is wrong with an `x-mcp-header` of the tool, which MCP then forbids to call.
+    InvalidHeaderMark(&'static str),
     CannotSend {
         cause: String,
     },
@@ -86,13 +92,22 @@ impl CallError {
     pub fn is_about_the_request(&self) -> bool {
         matches!(
             self,
-            Self::OnAnotherHost | Self::MissingArgument { .. } | Self::UnknownArgument { .. }
+            Self::OnAnotherHost
+                | Self::MissingArgument { .. }
+                | Self::UnknownArgument { .. }
+                | Self::CannotSend { .. }
         )
     }
 
     pub fn has_sent_nothing(&self) -> bool {
         self.is_about_the_request()
-            || matches!(self, Self::NoConnection { .. } | Self::StillBusy | Self::SignInFailed(_))
+            || matches!(
+                self,
+                Self::NoConnection { .. }
+                    | Self::ConnectionRefused { .. }
+                    | Self::StillBusy
+                    | Self::SignInFailed(_)
+            )
     }
 
     /// Whether the server is gone or unusable. Otherwise only this call failed, and others may
@@ -100,6 +115,7 @@ impl CallError {
     pub fn is_fatal(&self) -> bool {
         match self {
             Self::NoConnection { .. }
+            | Self::ConnectionRefused { .. }
             | Self::UntrustedCertificate { .. }
             | Self::CannotStart { .. }
             | Self::Exited { .. }
@@ -121,6 +137,7 @@ impl CallError {
             | Self::TimedOut(_)
             | Self::OnAnotherHost
             | Self::TooLarge
+            | Self::InvalidHeaderMark(_)
             | Self::MissingArgument { .. }
             | Self::UnknownArgument { .. }
             | Self::CannotSend { .. } => false,
@@ -131,15 +148,16 @@ impl CallError {
 impl fmt::Display for CallError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let message = match self {
-            Self::NoConnection { origin, cause } => {
+            Self::NoConnection { origin, cause } => format!("cannot connect to {origin}: {cause}"),
+            Self::ConnectionRefused { origin } => {
                 let is_here =
                     Url::parse(origin).is_ok_and(|url| Locality::of(&url) == Locality::ThisMachine);
-                let advice = if is_here && cause.contains("refused") {
+                let advice = if is_here {
                     "; start the server, or for --live give its `start` command in citecheck.json"
                 } else {
                     ""
                 };
-                format!("cannot connect to {origin}: {cause}{advice}")
+                format!("cannot connect to {origin}: the connection was refused{advice}")
             }
             Self::UntrustedCertificate { origin, cause } => format!(
                 "the certificate of {origin} is not trusted ({cause}); add its issuer to the \
@@ -205,6 +223,9 @@ impl fmt::Display for CallError {
                     known.join("`, `")
                 )
             }
+            Self::InvalidHeaderMark(fault) => format!(
+                "the request cannot be sent: an `x-mcp-header` in the tool's `inputSchema` {fault}"
+            ),
             Self::CannotSend { cause } => format!("the request cannot be sent: {cause}"),
         };
         formatter.write_str(&message)

@@ -2,6 +2,7 @@
 
 mod authorizer;
 mod deadline;
+mod endpoint;
 mod error;
 mod header;
 mod http;
@@ -19,15 +20,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use authorizer::{Authorizer, Challenge, Reaction};
 pub use deadline::Deadline;
+pub use endpoint::Endpoint;
 pub use error::{CallError, excerpt};
 pub use header::Header;
 pub use http::{HttpRequest, HttpServer, HttpTransport, LONGEST_IDLE, Socket, redirect_target};
 pub use links::LinkOpener;
+pub use mcp::McpClient;
 #[cfg(any(test, fuzzing))]
 pub use mcp::message::classify;
 pub use mcp::message::unbatch;
-pub use mcp::{Endpoint, McpClient};
-pub use process::{ServerCommand, output_of};
+pub use process::{INTERRUPTED, ServerCommand, output_of};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
 pub use started::StartedServer;
 

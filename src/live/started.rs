@@ -16,7 +16,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 pub struct StartedServer {
     /// Some development servers exit when their input closes.
     _input: ChildStdin,
-    _process: Process,
+    process: Process,
 }
 
 impl StartedServer {
@@ -44,6 +44,11 @@ impl StartedServer {
                 });
             }
         }
-        Ok(Some(Self { _input: input, _process: process }))
+        Ok(Some(Self { _input: input, process }))
+    }
+
+    /// Ends the server, and gives the end of what it has printed.
+    pub fn last_output(self) -> String {
+        self.process.last_output()
     }
 }

@@ -78,7 +78,7 @@ impl Unit {
             edited: BTreeSet::new(),
             focuses: Vec::new(),
             config: config_source,
-            responses_folder: config.responses.as_deref().map(read::absolute_if_made),
+            responses_folder: config.responses.as_deref().map(read::absolute_allowing_missing),
             recordings: BTreeMap::new(),
             unread,
         };

@@ -12,7 +12,7 @@ use crate::source::path::RESERVED;
 /// There is none for a URI that names no file, such as `untitled:` or `git:`.
 pub fn real_path(uri: &Uri) -> Option<PathBuf> {
     let url = Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?;
-    Some(read::absolute_if_made(&url.to_file_path().ok()?))
+    Some(read::absolute_allowing_missing(&url.to_file_path().ok()?))
 }
 
 pub fn of_path(path: &Path) -> Option<Uri> {

@@ -57,6 +57,18 @@ impl Kind {
         })
     }
 
+    /// The kind of a file that manifests refer to. `root` is its JSON, if it has any.
+    pub fn of_part(text: &str, root: Option<Node>) -> Option<Self> {
+        let is_a_version = |key: &str| key == "openapi" || key == "swagger";
+        let mut yaml_keys =
+            text.lines().filter_map(|line| Some(line.split_once(':')?.0.trim_matches(['"', '\''])));
+        match root {
+            Some(root) if is_card(root) => Some(Self::Card),
+            Some(root) if root.keys().any(is_a_version) => Some(Self::OpenApi),
+            _ => yaml_keys.any(is_a_version).then_some(Self::OpenApi),
+        }
+    }
+
     /// What a text seems to be, going by its words alone.
     pub fn of_words(text: &str) -> Option<Self> {
         let has = |key| has_key(text, key);
@@ -90,4 +102,8 @@ fn has_key(text: &str, key: &str) -> bool {
         !text[..start].ends_with(|last: char| last.is_alphanumeric() || last == '_')
             && after.trim_start().starts_with(':')
     })
+}
+
+pub fn is_card(node: Node) -> bool {
+    node.text_of("type") == Some("AdaptiveCard")
 }

@@ -22,7 +22,7 @@ pub use domains::{Domains, Listing};
 pub use field::{Field, PerField};
 pub use function::Function;
 pub use key::Key;
-pub use kind::Kind;
+pub use kind::{Kind, is_card};
 pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
 pub use plugin::Plugin;

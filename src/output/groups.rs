@@ -1,8 +1,7 @@
 //! One cause in many places, which text and HTML show and count once.
 
-use std::collections::HashMap;
-
 use crate::check::{Diagnostic, Report};
+use crate::diagnostic::grouped;
 use crate::diagnostic::wording::{list, quote, without_name};
 
 pub struct FindingGroup<'r> {
@@ -13,26 +12,20 @@ pub struct FindingGroup<'r> {
 impl<'r> FindingGroup<'r> {
     /// Findings of one plugin share a group if they differ only in their function and their place.
     pub fn all(report: &'r Report) -> Vec<Self> {
-        let mut groups: Vec<Self> = Vec::new();
-        let mut indexes = HashMap::new();
-        for found in &report.diagnostics {
+        let key = |found: &&'r Diagnostic| {
             let (finding, function) = (&found.finding, found.function.as_deref());
             let file = &found.manifest.as_ref().unwrap_or(&finding.primary.span.source).name;
             // The replies of a server without a manifest have a name each, and one author.
             let plugin = (found.manifest.is_some() || function.is_none()).then_some(file);
-            let key = (
+            (
                 found.rule.name,
                 plugin,
                 finding.cause_for(function),
                 without_name(&finding.help, function),
-            );
-            let index = *indexes.entry(key).or_insert(groups.len());
-            match groups.get_mut(index) {
-                Some(group) => group.others.push(found),
-                None => groups.push(Self { first: found, others: Vec::new() }),
-            }
-        }
-        groups
+            )
+        };
+        let groups = grouped(&report.diagnostics, key).into_iter();
+        groups.map(|mut others| Self { first: others.remove(0), others }).collect()
     }
 
     pub fn members(&self) -> impl Iterator<Item = &'r Diagnostic> {

@@ -4,7 +4,10 @@ use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
+use super::wrap;
 use crate::rules::{self, Rule};
+
+const WIDTH: usize = 80;
 
 pub fn list(output: &mut dyn Write) -> io::Result<()> {
     let width = rules::ALL.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
@@ -20,20 +23,6 @@ pub fn explain(output: &mut dyn Write, rule: &Rule) -> io::Result<()> {
         rule.name.bold(),
         rule.level.name(),
         rule.summary,
-        wrap(rule.explanation)
+        wrap::lines(rule.explanation, WIDTH).join("\n")
     )
-}
-
-fn wrap(paragraph: &str) -> String {
-    const WIDTH: usize = 80;
-    let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < WIDTH => {
-                line.extend([" ", word])
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines.join("\n")
 }

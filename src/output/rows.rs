@@ -1,9 +1,8 @@
 //! The rows of the table of verdicts, which text and HTML share.
 
-use std::collections::HashMap;
-
 use super::escape::printable;
-use crate::check::{Hindrance, Judgement, Reason, Report, Verdict};
+use crate::check::{Judgement, Reason, Report, SkipReason, Verdict};
+use crate::diagnostic::grouped;
 use crate::diagnostic::wording::{count, list, shorten};
 use crate::suggest::ReplyKind;
 
@@ -29,7 +28,7 @@ impl<'r> Row<'r> {
                 Some("it returned an error on arguments that citecheck chose; -v quotes each")
             }
             (Reason::Inconclusive(ReplyKind::Empty, _), _) => Some("it returned no results"),
-            (_, Some(Hindrance::NeedsArguments(_))) => {
+            (_, Some(SkipReason::NeedsArguments(_))) => {
                 Some("not called, because it needs arguments; -v names them, and --arg gives them")
             }
             _ => None,
@@ -40,22 +39,17 @@ impl<'r> Row<'r> {
         report: &'r Report,
         shared_reason: fn(&Judgement) -> Option<&'static str>,
     ) -> Vec<Self> {
-        let mut rows: Vec<Self> = Vec::new();
-        let mut indexes = HashMap::new();
-        for (position, judgement) in report.judgements.iter().enumerate() {
-            let shared_reason = shared_reason(judgement);
-            let reason = (!has_nothing_to_add(judgement))
-                .then(|| shared_reason.map_or_else(|| judgement.cause(), str::to_owned));
-            let index = *indexes.entry((judgement.verdict.name(), reason)).or_insert(rows.len());
-            match rows.get_mut(index) {
-                Some(row) => row.functions.push((position, judgement)),
-                None => rows.push(Self {
-                    verdict: judgement.verdict,
-                    functions: vec![(position, judgement)],
-                    shared_reason,
-                }),
-            }
-        }
+        let key = |(_, judgement): &(usize, &Judgement)| {
+            let reason =
+                || shared_reason(judgement).map_or_else(|| judgement.cause(), str::to_owned);
+            (judgement.verdict.name(), (!has_nothing_to_add(judgement)).then(reason))
+        };
+        let row = |functions: Vec<(usize, &'r Judgement)>| {
+            let (_, first) = functions[0];
+            Self { verdict: first.verdict, functions, shared_reason: shared_reason(first) }
+        };
+        let mut rows: Vec<_> =
+            grouped(report.judgements.iter().enumerate(), key).into_iter().map(row).collect();
         rows.sort_by_key(|row| (row.verdict, std::cmp::Reverse(row.functions.len())));
         rows
     }

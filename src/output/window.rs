@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::escape;
 use crate::json::excerpt;
-use crate::source::{Origin, Span, character_start, secret};
+use crate::source::{Origin, Source, Span, character_start, secret};
 
 const MOST_LINES: usize = 6;
 /// How far outside a window a secret and its name may reach.
@@ -25,12 +25,7 @@ impl Window {
 
     /// A server's reply is one long line, with its JSON in a string. The record in it is shown instead.
     pub fn on_the_record(mark: &Span, width: usize) -> Self {
-        let source = &mark.source;
-        // A position in standard input leads nowhere, so one long line of it is shown as a reply is.
-        let is_a_reply = source.origin == Origin::Server
-            || source.origin == Origin::StandardInput
-                && source.text.len() > width
-                && !source.text.trim_end().contains('\n');
+        let is_a_reply = is_shown_as_a_reply(&mark.source, width);
         match is_a_reply.then(|| excerpt::record_around(mark, width)).flatten() {
             Some(decoded) => {
                 Self { decoded_mark: Some(decoded.clone()), ..Self::of(decoded.source.whole()) }
@@ -142,5 +137,16 @@ impl Window {
                 [at.clamp(self.span.range.start, self.span.range.end) - self.span.range.start]
         };
         offset(mark.range.start)..offset(mark.range.end)
+    }
+}
+
+/// A position in standard input leads nowhere, so one long line of it is shown as a server's reply is.
+pub fn is_shown_as_a_reply(source: &Source, width: usize) -> bool {
+    match source.origin {
+        Origin::Server => true,
+        Origin::StandardInput => {
+            source.text.len() > width && !source.text.trim_end().contains('\n')
+        }
+        _ => false,
     }
 }

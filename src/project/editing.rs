@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 
 use super::config::FILE_NAME;
 use super::store::Store;
-use super::system::{CachedDisk, Disk, FileSystem};
+use super::system::{CachedDisk, FileSystem};
 use super::{Project, Root};
 
 /// What the reading of a project has depended on, apart from its search.
@@ -29,7 +29,7 @@ impl Project {
 
     /// The folders below `folder` that have a config of their own.
     pub fn configured_below(folder: &Path) -> Vec<PathBuf> {
-        let files = Disk.json_files(folder).files;
+        let files = CachedDisk::default().json_files(folder).files;
         let configs = files.iter().filter(|file| file.ends_with(FILE_NAME));
         let folders = configs.filter_map(|config| config.parent());
         folders.filter(|configured| *configured != folder).map(Path::to_owned).collect()

@@ -91,7 +91,7 @@ impl Environment {
 /// The project's `environmentFolderPath`.
 fn configured_folder(store: &mut Store, package: &Path) -> Option<PathBuf> {
     let file = toolkit_file(store, package)?;
-    // That kind is the one that may be YAML.
+    // The file is parsed as `Kind::OpenApi`, because only that kind accepts YAML.
     let Parsed::Document(project) = store.parse(&file, Kind::OpenApi) else { return None };
     let folder =
         project.root().text_of("environmentFolderPath").filter(|folder| !folder.is_empty())?;

@@ -22,7 +22,7 @@ use std::rc::Rc;
 use ignore::gitignore::Gitignore;
 
 pub use editing::Consulted;
-pub use system::is_never_entered;
+pub use system::{is_never_entered, project_walk};
 
 use crate::diagnostic::Failure;
 use crate::manifest::Files;

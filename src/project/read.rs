@@ -69,9 +69,11 @@ pub fn repository_root() -> PathBuf {
 }
 
 /// Like `absolute`, for a path whose last parts need not exist.
-pub fn absolute_if_made(path: &Path) -> PathBuf {
+pub fn absolute_allowing_missing(path: &Path) -> PathBuf {
     absolute(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => absolute_if_made(&Path::new(".").join(folder)).join(name),
+        (Some(folder), Some(name)) => {
+            absolute_allowing_missing(&Path::new(".").join(folder)).join(name)
+        }
         _ => path.to_owned(),
     })
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::read;
-use super::system::{Disk, FileSystem};
+use super::system::{CachedDisk, FileSystem};
 use crate::diagnostic::Failure;
 use crate::source::{Origin, Source};
 
@@ -110,7 +110,7 @@ fn remove_leftovers(folder: &Path) {
 
 /// The encoding that a saved file's byte order mark names, if it has one.
 pub fn marked_encoding(file: &Path) -> Option<&'static Encoding> {
-    Some(Encoding::for_bom(&Disk.read(file).ok()?)?.0)
+    Some(Encoding::for_bom(&CachedDisk::default().read(file).ok()?)?.0)
 }
 
 /// `text` with the encoding and the byte order mark of `model`. encoding_rs cannot encode UTF-16.

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use crate::capture::{Body, Response, recording};
-use crate::check::{CheckedCall, Reason, Server, Verdict};
+use crate::check::{CheckedCall, Server};
 use crate::manifest::Mapping;
 use crate::project::read;
-use crate::resolve::Resolution;
 use crate::source::{Source, path, secret};
 use crate::suggest::ReplyKind;
 
@@ -27,13 +26,13 @@ impl Recording {
         if let Some(runtime) =
             server.runtime.as_ref().filter(|runtime| runtime.plugin.is_absolute())
         {
-            let plugin = path::relative(&read::absolute_if_made(folder), &runtime.plugin);
+            let plugin = path::relative(&read::absolute_allowing_missing(folder), &runtime.plugin);
             list = json!({"plugin": path::with_slashes(&plugin), "runtime": runtime.index});
         }
         // The schema of an input that is named `password` is not a secret.
         for tools in server.tools.iter().flat_map(|tools| tools.tool_list().pages) {
             list["tools"] = secret::mask_known_in(tools.value).into_owned();
-            // A name is never an echo, and the recordings are found by it.
+            // Tool names stay unmasked, because recordings are found by name.
             for (index, tool) in tools.elements().enumerate() {
                 list["tools"][index]["name"] = tool.value["name"].clone();
             }
@@ -86,11 +85,9 @@ impl Recording {
 
 /// It holds no text of the reply.
 fn note(call: &CheckedCall) -> Value {
-    let verdict =
-        call.fault.clone().map_or(Verdict::Unknown, |fault| Reason::Fault(fault).verdict());
     recording::marked(json!({
         "outcome": "not-kept",
-        "verdict": if call.is_of_an_uncited_tool { Verdict::Uncited } else { verdict }.name(),
+        "verdict": call.verdict().name(),
         "reason": format!("the call returned {}", call.kind.in_words()),
         "reply": call.kind,
         "rule": call.fault.as_ref().map(|fault| fault.rule.name),
@@ -101,10 +98,8 @@ fn note(call: &CheckedCall) -> Value {
 pub fn is_good(old: &Rc<Source>) -> bool {
     Response::read(old.clone()).is_ok_and(|response| {
         response.replies().iter().any(|reply| {
-            let payloads = reply.payloads();
-            let resolution = Resolution::of_first(1, &Mapping::default(), &payloads);
-            !matches!(reply.body, Body::Note(_))
-                && !ReplyKind::of(reply, &payloads, &resolution).is_a_failure()
+            let kind = ReplyKind::with_mapping(reply, &Mapping::default());
+            !matches!(reply.body, Body::Note(_)) && !kind.is_a_failure()
         })
     })
 }

@@ -96,13 +96,9 @@ fn is_a_project_file(source: &std::rc::Rc<Source>) -> bool {
     if root.is_some_and(recording::is_marked) {
         return false;
     }
-    let is_a_description = |key: &str| {
-        root.is_some_and(|it| it.has(key)) || source.text.starts_with(&format!("{key}:"))
-    };
+
     matches!(&source.origin, Origin::File(file) if NAMES.iter().any(|name| file.ends_with(name)))
         || Kind::of_words(&source.text).is_some()
-        || root.is_some_and(|root| {
-            Kind::of_found(root).is_some() || root.text_of("type") == Some("AdaptiveCard")
-        })
-        || ["openapi", "swagger"].into_iter().any(is_a_description)
+        || root.and_then(Kind::of_found).is_some()
+        || Kind::of_part(&source.text, root).is_some()
 }

@@ -83,8 +83,7 @@ pub fn record(
     for (file, recording) in writes {
         let written = fs::create_dir_all(file.parent().unwrap_or(root))
             .and_then(|()| write::whole(&file, |output| output.write_all(&recording.bytes())));
-        written
-            .map_err(|error| Failure::at(format_args!("cannot write {}", file.display()), error))?;
+        written.map_err(|error| Failure::unwritable(&file, error))?;
     }
     Ok(recorded)
 }

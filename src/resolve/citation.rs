@@ -35,6 +35,8 @@ pub struct Citation<'a> {
     pub item: Node<'a>,
     pub status: Status,
     pub fields: PerField<FieldOutcome<'a>>,
+    /// The fields that are strings. Rules read these in many passes, and a large tree is not in the cache.
+    strings: PerField<Option<&'a str>>,
     /// Absent when there is no usable URL.
     pub link: Option<Link>,
 }
@@ -60,7 +62,8 @@ impl<'a> Citation<'a> {
             Path::Absent => FieldOutcome::Unmapped,
             Path::Broken | Path::Unknown => FieldOutcome::NoMatch,
         });
-        let link = fields[Field::Url].value().and_then(Value::as_str).map(Link::judge);
+        let strings = PerField::from_fn(|field| fields[field].value()?.as_str());
+        let link = strings[Field::Url].map(Link::judge);
         let status = match (link, mode) {
             (Some(Link::Public | Link::Private(_)), _) => Status::Clickable,
             (None, Mode::Inferred) => Status::Skipped,
@@ -83,7 +86,7 @@ impl<'a> Citation<'a> {
             );
         }
         assumptions.add_if(matches!(link, Some(Link::Dead(_))), Assumption::OtherUrlIsDead);
-        Self { payload, item, status, fields, link }
+        Self { payload, item, status, fields, strings, link }
     }
 
     pub fn found(&self, field: Field) -> Option<Node<'a>> {
@@ -91,7 +94,7 @@ impl<'a> Citation<'a> {
     }
 
     pub fn url(&self) -> Option<&'a str> {
-        self.found(Field::Url)?.as_str()
+        self.strings[Field::Url]
     }
 
     pub fn clickable_url(&self) -> Option<&'a str> {
@@ -100,8 +103,10 @@ impl<'a> Citation<'a> {
 
     /// The field as it was sent.
     pub fn text(&self, field: Field) -> Option<Cow<'a, str>> {
+        if let Some(text) = self.strings[field] {
+            return Some(Cow::Borrowed(text));
+        }
         match self.fields[field] {
-            FieldOutcome::Found(Value::String(text), _) => Some(Cow::Borrowed(text)),
             // Parsing has lost the spelling of `12.50`.
             FieldOutcome::Found(value, _) if value.is_f64() => {
                 Some(Cow::Borrowed(self.item.at(value).written()))

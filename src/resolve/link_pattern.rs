@@ -33,7 +33,7 @@ impl LinkPattern {
             && (self.rest.matches(rest) || self.rest.matches(&decoded()))
     }
 
-    /// A pattern for any host names none.
+    /// A host pattern of only `*` does not count as naming a host.
     pub fn names_the_host_of(&self, link: &Url) -> bool {
         self.host.matches(host_and_port(link)) && !self.host.matches("")
     }

@@ -5,6 +5,7 @@ mod card;
 mod cause;
 mod choice;
 mod citation;
+mod expectation;
 mod faulty;
 mod files;
 mod fixes;
@@ -13,66 +14,32 @@ mod package;
 mod resolved;
 mod response;
 mod role;
+mod rule;
 mod schema;
+mod source_evidence;
 mod stage;
 mod tool;
 mod tool_schema;
 mod verdict;
 
 pub use choice::Choice;
+pub use expectation::{Expectation, Expected};
 pub use package::server::{UNREACHABLE_SERVER, server_address};
 pub use package::usage::PLUGIN_NOT_USED;
 pub use resolved::ResolvedReply;
-pub use response::call::{Expectation, Expected};
 pub use role::Role;
-pub use stage::{Check, Found, Outcome, Sink, Stage};
+pub use rule::{Found, Rule};
+pub use source_evidence::{NoSource, SourceEvidence};
+pub use stage::{Check, Outcome, Sink, Stage};
 pub use tool::Tool;
 pub use tool_schema::ToolSchema;
 pub use verdict::gate::UNPROVED;
-pub use verdict::source::{NOTHING_TO_CITE, NoSource, SourceEvidence};
+pub use verdict::source::NOTHING_TO_CITE;
 
 pub use manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS;
 
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Impact, Level};
-
-pub struct Rule {
-    pub name: &'static str,
-    pub level: Level,
-    /// One line, without a full stop.
-    pub summary: &'static str,
-    /// Markdown: why it matters, and what to do.
-    pub explanation: &'static str,
-    pub checks: &'static [Check],
-    pub impact: Impact,
-    /// It is about missing citations, so it is silent on a tool that is not a source.
-    pub is_only_for_sources: bool,
-}
-
-impl Rule {
-    /// Each rule is built on one of these three.
-    const NOTE: Self = Self {
-        name: "",
-        level: Level::Note,
-        summary: "",
-        explanation: "",
-        checks: &[],
-        impact: Impact::None,
-        is_only_for_sources: false,
-    };
-    const WARNING: Self = Self { level: Level::Warning, ..Self::NOTE };
-    const ERROR: Self = Self { level: Level::Error, impact: Impact::Dead, ..Self::NOTE };
-    pub fn needs_a_response(&self) -> bool {
-        self.checks.iter().all(|check| matches!(check, Check::Reply(_) | Check::Citations(_)))
-    }
-}
-
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
 
 /// The order is that of the manual. Of several rules that a function breaks, its verdict cites the first.
 pub static ALL: &[&Rule] = &[
@@ -154,4 +121,10 @@ pub fn named(name: &str) -> Result<&'static Rule, String> {
         };
         format!("there is no rule {}; {hint}", quote(name))
     })
+}
+
+/// The rules that fire in a stage, with their findings.
+pub fn run(stage: Stage) -> Vec<Found> {
+    let found = ALL.iter().map(|&rule| (rule, stage.findings_of(rule.checks)));
+    found.filter(|(_, findings)| !findings.is_empty()).collect()
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::Fixes;
 use crate::json::Node;
 use crate::manifest::{Field, Key};
 use crate::resolve::{Citation, LinkAnswer, Resolution};
-use crate::suggest::{self, Proposals, ReplyKind, Uncited};
+use crate::suggest::{self, MissedRecords, Proposals, ReplyKind};
 
 pub struct ResolvedReply<'a> {
     pub tool: &'a Tool<'a>,
@@ -52,9 +52,10 @@ impl<'a> ResolvedReply<'a> {
     }
 
     /// Whether the config says that this call finds nothing or fails, and it does.
-    pub fn is_void_as_expected(&self) -> bool {
+    pub fn is_empty_or_error_as_expected(&self) -> bool {
         self.expectation.is_some_and(|Expectation { expected, .. }| {
-            matches!(expected, Expected::Empty | Expected::Error) && expected.is_met_by(self)
+            matches!(expected, Expected::Empty | Expected::Error)
+                && expected.is_met_by(self.kind, self.resolution)
         })
     }
 
@@ -92,7 +93,7 @@ impl<'a> ResolvedReply<'a> {
     }
 
     /// Records that give no citation, unless an error says why.
-    pub fn uncited(&self) -> Option<Uncited<'a>> {
+    pub fn missed_records(&self) -> Option<MissedRecords<'a>> {
         let is_unexplained = match self.cause {
             Some(Cause::Empty { .. }) => true,
             Some(_) => false,
@@ -101,7 +102,7 @@ impl<'a> ResolvedReply<'a> {
         if !is_unexplained {
             return None;
         }
-        suggest::uncited(self.tool.mapping, self.resolution, self.payloads)
+        suggest::missed_records(self.tool.mapping, self.resolution, self.payloads)
     }
 
     pub fn better_links(&self) -> Proposals {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{ALL, ResolvedReply, Rule, Tool, ToolSchema};
+use super::{ResolvedReply, Tool, ToolSchema};
 use crate::card::Template;
 use crate::diagnostic::Finding;
 use crate::manifest::{Domains, Files, Plugin};
@@ -62,9 +62,6 @@ pub enum Outcome<'a> {
     },
 }
 
-/// A rule that has fired, with its findings.
-pub type Found = (&'static Rule, Vec<Finding>);
-
 /// Collects the findings of one rule.
 #[derive(Default)]
 pub struct Sink(Vec<Finding>);
@@ -76,18 +73,13 @@ impl Sink {
 }
 
 impl Stage<'_, '_> {
-    pub fn run(self) -> Vec<Found> {
-        let mut fired = Vec::new();
-        for &rule in ALL {
-            let mut sink = Sink::default();
-            for check in rule.checks {
-                self.offer(check, &mut sink);
-            }
-            if !sink.0.is_empty() {
-                fired.push((rule, sink.0));
-            }
+    /// Runs those of a rule's checks that are for this stage.
+    pub(super) fn findings_of(self, checks: &[Check]) -> Vec<Finding> {
+        let mut sink = Sink::default();
+        for check in checks {
+            self.offer(check, &mut sink);
         }
-        fired
+        sink.0
     }
 
     fn offer(self, check: &Check, sink: &mut Sink) {

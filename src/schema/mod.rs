@@ -22,6 +22,9 @@ pub use unsupported::Unsupported;
 
 use crate::json::{Node, References};
 
+/// These keywords hold data, so a member below them is not a keyword.
+pub const DATA_KEYWORDS: [&str; 4] = ["const", "default", "enum", "examples"];
+
 /// A longer chain of `$ref`s is taken for a loop.
 const LONGEST_CHAIN: usize = 32;
 

@@ -144,7 +144,11 @@ impl OAuthClient {
         Ok(tokens)
     }
 
-    pub fn ask_for_itself(&self, scopes: Vec<String>, web: Web) -> Result<Tokens, Failure> {
+    pub fn request_client_credentials(
+        &self,
+        scopes: Vec<String>,
+        web: Web,
+    ) -> Result<Tokens, Failure> {
         let client = self.for_tokens();
         let mut request =
             client.exchange_client_credentials().add_scopes(scopes.into_iter().map(Scope::new));

@@ -8,6 +8,7 @@ mod browser;
 mod client;
 mod discovery;
 mod entra;
+mod settings;
 mod store;
 mod web;
 
@@ -17,6 +18,7 @@ use std::time::Duration;
 use url::Url;
 
 pub use browser::Person;
+pub use settings::ClientSettings;
 
 use crate::diagnostic::Failure;
 use crate::live::{
@@ -31,15 +33,6 @@ use store::{Session, TokenStore};
 use web::Web;
 
 const MOST_SIGN_INS: usize = 3;
-
-#[derive(Clone, Default)]
-pub struct ClientSettings {
-    pub id: Option<String>,
-    pub secret: Option<String>,
-    pub scope: Option<String>,
-    pub token_command: Option<ServerCommand>,
-    pub may_ask_a_person: bool,
-}
 
 pub struct SignIn {
     server: Url,
@@ -190,7 +183,11 @@ impl SignIn {
             self.settings.secret.clone(),
             &authority,
         );
-        Ok(Session { tokens: client.ask_for_itself(scopes.clone(), self.web)?, client, scopes })
+        Ok(Session {
+            tokens: client.request_client_credentials(scopes.clone(), self.web)?,
+            client,
+            scopes,
+        })
     }
 
     /// Says whether there is a new token.
@@ -201,7 +198,8 @@ impl SignIn {
     ) -> Result<bool, Failure> {
         match token {
             TokenSource::OfTheClient(session) => {
-                session.tokens = session.client.ask_for_itself(session.scopes.clone(), self.web)?
+                session.tokens =
+                    session.client.request_client_credentials(session.scopes.clone(), self.web)?
             }
             TokenSource::OfAPerson(session) => {
                 let advise = |failure| {
@@ -283,12 +281,6 @@ impl Authorizer for SignIn {
         };
         advice::of(challenge, &sent, &self.security)
             .map_or(Ok(Reaction::KeepTheAnswer), |advice| Err(CallError::Unauthorized(advice)))
-    }
-}
-
-impl ClientSettings {
-    fn has_client_credentials(&self) -> bool {
-        self.id.is_some() && self.secret.is_some() && !self.may_ask_a_person
     }
 }
 

@@ -111,6 +111,6 @@ impl TokenStore {
     }
 
     fn unwritable(&self, error: io::Error) -> Failure {
-        Failure::at(format_args!("cannot write {}", self.file.display()), error)
+        Failure::unwritable(&self.file, error)
     }
 }

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 pub use host::Locality;
 pub use limit::{Limit, Refusal};
-pub use position::Position;
+pub use position::{Position, character_at, character_start};
 
 /// Where a text was read from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,18 +146,7 @@ impl fmt::Display for Span {
     }
 }
 
-/// The nearest offset at or before `offset` that does not split a character.
-pub fn character_start(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&start| text.is_char_boundary(start)).unwrap_or(0)
-}
-
-/// The bytes of the character at `offset`; none at the end of the text.
-pub fn character_at(text: &str, offset: usize) -> Range<usize> {
-    let start = character_start(text, offset);
-    start..start + text[start..].chars().next().map_or(0, char::len_utf8)
-}
-
 /// The stream writers of .NET may begin with a byte order mark.
-pub fn without_mark(bytes: &[u8]) -> &[u8] {
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

@@ -1,4 +1,6 @@
-//! From a byte offset to a line and a column.
+//! From a byte offset to a character, a line and a column.
+
+use std::ops::Range;
 
 /// Both count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +39,7 @@ fn advance(mut position: Position, text: &str, mut start: usize, end: usize) -> 
         }
     }
     // A character is counted in the block that holds its last byte.
-    let characters = super::character_start(text, start)..super::character_start(text, end);
+    let characters = character_start(text, start)..character_start(text, end);
     position.column += text[characters].chars().count();
     position
 }
@@ -54,4 +56,15 @@ mod tests {
             assert_eq!(position, Position { line: 3, column: 901 });
         }
     }
+}
+
+/// The nearest offset at or before `offset` that does not split a character.
+pub fn character_start(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&start| text.is_char_boundary(start)).unwrap_or(0)
+}
+
+/// The bytes of the character at `offset`; none at the end of the text.
+pub fn character_at(text: &str, offset: usize) -> Range<usize> {
+    let start = character_start(text, offset);
+    start..start + text[start..].chars().next().map_or(0, char::len_utf8)
 }

@@ -20,7 +20,7 @@ mod unfilled;
 pub use doubt::{Doubt, Evidence, Seen};
 
 pub use proposals::{Proposal, Proposals};
-pub use records::{Gap, Uncited, uncited};
+pub use records::{Gap, MissedRecords, missed_records};
 pub use reply_kind::ReplyKind;
 pub use sample::sample;
 pub use score::Score;
@@ -31,5 +31,5 @@ pub use search::{
 pub use tool_name::{ToolName, Verb, singular};
 pub use unfilled::{UnfilledPart, unfilled_part};
 
-/// Candidates are ranked on this many items, and only the finalists are tried on all.
+/// Guesses and the editor's help look at this many items. Only the best proposals are tried on all.
 pub const LOOKED_AT: usize = 100;

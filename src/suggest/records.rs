@@ -8,7 +8,7 @@ use crate::json::path::{JsonPath, Selector};
 use crate::manifest::{Field, Mapping};
 use crate::resolve::{Citation, Resolution, link};
 
-pub struct Uncited<'a> {
+pub struct MissedRecords<'a> {
     pub gap: Gap,
     pub payload: Node<'a>,
     /// It is the list of the records, or the one record.
@@ -30,11 +30,11 @@ pub enum Gap {
     BesideAnEmptyList,
 }
 
-pub fn uncited<'a>(
+pub fn missed_records<'a>(
     mapping: &Mapping,
     resolution: &Resolution<'a>,
     payloads: &[Node<'a>],
-) -> Option<Uncited<'a>> {
+) -> Option<MissedRecords<'a>> {
     let payloads = &payloads[..payloads.len().min(LOOKED_AT)];
     if resolution.citations.is_empty() {
         return payloads
@@ -55,12 +55,17 @@ fn is_a_source(node: Node) -> bool {
 }
 
 /// The nearest list of sources at or under `node`, except for the parts of a record and for asides.
-fn within<'a>(node: Node<'a>, payload: Node<'a>, gap: Gap) -> Option<Uncited<'a>> {
+fn within<'a>(node: Node<'a>, payload: Node<'a>, gap: Gap) -> Option<MissedRecords<'a>> {
     const DEEPEST: usize = 3;
     let mut level = vec![node];
     for _ in 0..=DEEPEST {
         if let Some(&list) = level.iter().find(|list| list.elements().take(3).any(is_a_source)) {
-            return Some(Uncited { gap, payload, node: list, records: list.elements().count() });
+            return Some(MissedRecords {
+                gap,
+                payload,
+                node: list,
+                records: list.elements().count(),
+            });
         }
         let members = level.iter().flat_map(|holder| holder.members());
         let containers = members.filter(|(name, member)| {
@@ -71,7 +76,7 @@ fn within<'a>(node: Node<'a>, payload: Node<'a>, gap: Gap) -> Option<Uncited<'a>
     None
 }
 
-fn only_the_first<'a>(url: &JsonPath, citation: &Citation<'a>) -> Option<Uncited<'a>> {
+fn only_the_first<'a>(url: &JsonPath, citation: &Citation<'a>) -> Option<MissedRecords<'a>> {
     let segments = url.segments();
     let picks = |selector: &Selector| {
         matches!(
@@ -91,7 +96,7 @@ fn only_the_first<'a>(url: &JsonPath, citation: &Citation<'a>) -> Option<Uncited
     }
     let is_a_link = |node: Node| node.as_str().is_some_and(|text| link::parse(text).is_some());
     let records = list.elements().filter(|node| is_a_link(*node) || is_a_source(*node)).count();
-    (records > 1).then_some(Uncited {
+    (records > 1).then_some(MissedRecords {
         gap: Gap::OnlyTheFirst,
         payload: citation.payload,
         node: list,
@@ -100,7 +105,7 @@ fn only_the_first<'a>(url: &JsonPath, citation: &Citation<'a>) -> Option<Uncited
 }
 
 /// A record with a page of its own may list others, as an album does its tracks.
-fn inside_an_envelope<'a>(resolution: &Resolution<'a>) -> Option<Uncited<'a>> {
+fn inside_an_envelope<'a>(resolution: &Resolution<'a>) -> Option<MissedRecords<'a>> {
     let [citation] = &resolution.citations[..] else { return None };
     let url = citation.clickable_url()?;
     if !resolution
@@ -125,7 +130,7 @@ fn inside_an_envelope<'a>(resolution: &Resolution<'a>) -> Option<Uncited<'a>> {
 fn in_another_payload<'a>(
     resolution: &Resolution<'a>,
     payloads: &[Node<'a>],
-) -> Option<Uncited<'a>> {
+) -> Option<MissedRecords<'a>> {
     if payloads.len() < 2 {
         return None;
     }
@@ -138,14 +143,14 @@ fn in_another_payload<'a>(
         }
         let is_a_record =
             payload.keys().any(names::is_title) && !payload.keys().any(names::is_paging);
-        let itself = Uncited { gap: Gap::OtherPayload, payload, node: payload, records: 1 };
+        let itself = MissedRecords { gap: Gap::OtherPayload, payload, node: payload, records: 1 };
         within(payload, payload, Gap::OtherPayload)
             .or((is_a_record && is_a_source(payload)).then_some(itself))
     })
 }
 
 /// A filter or a slice leaves elements out on purpose. An index or a missing member does not.
-fn in_other_elements<'a>(path: &JsonPath, payloads: &[Node<'a>]) -> Option<Uncited<'a>> {
+fn in_other_elements<'a>(path: &JsonPath, payloads: &[Node<'a>]) -> Option<MissedRecords<'a>> {
     let segments = path.segments();
     if segments.iter().any(|segment| matches!(segment.selector, Selector::Filter | Selector::Slice))
     {
@@ -165,6 +170,6 @@ fn in_other_elements<'a>(path: &JsonPath, payloads: &[Node<'a>]) -> Option<Uncit
                     || within(*element, payload, Gap::OtherElements).is_some())
         });
         let node = missed.next()?;
-        Some(Uncited { gap: Gap::OtherElements, payload, node, records: 1 + missed.count() })
+        Some(MissedRecords { gap: Gap::OtherElements, payload, node, records: 1 + missed.count() })
     })
 }

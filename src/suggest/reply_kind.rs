@@ -7,6 +7,7 @@ use super::{LOOKED_AT, addresses, candidates, names};
 use crate::capture::{Block, Body, Reply, ToolResult};
 use crate::json::path::JsonPath;
 use crate::json::{Node, starts_like_json};
+use crate::manifest::Mapping;
 use crate::resolve::{RESULTS_ALIASES, Resolution};
 
 /// A longer text is prose, and not a status or a message.
@@ -54,6 +55,12 @@ impl ReplyKind {
         }
     }
 
+    /// The kind by the first items alone, for a caller that has not resolved the reply.
+    pub fn with_mapping(reply: &Reply, mapping: &Mapping) -> Self {
+        let payloads = reply.payloads();
+        Self::of(reply, &payloads, &Resolution::of_first(LOOKED_AT, mapping, &payloads))
+    }
+
     /// "an error", to follow "it returned".
     pub fn in_words(self) -> &'static str {
         match self {
@@ -72,6 +79,11 @@ impl ReplyKind {
 
     pub fn is_a_failure(self) -> bool {
         matches!(self, Self::NoAnswer | Self::Error | Self::ErrorText)
+    }
+
+    /// Other arguments may do better after such a reply.
+    pub fn is_a_failure_or_empty(self) -> bool {
+        self.is_a_failure() || self == Self::Empty
     }
 
     fn of_result_without_json(result: &ToolResult) -> Self {

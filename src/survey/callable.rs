@@ -1,10 +1,10 @@
 //! A tool of the server, and whether citecheck may call it by itself.
 
 use super::Settings;
-use crate::check::{Hindrance, Inventory, ToolPlace};
+use crate::check::{Inventory, SkipReason, ToolPlace};
 use crate::live::Header;
 use crate::manifest::Mapping;
-use crate::rules::Role;
+use crate::rules::{NoSource, Role, SourceEvidence};
 use crate::schema::{Entry, Input};
 use crate::suggest::ToolName;
 
@@ -16,7 +16,8 @@ pub struct Callable<'c, 'a> {
     pub inputs: Vec<Input<'a>>,
     pub mapping: Mapping,
     pub role: Role,
-    is_a_source: bool,
+    /// The config lists it under `uncited`, or it is hidden from the model.
+    is_left_out: bool,
 }
 
 impl<'c, 'a> Callable<'c, 'a> {
@@ -32,15 +33,22 @@ impl<'c, 'a> Callable<'c, 'a> {
             input.is_a_header()
                 && headers.iter().any(|header| header.name().eq_ignore_ascii_case(input.name))
         };
+        let role = Role::of(name, function, &schema);
+        let evidence = SourceEvidence {
+            is_declared_uncited: settings.policy.declares_uncited(name),
+            ..SourceEvidence::described(function, &schema, role)
+        };
         Some(Self {
             name,
             words: ToolName::of(name),
             entry,
             inputs: entry.inputs().into_iter().filter(|input| !is_given(input)).collect(),
             mapping: function.map(|function| function.mapping.clone()).unwrap_or_default(),
-            role: Role::of(name, function, &schema),
-            is_a_source: !settings.policy.declares_uncited(name)
-                && !schema.is_marked(Entry::is_hidden_from_the_model),
+            role,
+            is_left_out: matches!(
+                evidence.against_a_source(),
+                Some(NoSource::Declared | NoSource::Hidden)
+            ),
         })
     }
 
@@ -49,12 +57,12 @@ impl<'c, 'a> Callable<'c, 'a> {
     }
 
     /// What keeps it from being called automatically.
-    pub fn hindrance(&self, trusts_names: bool) -> Option<Hindrance> {
+    pub fn skip_reason(&self, trusts_names: bool) -> Option<SkipReason> {
         match self.role {
-            Role::Action => Some(Hindrance::Action),
-            _ if !self.is_a_source => Some(Hindrance::NotASource),
-            Role::MayChange => Some(Hindrance::MayChange),
-            _ => (!self.is_safe(trusts_names)).then_some(Hindrance::NotMarkedSafe),
+            Role::Action => Some(SkipReason::Action),
+            _ if self.is_left_out => Some(SkipReason::NotASource),
+            Role::MayChange => Some(SkipReason::MayChange),
+            _ => (!self.is_safe(trusts_names)).then_some(SkipReason::NotMarkedSafe),
         }
     }
 }

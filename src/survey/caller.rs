@@ -6,18 +6,25 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::Settings;
 use super::callable::Callable;
 use super::client::Client;
 use super::records::{FieldKey, RecordPool};
-use super::{History, Settings};
-use crate::capture::{CallName, Response, recording};
-use crate::check::{CallRecord, ChosenBy, Hindrance, NotCalled};
+use crate::capture::{CallName, ReplyBudget, Response, recording};
+use crate::check::{CallRecord, ChosenBy, NotCalled, SkipReason};
 use crate::diagnostic::Failure;
 use crate::live::{Answer, CallError};
-use crate::resolve::Resolution;
 use crate::schema::Input;
 use crate::source::{Origin, Source};
-use crate::suggest::{LOOKED_AT, ReplyKind};
+use crate::suggest::ReplyKind;
+
+/// What outlives the survey of one server.
+#[derive(Default)]
+pub struct History {
+    pub budget: ReplyBudget,
+    /// The replies to calls that may change data. `--watch` makes each such call only once.
+    unrepeatable: HashMap<String, Rc<Source>>,
+}
 
 pub struct Caller<'s> {
     client: Client,
@@ -33,11 +40,10 @@ pub struct Caller<'s> {
     refusals: Vec<CallError>,
 }
 
-pub enum Sent {
+pub enum CallOutcome {
     /// It holds the fields that no earlier reply had.
     Answered(Vec<FieldKey>),
-    /// The call was rejected or found nothing, so other arguments may do better.
-    InVain,
+    RejectedOrEmpty,
 }
 
 impl<'s> Caller<'s> {
@@ -66,7 +72,7 @@ impl<'s> Caller<'s> {
         label: Option<String>,
         arguments: Value,
         chosen_by: ChosenBy,
-    ) -> Result<Sent, Failure> {
+    ) -> Result<CallOutcome, Failure> {
         let name = CallName { function: tool.name.to_owned(), label };
         let (is_a_read, timeout) = (tool.is_safe(true), self.settings.timeout);
         let mut record = CallRecord {
@@ -79,23 +85,22 @@ impl<'s> Caller<'s> {
             timeout,
         };
         let Some(source) = self.reply_to(tool, &mut record)? else {
-            return Ok(Sent::Answered(Vec::new()));
+            return Ok(CallOutcome::Answered(Vec::new()));
         };
         self.history.budget.spend(&source)?;
         let response = Response::read(source)?;
         let reply = &response.replies()[0];
-        let payloads = reply.payloads();
-        let sent = match ReplyKind::of(
-            reply,
-            &payloads,
-            &Resolution::of_first(LOOKED_AT, &tool.mapping, &payloads),
-        ) {
-            ReplyKind::Error | ReplyKind::ErrorText | ReplyKind::Empty => Sent::InVain,
-            _ => Sent::Answered(self.pool.learn(tool, reply)),
+        let outcome = if ReplyKind::with_mapping(reply, &tool.mapping).is_a_failure_or_empty() {
+            CallOutcome::RejectedOrEmpty
+        } else {
+            CallOutcome::Answered(self.pool.learn(tool, reply))
         };
         // Leaving an input out was a guess, if the server then asks for it.
-        let words =
-            reply.body.error_message().filter(|_| matches!(sent, Sent::InVain)).unwrap_or_default();
+        let words = reply
+            .body
+            .error_message()
+            .filter(|_| matches!(outcome, CallOutcome::RejectedOrEmpty))
+            .unwrap_or_default();
         let is_asked_for = |input: &Input| {
             record.arguments.get(input.name).is_none()
                 && words
@@ -106,7 +111,7 @@ impl<'s> Caller<'s> {
             record.chosen_by = ChosenBy::Citecheck { has_a_guess: true };
         }
         self.replies.push((record, response));
-        Ok(sent)
+        Ok(outcome)
     }
 
     /// The cause, if the server has refused every call.
@@ -147,10 +152,10 @@ impl<'s> Caller<'s> {
                 return Err(Failure::at(format_args!("while calling `{}`", tool.name), error));
             }
             Err(CallError::StillBusy | CallError::Busy { .. }) if record.is_automatic() => {
-                Hindrance::ServerIsBusy
+                SkipReason::ServerIsBusy
             }
             Err(error) if error.is_about_the_request() && record.is_automatic() => {
-                Hindrance::CannotSend(error.to_string())
+                SkipReason::CannotSend(error.to_string())
             }
             Err(error) if error.is_about_the_request() => {
                 return Err(Failure::at(format_args!("cannot call `{}`", tool.name), error));

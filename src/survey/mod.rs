@@ -8,70 +8,26 @@ mod operation;
 mod planner;
 mod records;
 mod runtime;
+mod settings;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::rc::Rc;
-use std::time::Duration;
 
-use serde_json::Value;
-
-pub use caller::reply_source;
+pub use caller::{History, reply_source};
 pub use client::tool_list_source;
 pub use runtime::{candidates, choose};
+pub use settings::{ServerToCall, Settings};
 
-use crate::capture::{Capture, ReplyBudget, Response};
-use crate::check::{CallRecord, ChosenBy, Inventory, Policy, Server, ServerOrigin};
+use crate::capture::{Capture, Response};
+use crate::check::{CallRecord, ChosenBy, Inventory, Server, ServerOrigin};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
 use crate::live::{CallError, Endpoint, HttpServer, RestClient};
 use crate::manifest::{Description, Files, Plugin};
 use crate::schema::{ApiAddress, Security};
-use crate::source::Source;
 use arguments::{FilledArguments, Leniency};
 use callable::Callable;
 use caller::Caller;
 use client::Client;
-
-#[derive(Clone)]
-pub struct ServerToCall {
-    /// What messages call it. It holds no secret.
-    pub label: String,
-    pub endpoint: Endpoint,
-    /// The real path of its plugin, if the config names that.
-    pub plugin: Option<PathBuf>,
-}
-
-pub struct Settings<'s> {
-    pub timeout: Duration,
-    /// If there are any, nothing else is called. Without arguments, they are filled in.
-    pub asked: &'s [(String, Option<Value>)],
-    /// Another server may have a tool that is asked for.
-    pub has_several_servers: bool,
-    pub policy: &'s Policy,
-    /// No other function is called.
-    pub function: Option<&'s str>,
-    pub query: Option<&'s str>,
-    /// Each is the name of an input, with its value as the user wrote it.
-    pub arguments: &'s [(String, String)],
-    /// A tool that is named like a read is called without a mark.
-    pub calls_reads: bool,
-    pub progress: &'s dyn Fn(&str),
-}
-
-impl Settings<'_> {
-    fn named_functions(&self) -> Vec<&str> {
-        self.asked.iter().map(|(name, _)| name.as_str()).chain(self.function).collect()
-    }
-}
-
-/// What outlives the survey of one server.
-#[derive(Default)]
-pub struct History {
-    pub budget: ReplyBudget,
-    /// The replies to calls that may change data. `--watch` makes each such call only once.
-    unrepeatable: HashMap<String, Rc<Source>>,
-}
 
 pub struct Survey {
     pub server: Server,

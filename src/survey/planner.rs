@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::arguments::{self, FilledArguments, Leniency};
 use super::callable::Callable;
-use super::caller::{Caller, Sent};
+use super::caller::{CallOutcome, Caller};
 use super::records::{FieldKey, MOST_TRIES};
-use crate::check::{ChosenBy, Hindrance, NextStep, NotCalled};
+use crate::check::{ChosenBy, NextStep, NotCalled, SkipReason};
 use crate::diagnostic::Failure;
 
 const LENIENCIES: [Leniency; 3] = [Leniency::RightKind, Leniency::AnyRecord, Leniency::Examples];
@@ -17,7 +17,7 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
     let mut waiting = BTreeSet::new();
     let mut waiting_for: HashMap<FieldKey, Vec<usize>> = HashMap::new();
     for (index, tool) in tools.iter().enumerate() {
-        if tool.hindrance(settings.calls_reads).is_none() {
+        if tool.skip_reason(settings.calls_reads).is_none() {
             waiting.insert(index);
             for (key, _) in tool.inputs.iter().flat_map(|input| arguments::sources(tool, input)) {
                 waiting_for.entry(key).or_default().push(index);
@@ -46,11 +46,11 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
     for (index, tool) in tools.iter().enumerate() {
         let filled = FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0);
         let needs =
-            waiting.contains(&index).then(|| Hindrance::NeedsArguments(filled.missing.clone()));
-        if let Some(why) = tool.hindrance(settings.calls_reads).or(needs) {
+            waiting.contains(&index).then(|| SkipReason::NeedsArguments(filled.missing.clone()));
+        if let Some(why) = tool.skip_reason(settings.calls_reads).or(needs) {
             // Where a server marks its reads, a tool without the mark may well change something.
             let may_change =
-                why == Hindrance::NotMarkedSafe && has_marks && !tool.role.is_named_like_a_read();
+                why == SkipReason::NotMarkedSafe && has_marks && !tool.role.is_named_like_a_read();
             let next = next_step(tool, &why, filled).filter(|_| !may_change);
             caller.not_called.insert(tool.name.to_owned(), NotCalled { why, next });
         }
@@ -70,8 +70,8 @@ fn call_until_it_answers(caller: &mut Caller, tool: &Callable) -> Result<Vec<Fie
         tried.push(filled.values.clone());
         let chosen_by = ChosenBy::Citecheck { has_a_guess: filled.has_a_guess };
         match caller.call(tool, None, filled.values.into(), chosen_by)? {
-            Sent::Answered(new_fields) => return Ok(new_fields),
-            Sent::InVain => {}
+            CallOutcome::Answered(new_fields) => return Ok(new_fields),
+            CallOutcome::RejectedOrEmpty => {}
         }
     }
     // The last reply is the one that is judged, and the first try had the likeliest arguments.
@@ -79,14 +79,14 @@ fn call_until_it_answers(caller: &mut Caller, tool: &Callable) -> Result<Vec<Fie
     Ok(Vec::new())
 }
 
-fn next_step(tool: &Callable, why: &Hindrance, filled: FilledArguments) -> Option<NextStep> {
+fn next_step(tool: &Callable, why: &SkipReason, filled: FilledArguments) -> Option<NextStep> {
     Some(match why {
-        Hindrance::NotMarkedSafe if tool.role.is_named_like_a_read() => NextStep::CallReads,
-        Hindrance::NeedsArguments(_) if filled.lacks_only_a_query => NextStep::Query,
-        Hindrance::NeedsArguments(names) if names.len() == 1 => {
+        SkipReason::NotMarkedSafe if tool.role.is_named_like_a_read() => NextStep::CallReads,
+        SkipReason::NeedsArguments(_) if filled.lacks_only_a_query => NextStep::Query,
+        SkipReason::NeedsArguments(names) if names.len() == 1 => {
             NextStep::Argument(names[0].clone())
         }
-        Hindrance::Action | Hindrance::MayChange | Hindrance::NotASource => return None,
+        SkipReason::Action | SkipReason::MayChange | SkipReason::NotASource => return None,
         _ => NextStep::call(tool.name, &filled.with_stand_ins(tool)),
     })
 }

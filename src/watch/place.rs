@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
-
 use crate::project::config::FILE_NAME;
-use crate::project::{Consulted, is_never_entered};
+use crate::project::{Consulted, is_never_entered, project_walk};
 
 /// Each holds a real path, where nothing need exist yet.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,16 +48,11 @@ impl WatchedPlace {
             Self::File(file) => return vec![file.clone()],
             Self::Folder(folder) | Self::Tree(folder) | Self::Recordings(folder) => folder,
         };
-        let mut walk = WalkBuilder::new(folder);
+        let mut walk = project_walk(folder);
+        walk.git_ignore(matches!(self, Self::Tree(_)));
+        walk.max_depth(matches!(self, Self::Folder(_)).then_some(1));
         // A report that is redirected into the folder must not set off the next one.
-        walk.standard_filters(false).skip_stdout(true);
-        walk.filter_entry(|entry| !is_never_entered(entry.file_name()));
-        if matches!(self, Self::Folder(_)) {
-            walk.max_depth(Some(1));
-        } else if matches!(self, Self::Tree(_)) {
-            let is_in_a_repository = folder.ancestors().any(|above| above.join(".git").exists());
-            walk.parents(true).git_ignore(true).require_git(is_in_a_repository);
-        }
+        walk.skip_stdout(true);
         let paths = walk.build().flatten().map(ignore::DirEntry::into_path);
         paths.filter(|path| self.holds(path)).collect()
     }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::editor::PATIENCE;
 use crate::mock::{Ending, Mock, Response};
-use crate::samples::{mcp_plugin, plugin, results, semantics, tool_result};
+use crate::samples::{function, mcp_plugin, plugin, plugin_of, results, semantics, tool_result};
 use crate::sandbox::{Run, Sandbox};
 use crate::server::{SESSION, answer, mcp, reader};
 
@@ -139,10 +139,79 @@ fn one_chat_leaves_a_gate_that_fails_once_the_links_are_gone() {
     assert_eq!(sandbox.run("--live -D unproved").status, 1);
 }
 
+fn mcp_plugin_of(function: Value) -> Value {
+    let mut manifest = plugin_of(&[function]);
+    manifest["runtimes"] = mcp_plugin()["runtimes"].clone();
+    manifest
+}
+
+/// The verdicts and the exit status of the gate after one call.
+fn after_one_call(sandbox: &Sandbox, server: &Mock, tool: &str) -> (String, i32) {
+    let listener = Listener::start(sandbox, &server.url("/mcp"), "--format json -D unproved");
+    listener.ask("tools/list", json!({}));
+    listener.call(tool, "bees");
+    let report = listener.stop().report();
+    (report.verdicts().join(" "), report.status)
+}
+
+#[test]
+fn an_action_is_judged_if_its_link_is_dead_or_was_promised() {
+    let mapped = function(
+        "create_note",
+        &json!({"data_path": "$", "properties": {"title": "$.title", "url": "$.url"}}),
+    );
+    let (mapped, discovered) = (mcp_plugin_of(mapped), mcp_plugin());
+    let with_a_link = json!({"type": "object", "properties": {"title": {"type": "string"}, "url": {"type": "string"}}});
+    let (missing, relative) =
+        (json!({"title": "Bees", "url": null}), json!({"title": "Bees", "url": "/notes/7"}));
+    for (manifest, schema, reply, outcome) in [
+        (&mapped, &with_a_link, missing.clone(), ("dead", 1)),
+        (&discovered, &with_a_link, missing.clone(), ("dead", 1)),
+        (&discovered, &Value::Null, relative, ("dead", 1)),
+        (&discovered, &Value::Null, missing, ("uncited", 0)),
+        (&mapped, &with_a_link, json!({"error": "the title is taken"}), ("likely", 0)),
+    ] {
+        let tools = json!([{"name": "create_note", "inputSchema": {}, "outputSchema": schema}]);
+        let server = mcp(tools, move |request, _, _| answer(request, &reply));
+        let sandbox = Sandbox::new().with_json("ai-plugin.json", manifest);
+        let (verdicts, status) = after_one_call(&sandbox, &server, "create_note");
+        assert_eq!((verdicts.as_str(), status), outcome, "{manifest} {schema}");
+    }
+}
+
+#[test]
+fn a_function_of_the_same_name_in_another_plugin_does_not_count() {
+    let server = mcp(json!([reader("notes", &[])]), |request, _, _| {
+        answer(request, json!([{"title": "Bees"}]))
+    });
+    let mut own = mcp_plugin_of(json!({"name": "notes"}));
+    own["runtimes"][0]["spec"]["url"] = server.url("/mcp").into();
+    let action =
+        json!({"name": "notes", "capabilities": {"confirmation": {"type": "AdaptiveCard"}}});
+    let sandbox = Sandbox::new()
+        .with_json("a/plugin.json", &mcp_plugin_of(action))
+        .with_json("b/plugin.json", &own);
+    assert_eq!(after_one_call(&sandbox, &server, "notes"), ("uncited dead".to_owned(), 1));
+}
+
+#[test]
+fn a_reply_with_a_null_method_and_a_task_that_only_says_why_it_failed_are_read() {
+    let failed = json!({"resultType": "task", "taskId": "t", "status": "failed", "statusMessage": "no disk"});
+    for (result, reason) in [(tool_result(results()), "2 clickable"), (failed, "no disk")] {
+        let reply = json!({"jsonrpc": "2.0", "id": 1, "method": null, "result": result});
+        let server = Mock::start(move |_| Response::json(reply.to_string()));
+        let sandbox = Sandbox::new();
+        let listener = Listener::start(&sandbox, &server.url("/mcp"), "--format json");
+        listener.call("search", "bees");
+        let function = listener.stop().report().json["functions"][0].to_string();
+        assert!(function.contains(reason), "{function}");
+    }
+}
+
 #[test]
 fn an_operation_is_known_by_its_route_also_when_it_is_compressed() {
     let api = json!({"openapi": "3.0.3", "servers": [{"url": "https://example.com/api"}], "paths": {
-        "/shelves/{shelf}/notes": {"get": {"operationId": "search", "parameters": [{"name": "shelf", "in": "path"}, {"name": "q", "in": "query"}]}},
+        "/shelves/{shelf}/{kind}.{form}": {"get": {"operationId": "search", "parameters": [{"name": "shelf", "in": "path"}, {"name": "q", "in": "query"}]}},
     }});
     let mut manifest = plugin(&semantics());
     manifest["runtimes"][0]["spec"]["url"] = "openapi.json".into();
@@ -154,7 +223,11 @@ fn an_operation_is_known_by_its_route_also_when_it_is_compressed() {
     let sandbox =
         Sandbox::new().with_json("ai-plugin.json", &manifest).with_json("openapi.json", &api);
     let listener = Listener::start(&sandbox, &server.url(""), "--init --format json");
-    for target in ["/health", "/api/shelves/top%20left/notes?q=bees&api_key=key-0f-the-hive"] {
+    for target in [
+        "/health",
+        "/api/shelves/low/notes",
+        "/api/shelves/top%20left/notes.json?q=bees&api_key=key-0f-the-hive",
+    ] {
         assert!(
             listener
                 .send(&format!("GET {target} HTTP/1.1\r\n\r\n"))
@@ -165,7 +238,7 @@ fn an_operation_is_known_by_its_route_also_when_it_is_compressed() {
     let config: Value = serde_json::from_str(&sandbox.text("citecheck.json")).unwrap();
     assert_eq!(
         config["calls"],
-        json!([{"function": "search", "arguments": {"shelf": "top left", "q": "bees"}, "expect": 1}])
+        json!([{"function": "search", "arguments": {"shelf": "top left", "kind": "notes", "form": "json", "q": "bees"}, "expect": 1}])
     );
 }
 

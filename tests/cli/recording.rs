@@ -176,6 +176,21 @@ fn a_second_server_replaces_nothing_of_the_first() {
 }
 
 #[test]
+fn a_folder_with_a_description_is_not_one_of_recordings() {
+    let server = scripted(json!({"search": reading(&[], results())}));
+    for start in
+        ["openapi: 3.0.3", "---\nopenapi: 3.0.3", "# Notes\r\ninfo: {}\r\n'swagger': '2.0'"]
+    {
+        let sandbox = Sandbox::new().with("api/notes.yaml", start).with("api/search.json", "{}");
+        sandbox.run(&at(&server, "--record api")).assert_refused("notes.yaml is not a recording");
+        assert_eq!(sandbox.text("api/search.json"), "{}");
+    }
+    let sandbox =
+        Sandbox::new().with("saved/search.json", r#"{"results": [], "about": "openapi: 3"}"#);
+    assert_eq!(sandbox.run(&at(&server, "--record saved")).status, 0);
+}
+
+#[test]
 fn a_file_of_the_project_is_never_replaced() {
     let server = scripted(json!({"package": reading(&[], results())}));
     let sandbox = Sandbox::new().with("package.json", "{}");

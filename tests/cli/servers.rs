@@ -81,6 +81,8 @@ mod processes {
     use std::process::Command;
 
     use super::*;
+    use crate::mock::Response;
+    use crate::server::{mcp, reader};
 
     /// Nothing can listen on port 0.
     fn starting(script: &str) -> Sandbox {
@@ -92,6 +94,30 @@ mod processes {
         let sandbox = starting("echo \"bad key $SEARCH_API_KEY\" >&2; exit 3");
         let run = Run::of(sandbox.command("b a --live").env("SEARCH_API_KEY", "inherited-key"));
         run.assert_refused("ends with:\n  | bad key ***");
+    }
+
+    #[test]
+    fn the_output_of_a_started_server_is_shown_only_after_an_internal_error() {
+        for (status, is_shown) in [(500, true), (404, false)] {
+            let behind =
+                mcp(json!([reader("search", &[])]), move |_, _, _| Response::new(status, "no"));
+            let port =
+                std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            // The listener stands in for a server, so that the test needs no other program.
+            let script = format!(
+                "echo \"no row for $SEARCH_API_KEY\"; exec '{}' a --server {} --listen {port} --format json >/dev/null",
+                env!("CARGO_BIN_EXE_citecheck"),
+                behind.url("/mcp")
+            );
+            let entry = json!({"plugin": "a/plugin.json", "url": format!("http://127.0.0.1:{port}/mcp"), "start": "sh server"});
+            let sandbox = project(json!([entry])).with("server", script);
+            let run = Run::of(sandbox.command("--live").env("SEARCH_API_KEY", "inherited-key"));
+            assert_eq!(
+                (run.status, run.stderr.contains("  | no row for ***")),
+                (1, is_shown),
+                "{run:?}"
+            );
+        }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::mock::{Mock, Request, Response};
 use crate::planner::api;
 use crate::samples::{function, mcp_plugin, plugin, results, semantics, utf16};
 use crate::sandbox::Sandbox;
-use crate::script::{at, calls};
+use crate::script::{at, calls, reading, scripted};
 use crate::server::{answer, mcp, reader};
 
 /// The requests that citecheck sends for the operation `search` of this path item.
@@ -151,4 +151,53 @@ fn what_the_toolkit_cannot_pack_is_reported_only_in_its_projects() {
         assert!(!sandbox.report("").rules().contains(&"not-packaged"));
         sandbox.with("m365agents.yml", "").report("").assert_only("not-packaged", words);
     }
+}
+
+#[test]
+fn an_empty_cursor_ends_a_tool_list_only_before_the_stateless_revision() {
+    let mut manifest = plugin(&semantics());
+    manifest["runtimes"] = mcp_plugin()["runtimes"].clone();
+    for (cursor, result_type, is_complete) in
+        [("", None, true), ("2", None, false), ("", Some("complete"), false)]
+    {
+        let list = json!({"tools": [reader("browse", &[])], "nextCursor": cursor, "resultType": result_type});
+        let sandbox =
+            Sandbox::new().with_json("ai-plugin.json", &manifest).with_json("tools.json", &list);
+        let report = sandbox.report("ai-plugin.json --tools tools.json");
+        assert_eq!(report.rules() == ["unknown-function"], is_complete, "{list}");
+        assert_eq!(
+            report.json["functions"][0]["reason"]
+                == "tools.json has no such tool [unknown-function]",
+            is_complete
+        );
+    }
+}
+
+#[test]
+fn a_tool_that_the_plugin_does_not_offer_is_listed_as_not_checked() {
+    let mut pinned = plugin(&semantics());
+    pinned["runtimes"] = mcp_plugin()["runtimes"].clone();
+    let server =
+        scripted(json!({"search": reading(&[], results()), "browse": reading(&[], results())}));
+    for (manifest, is_listed) in [(pinned, true), (mcp_plugin(), false)] {
+        let report = Sandbox::new().with_json("ai-plugin.json", &manifest).report(&at(&server, ""));
+        let notes = report.json["not_checked"].to_string();
+        assert_eq!(notes.contains("the server's `browse`, which the plugin"), is_listed, "{notes}");
+    }
+}
+
+#[test]
+fn an_example_that_cannot_be_sent_is_not_the_servers_fault() {
+    let path = json!({"name": "path", "in": "path", "required": true, "example": "."});
+    let api = json!({"openapi": "3.0.3", "paths": {"/files/{path}": {"get": {"operationId": "search", "parameters": [path]}}}});
+    let mut manifest = plugin(&semantics());
+    manifest["runtimes"][0]["spec"]["url"] = "openapi.json".into();
+    let server = Mock::start(|_| Response::json(results().to_string()));
+    let sandbox =
+        Sandbox::new().with_json("ai-plugin.json", &manifest).with_json("openapi.json", &api);
+    let report = sandbox.report(&format!("--server {}", server.url("")));
+    assert_eq!(
+        (report.verdicts(), report.status, server.requests().len()),
+        (vec!["unknown"], 0, 0)
+    );
 }

@@ -90,6 +90,18 @@ impl<'a> Inventory<'a> {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The tool of this name on a server. Another plugin may have one of the same name.
+    pub fn place_on(&self, server: usize, name: &str) -> Option<ToolPlace> {
+        self.named(name).iter().copied().find(|place| self.is_on(server, *place))
+    }
+
+    pub fn is_on(&self, server: usize, place: ToolPlace) -> bool {
+        match self.servers[server].serves {
+            Serves::Runtime(plugin, _) => place.plugin() == Some(plugin),
+            _ => place == ToolPlace::Unlisted(Some(server)),
+        }
+    }
+
     /// The name of the tool that a file's name stands for.
     pub fn unabridged<'n>(&'n self, name: &'n str) -> &'n str {
         self.by_abridged_name.get(name).unwrap_or(&name)

@@ -90,6 +90,9 @@ impl HttpTransport {
             Error::Timeout(Timeout::Global) => deadline.missed(),
 
             Error::Http(_) => CallError::CannotSend { cause },
+            Error::Io(reason) if reason.kind() == io::ErrorKind::ConnectionRefused => {
+                CallError::ConnectionRefused { origin }
+            }
             Error::Io(reason) if is_disconnection(&reason) => CallError::Interrupted { cause },
             Error::Protocol(_)
             | Error::Decompress(..)

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde_json::{Value, json};
 use ureq::http::HeaderMap;
 
+use super::mirror;
 use super::stdio::Stdio;
 use super::streamable::Streamable;
 use super::transport::{Outgoing, STATELESS, Transport};
-use super::{Endpoint, mirror};
 use crate::live::deadline::Deadline;
 use crate::live::error::excerpt;
-use crate::live::{Answer, CallError};
+use crate::live::{Answer, CallError, Endpoint};
 
 pub struct Channel {
     transport: Box<dyn Transport>,

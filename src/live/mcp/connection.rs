@@ -5,11 +5,10 @@ use std::sync::Mutex;
 use serde_json::Value;
 use ureq::http::HeaderMap;
 
-use super::Endpoint;
 use super::channel::{Channel, compose};
 use super::handshake::{self, Agreement};
 use crate::live::deadline::Deadline;
-use crate::live::{Answer, CallError, lock};
+use crate::live::{Answer, CallError, Endpoint, lock};
 
 pub struct Connection {
     pub channel: Channel,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::capture::{Envelope, Message};
 use crate::live::Answer;
-use crate::source::without_mark;
+use crate::source::without_bom;
 
 const METHOD_NOT_FOUND: i32 = -32601;
 
@@ -43,10 +43,10 @@ pub fn unbatch(bytes: &[u8]) -> Vec<&[u8]> {
 }
 
 pub fn classify(bytes: &[u8]) -> Incoming {
-    if !without_mark(bytes).trim_ascii_start().starts_with(b"{") {
+    if !without_bom(bytes).trim_ascii_start().starts_with(b"{") {
         return Incoming::Stray;
     }
-    let Ok(envelope) = serde_json::from_slice::<Envelope>(without_mark(bytes)) else {
+    let Ok(envelope) = serde_json::from_slice::<Envelope>(without_bom(bytes)) else {
         return classify_malformed(bytes);
     };
     match envelope.into_message() {
@@ -67,7 +67,7 @@ pub fn result<T: DeserializeOwned>(answer: &Answer) -> Option<T> {
     if answer.has_error_status() {
         return None;
     }
-    let success: Success<T> = serde_json::from_slice(without_mark(&answer.body)).ok()?;
+    let success: Success<T> = serde_json::from_slice(without_bom(&answer.body)).ok()?;
     Some(success.result)
 }
 

@@ -5,10 +5,9 @@ use serde_json::Value;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
 use crate::live::CallError;
+use crate::schema::DATA_KEYWORDS;
 
 const ANNOTATION: &str = "x-mcp-header";
-/// These keywords hold data, in which a member of the annotation's name means nothing.
-const DATA_KEYWORDS: [&str; 4] = ["const", "default", "enum", "examples"];
 
 pub fn of_request(method: &str, parameters: &Value) -> HeaderMap {
     let mut headers = HeaderMap::new();
@@ -22,9 +21,7 @@ pub fn of_request(method: &str, parameters: &Value) -> HeaderMap {
 /// The arguments that the tool's schema marks. MCP forbids calling a tool with an invalid mark.
 pub fn of_arguments(schema: &Value, arguments: &Value) -> Result<HeaderMap, CallError> {
     let mut marked = Vec::new();
-    collect(schema, arguments, &mut marked).map_err(|reason| CallError::CannotSend {
-        cause: format!("an `{ANNOTATION}` in the tool's `inputSchema` {reason}"),
-    })?;
+    collect(schema, arguments, &mut marked).map_err(CallError::InvalidHeaderMark)?;
     let mut headers = HeaderMap::new();
     for (name, argument) in marked {
         match argument {

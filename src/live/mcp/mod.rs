@@ -16,32 +16,19 @@ mod transport;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::deadline::Deadline;
-use super::{Answer, CallError, HttpServer, MOST_REPLY_BYTES, ServerCommand};
+use super::{Answer, CallError, Endpoint, MOST_REPLY_BYTES};
+use crate::capture::has_next_page;
 use connection::Connection;
 
 const MOST_PAGES: usize = 1000;
-
-#[derive(Clone)]
-pub enum Endpoint {
-    Http(HttpServer),
-    Stdio(ServerCommand),
-}
 
 /// Several threads may call at once. Dropping the client ends its session or its process.
 pub struct McpClient {
     connection: Connection,
     timeout: Duration,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolPage {
-    tools: Vec<Value>,
-    next_cursor: Option<String>,
 }
 
 impl McpClient {
@@ -63,16 +50,16 @@ impl McpClient {
             if bytes > MOST_REPLY_BYTES {
                 return Err(CallError::TooLarge);
             }
-            let page: ToolPage = message::result(&answer).ok_or_else(|| CallError::NoToolList {
+            let page = message::result::<Value>(&answer).filter(|page| page["tools"].is_array());
+            let mut page = page.ok_or_else(|| CallError::NoToolList {
                 reply: self.connection.channel.describe(&answer),
             })?;
-            tools.extend(page.tools);
-            let Some(cursor) = page.next_cursor else { return Ok(tools) };
-            // Older servers end a list with an empty cursor, but since 2026-07-28 that is valid.
-            if cursor.is_empty() && !self.connection.agreement.is_stateless() {
+            tools.extend(page["tools"].as_array_mut().into_iter().flat_map(std::mem::take));
+            if !has_next_page(&page) {
                 return Ok(tools);
             }
-            parameters = json!({"cursor": cursor});
+            let cursor = page["nextCursor"].to_string();
+            parameters = json!({"cursor": page["nextCursor"]});
             if !cursors.insert(cursor) {
                 break;
             }

@@ -117,7 +117,7 @@ impl Streamable {
         let (mut stream, mut has_ended, mut stray) = (Vec::new(), false, None);
         let mut piece = [0; 16 << 10];
         loop {
-            let Some(lines) = reader.next_message(&stream, has_ended) else {
+            let Some(data) = reader.next_data(&stream, has_ended) else {
                 if has_ended {
                     break;
                 }
@@ -130,7 +130,7 @@ impl Streamable {
                 has_ended = length == 0;
                 continue;
             };
-            let data = lines.into_iter().map(|line| &stream[line]).collect::<Vec<_>>().join(&b'\n');
+
             // A last event may lack its blank line, but one that is not whole JSON was cut off.
             if has_ended && serde_json::from_slice::<IgnoredAny>(&data).is_err() {
                 break;

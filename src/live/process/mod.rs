@@ -22,7 +22,7 @@ use error_log::ErrorLog;
 const GRACE: Duration = Duration::from_millis(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 /// A group of its own does not get the terminal's Ctrl-C, so the signal handler must find it.
 static GROUPS: Mutex<Vec<Weak<ServerGroup>>> = Mutex::new(Vec::new());

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::MOST_ITEMS;
 use crate::json::path::JsonPath;
 use crate::json::{DraftStep, Node};
+use crate::suggest::LOOKED_AT;
 
 const ROOT: &str = "$root";
 const DATA: &str = "$data";
@@ -57,7 +57,7 @@ pub fn bases<'a>(items: Vec<Node<'a>>, contexts: &[String], path: &str) -> Vec<N
     let selected = bases(items, outer, expression).into_iter().flat_map(|base| query.select(base));
     // An element is repeated for each value of a list.
     let each = |node: Node<'a>| node.elements().chain((!node.value.is_array()).then_some(node));
-    selected.flat_map(each).take(MOST_ITEMS).collect()
+    selected.flat_map(each).take(LOOKED_AT).collect()
 }
 
 /// `$.author.name` for `author.name` and for `$root.author.name`.

@@ -1,6 +1,5 @@
 //! The paths that could stand at the cursor, the likeliest first.
 
-use super::MOST_ITEMS;
 use super::binding;
 use super::paths::{ElementStep, Way, ways_from};
 use super::site::{CursorTarget, Site};
@@ -10,7 +9,7 @@ use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Path};
 use crate::resolve::Resolution;
-use crate::suggest;
+use crate::suggest::{self, LOOKED_AT};
 
 pub struct Offer {
     pub text: String,
@@ -24,7 +23,7 @@ pub fn offers(site: &Site, data: &FunctionData) -> Option<Vec<Offer>> {
     let read = if is_binding { binding::query } else { JsonPath::new };
     let (parent, separator) = split(&site.typed, if is_binding { "" } else { "$" });
     let (query, bases) = (read(parent)?, site.bases(data));
-    let starts = bases.iter().flat_map(|base| query.select(*base)).take(MOST_ITEMS).collect();
+    let starts = bases.iter().flat_map(|base| query.select(*base)).take(LOOKED_AT).collect();
     let element = if matches!(site.subject, CursorTarget::DataPath) {
         ElementStep::Each
     } else {
@@ -95,7 +94,7 @@ fn proposed(subject: &CursorTarget, data: &FunctionData) -> Vec<String> {
         CursorTarget::Property(Key::Field(field @ (Field::Url | Field::Title))) => {
             mapping.fields[field] = Path::Broken;
             let search = if field == Field::Url { suggest::page_links } else { suggest::titles };
-            let resolution = Resolution::of_first(MOST_ITEMS, &mapping, payloads);
+            let resolution = Resolution::of_first(LOOKED_AT, &mapping, payloads);
             let proposals = search(&mapping, &resolution, payloads);
             proposals.ranked.iter().map(|it| it.mapping.fields[field].clone()).collect()
         }

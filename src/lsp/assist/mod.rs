@@ -19,9 +19,6 @@ use crate::output::printable;
 use completion::Offer;
 use site::{CursorTarget, Site};
 
-/// Help is drawn from this many items, so that it is as quick on a large recording.
-const MOST_ITEMS: usize = 100;
-
 impl Server {
     pub fn complete(&mut self, place: &TextDocumentPositionParams) -> Option<CompletionList> {
         let site = Site::at(place, &self.documents)?;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use gen_lsp_types::TextDocumentPositionParams;
 use serde_json::Value;
 
-use super::MOST_ITEMS;
 use super::binding;
 use crate::check::{FunctionData, FunctionPlace};
 use crate::json::{Draft, DraftStep, Node};
@@ -13,6 +12,7 @@ use crate::lsp::documents::Documents;
 use crate::manifest::{Key, Semantics};
 use crate::resolve::Resolution;
 use crate::source::{Origin, Source, Span};
+use crate::suggest::LOOKED_AT;
 use crate::workspace::Workspace;
 
 pub enum CursorTarget {
@@ -73,7 +73,7 @@ impl Site {
     /// The values that the path starts from.
     pub fn bases<'a>(&self, data: &FunctionData<'a>) -> Vec<Node<'a>> {
         let items = || {
-            let resolution = Resolution::of_first(MOST_ITEMS, data.mapping, data.payloads);
+            let resolution = Resolution::of_first(LOOKED_AT, data.mapping, data.payloads);
             resolution.citations.iter().map(|citation| citation.item).collect()
         };
         match &self.subject {

@@ -3,6 +3,7 @@
 use askama::Template;
 use serde_json::Value;
 
+use super::address;
 use super::markdown::{self, Line, TextRun};
 use crate::diagnostic::wording::shorten;
 use crate::output::card::{children, text};
@@ -82,7 +83,7 @@ impl Element {
             action if action.starts_with("Action.") => Self::Action {
                 title: flowing(&element.get("title").map_or(action.to_owned(), text)),
                 href: match element["url"].as_str() {
-                    Some(url) if action.starts_with("Action.OpenUrl") => super::href(url),
+                    Some(url) if action.starts_with("Action.OpenUrl") => address::href(url),
                     _ => None,
                 },
             },
@@ -100,14 +101,14 @@ impl Element {
             text: printable(&text(run.get("text").unwrap_or(run)).replace(['\r', '\n', '\t'], " ")),
             is_bold: false,
             is_italic: run["italic"] == true,
-            href: run["selectAction"]["url"].as_str().and_then(super::href),
+            href: run["selectAction"]["url"].as_str().and_then(address::href),
         };
         Self::Text { classes: classes(run), lines: vec![Line { marker: None, runs: vec![plain] }] }
     }
 
     fn image(image: &Value) -> Self {
         let url = text(&image["url"]);
-        match super::image_source(&url) {
+        match address::image_source(&url) {
             Some(source) => Self::Image {
                 classes: classes(image),
                 source,

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
+use super::address;
 use crate::output::escape::printable;
 
 #[derive(Clone, Default)]
@@ -55,7 +56,7 @@ impl Writer {
                 self.style.is_italic = matches!(event, Event::Start(_))
             }
             Event::Start(Tag::Link { dest_url, link_type: LinkType::Inline, .. }) => {
-                self.style.href = super::href(dest_url)
+                self.style.href = address::href(dest_url)
             }
             Event::End(TagEnd::Link) => self.style.href = None,
             Event::Start(Tag::List(first)) => self.lists.push(*first),

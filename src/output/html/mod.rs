@@ -1,6 +1,7 @@
 //! `--html`: one page that approximates what the reader sees. It has no script, and askama escapes
 //! every value.
 
+mod address;
 mod card;
 mod markdown;
 
@@ -16,8 +17,7 @@ use super::summary;
 use super::window::Window;
 use crate::check::{Diagnostic, Judgement, Preview, Report, Shown};
 use crate::manifest::Field;
-use crate::resolve::{Status, link};
-use crate::source::secret;
+use crate::resolve::Status;
 
 /// Four times what Microsoft documents as the limit; a page of a million would not open.
 const MOST_CITATIONS: usize = 100;
@@ -211,12 +211,12 @@ fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout 
         subtitle: field(Field::Subtitle).map(flowing),
         label: field(Field::Label).map(flowing),
         href: if citation.status == Status::Clickable {
-            field(Field::Url).and_then(href)
+            field(Field::Url).and_then(address::href)
         } else {
             None
         },
         url: field(Field::Url).map(printable),
-        thumbnail: field(Field::ThumbnailUrl).and_then(image_source),
+        thumbnail: field(Field::ThumbnailUrl).and_then(address::image_source),
         obstacle: preview.obstacle(citation).as_deref().map(printable),
         card: card.as_ref().map(card::Element::of),
     }
@@ -246,24 +246,8 @@ fn finding(group: &FindingGroup) -> PageFinding {
     }
 }
 
-/// Only an absolute http(s) URL becomes a link, and not one with a secret, which would be shown.
-fn href(text: &str) -> Option<String> {
-    let url = link::parse(text)?;
-    if secret::mask(text) != text || text.contains(secret::MASK) {
-        return None;
-    }
-    Some(if printable(text) == text { text.trim().to_owned() } else { url.into() })
-}
-
 /// Whether a file is a page that citecheck has written, in any release.
 pub fn is_own_page(text: &str) -> bool {
     text.trim_start().starts_with("<!DOCTYPE html>")
         && text.contains("<title>Citation preview · citecheck</title>")
-}
-
-fn image_source(text: &str) -> Option<String> {
-    let is_embedded = ["png", "jpeg", "gif", "webp"]
-        .iter()
-        .any(|format| text.starts_with(&format!("data:image/{format};base64,")));
-    if is_embedded { Some(printable(text)) } else { href(text) }
 }

@@ -1,12 +1,13 @@
 //! The findings, as text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
 use super::{Layout, snippet};
 use crate::check::Diagnostic;
+use crate::diagnostic::grouped;
 use crate::diagnostic::wording::list;
 use crate::output::escape::printable;
 use crate::output::groups::FindingGroup;
@@ -68,21 +69,11 @@ fn write_list(
         first.rule.name
     );
     writeln!(output, "{}", heading.bold())?;
-    let mut by_cause: Vec<(String, Vec<&FindingGroup>)> = Vec::new();
-    let mut indexes = HashMap::new();
-    for group in rest {
-        let Diagnostic { finding, function, .. } = group.first;
-        let key = (finding.cause_for(function.as_deref()), &finding.help);
-        let index = *indexes.entry(key.clone()).or_insert(by_cause.len());
-        match by_cause.get_mut(index) {
-            Some((_, groups)) => groups.push(group),
-            None => by_cause.push((key.0, vec![group])),
-        }
-    }
-
+    let cause =
+        |group: &FindingGroup| group.first.finding.cause_for(group.first.function.as_deref());
     let mut said = HashSet::from([&first.finding.help]);
-    for (cause, groups) in by_cause {
-        writeln!(output, "  {}", layout.hanging(&printable(&cause), 2))?;
+    for groups in grouped(rest, |group| (cause(group), &group.first.finding.help)) {
+        writeln!(output, "  {}", layout.hanging(&printable(&cause(groups[0])), 2))?;
         for group in &groups {
             writeln!(output, "    {}", layout.hanging(&place(group), 6).dimmed())?;
         }

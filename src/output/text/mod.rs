@@ -3,6 +3,7 @@
 //! It is always styled. The stream that it goes to strips the styles where they are not wanted.
 
 mod findings;
+mod layout;
 mod previews;
 mod snippet;
 mod verdicts;
@@ -11,45 +12,12 @@ use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
+pub use layout::{Layout, Verbosity};
+
 use super::escape::printable;
 use super::groups::FindingGroup;
 use super::{summary, wrap};
 use crate::check::Report;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verbosity {
-    Quiet,
-    Normal,
-    Verbose,
-}
-
-#[derive(Clone, Copy)]
-pub struct Layout {
-    verbosity: Verbosity,
-    width: usize,
-}
-
-impl Layout {
-    /// Without a terminal, the report has the widest layout.
-    pub fn new(verbosity: Verbosity, terminal_width: Option<usize>) -> Self {
-        const NARROWEST: usize = 50;
-        const WIDEST: usize = 120;
-        Self { verbosity, width: terminal_width.unwrap_or(WIDEST).clamp(NARROWEST, WIDEST) }
-    }
-
-    fn is_verbose(self) -> bool {
-        self.verbosity == Verbosity::Verbose
-    }
-
-    fn at_most(self, normally: usize) -> usize {
-        if self.is_verbose() { usize::MAX } else { normally }
-    }
-
-    /// Printable text after a label of `indent` columns, with its further lines below the first.
-    fn hanging(self, text: &str, indent: usize) -> String {
-        wrap::lines(text, self.width.saturating_sub(indent)).join(&format!("\n{:indent$}", ""))
-    }
-}
 
 pub fn write(output: &mut dyn Write, report: &Report, layout: Layout) -> io::Result<()> {
     let groups = FindingGroup::all(report);

@@ -10,9 +10,8 @@ use unicode_width::UnicodeWidthStr;
 use crate::diagnostic::{Edit, Fix, Label, Level};
 use crate::output::escape::printable;
 use crate::output::groups::FindingGroup;
-use crate::output::window::Window;
+use crate::output::window::{Window, is_shown_as_a_reply};
 use crate::output::wrap;
-use crate::source;
 
 /// Windows are already short, so the renderer must not cut them again.
 const WIDTH: usize = 1000;
@@ -100,7 +99,7 @@ fn windows<'f>(
     let mut windows: Vec<(Window, Vec<&Label>)> = Vec::new();
     for label in labels {
         // One record of a reply shows its fault as well as three.
-        let is_a_reply = label.span.source.origin == source::Origin::Server;
+        let is_a_reply = is_shown_as_a_reply(&label.span.source, width);
         if is_a_reply
             && windows
                 .iter()
@@ -120,7 +119,7 @@ fn windows<'f>(
 fn changed_lines(fix: &Fix) -> String {
     const MOST_LINES: usize = 12;
     let mut lines = Vec::new();
-    // Of a move, the arrival says it all.
+    // A fix that moves text shows only the insertion.
     let only_removes = fix.edits.iter().all(|edit| edit.text.is_empty());
     let mut shown: Vec<_> =
         fix.edits.iter().filter(|edit| only_removes || !edit.text.is_empty()).collect();

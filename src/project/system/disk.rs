@@ -1,5 +1,7 @@
-//! Files as they are saved.
+//! The disk as one project sees it. The project is built anew when the disk changes.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -10,9 +12,21 @@ use super::{FileList, FileSystem, is_json, is_never_entered};
 use crate::project::read;
 use crate::source::Origin;
 
-pub struct Disk;
+#[derive(Default)]
+pub struct CachedDisk {
+    /// These folders are projects of their own, so a search skips them.
+    left_out: Vec<PathBuf>,
+    /// Following links takes a system call for each part of a path, which adds up to most of a check.
+    real_paths: RefCell<HashMap<OsString, PathBuf>>,
+}
 
-impl FileSystem for Disk {
+impl CachedDisk {
+    pub fn without(left_out: Vec<PathBuf>) -> Self {
+        Self { left_out, real_paths: RefCell::default() }
+    }
+}
+
+impl FileSystem for CachedDisk {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         // Opening a named pipe would wait for ever.
         if !fs::metadata(file)?.is_file() {
@@ -26,9 +40,14 @@ impl FileSystem for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        if let Some(real) = self.real_paths.borrow().get(path.as_os_str()) {
+            return Ok(real.clone());
+        }
         // Most files that are looked for are absent, and one system call can tell that.
         fs::metadata(path)?;
-        fs::canonicalize(path)
+        let real = fs::canonicalize(path)?;
+        self.real_paths.borrow_mut().insert(path.into(), real.clone());
+        Ok(real)
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
@@ -41,15 +60,7 @@ impl FileSystem for Disk {
     }
 
     fn json_files(&self, folder: &Path) -> FileList {
-        // Only `.gitignore` counts, so that all checkouts agree and `.generated` is entered.
-        let walk = WalkBuilder::new(folder)
-            .standard_filters(false)
-            .parents(true)
-            .git_ignore(true)
-            .require_git(folder.ancestors().any(|ancestor| ancestor.join(".git").exists()))
-            .filter_entry(|entry| !is_never_entered(entry.file_name()))
-            .sort_by_file_name(Ord::cmp)
-            .build();
+        let walk = project_walk(folder).sort_by_file_name(Ord::cmp).build();
         let mut listing = FileList::default();
         for entry in walk {
             match entry {
@@ -67,6 +78,16 @@ impl FileSystem for Disk {
                 Ok(_) => {}
             }
         }
+        listing.files.retain(|file| !self.left_out.iter().any(|other| file.starts_with(other)));
         listing
     }
+}
+
+/// Only `.gitignore` counts, so that all checkouts agree and `.generated` is entered.
+pub fn project_walk(folder: &Path) -> WalkBuilder {
+    let is_in_a_repository = folder.ancestors().any(|ancestor| ancestor.join(".git").exists());
+    let mut walk = WalkBuilder::new(folder);
+    walk.standard_filters(false).parents(true).git_ignore(true).require_git(is_in_a_repository);
+    walk.filter_entry(|entry| !is_never_entered(entry.file_name()));
+    walk
 }

@@ -1,7 +1,6 @@
 //! Where the files of a project come from: the disk, a zip, or text that is not saved.
 
 mod archive;
-mod cached;
 mod disk;
 mod unsaved;
 
@@ -10,8 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
-pub use cached::CachedDisk;
-pub use disk::Disk;
+pub use disk::{CachedDisk, project_walk};
 pub use unsaved::Unsaved;
 
 use crate::source::Origin;

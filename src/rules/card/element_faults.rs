@@ -1,10 +1,9 @@
 //! How the faults of elements become findings, in a template and on the items.
 
-use std::collections::HashMap;
-
 use super::group::groups;
 use crate::card::{CardFault, ElementFault, FaultKind, Template};
-use crate::diagnostic::Finding;
+use crate::diagnostic::{Finding, grouped};
+use crate::json::Node;
 use crate::manifest::Field;
 use crate::resolve::{Citation, Status};
 use crate::rules::{ResolvedReply, Sink};
@@ -24,31 +23,20 @@ pub fn in_template(
     sink: &mut Sink,
 ) {
     const SHOWN: usize = 3;
-    let mut places: Vec<(FaultWording, Vec<_>)> = Vec::new();
-    let mut indexes = HashMap::new();
-    for (node, element_fault) in &template.outline.element_faults {
-        // `invalid-card` speaks of the card's own lists.
-        let is_own_list =
-            |key| template.node.get(key).is_some_and(|it| it.identity() == node.identity());
-        if is_own_list("body") || is_own_list("actions") {
-            continue;
-        }
-        let Some(wording) = describe(element_fault) else { continue };
-        let index = *indexes.entry(wording.clone()).or_insert(places.len());
-        if index == places.len() {
-            places.push((wording, Vec::new()));
-        }
-        let spans = &mut places[index].1;
-        if spans.len() < SHOWN {
-            let is_about_key = matches!(element_fault, ElementFault::Misspelt { .. });
-            spans.push(if is_about_key { node.key_span() } else { node.span().first_line() });
-        }
-    }
-    for (FaultWording { message, help, opens_nothing }, mut spans) in places {
-        let finding = Finding::new(message, spans.remove(0), help).doubting_if(opens_nothing);
-        sink.report(
-            spans.into_iter().fold(finding, |finding, span| finding.also(span, "here too")),
-        );
+    // `invalid-card` speaks of the card's own lists.
+    let own_lists = ["body", "actions"].map(|key| template.node.get(key).map(Node::identity));
+    let faults = template.outline.element_faults.iter();
+    let faults = faults.filter(|(node, _)| !own_lists.contains(&Some(node.identity())));
+    let described = faults.filter_map(|(node, fault)| Some((describe(fault)?, node, fault)));
+    for alike in grouped(described, |(wording, ..)| wording.clone()) {
+        let span = |(_, node, fault): &(_, &Node, &ElementFault)| match fault {
+            ElementFault::Misspelt { .. } => node.key_span(),
+            _ => node.span().first_line(),
+        };
+        let FaultWording { message, help, opens_nothing } = alike[0].0.clone();
+        let finding = Finding::new(message, span(&alike[0]), help).suspect_if(opens_nothing);
+        let others = alike.iter().take(SHOWN).skip(1);
+        sink.report(others.fold(finding, |finding, other| finding.also(span(other), "here too")));
     }
 }
 
@@ -67,7 +55,7 @@ pub fn on_items(
             sink.report(
                 group
                     .finding(format!("{}, {message}", group.extent(resolved)), help)
-                    .doubting_if(opens_nothing),
+                    .suspect_if(opens_nothing),
             );
         }
     }

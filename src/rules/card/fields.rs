@@ -42,7 +42,7 @@ fn unbound(resolved: &ResolvedReply, sink: &mut Sink) {
     for group in groups(resolved, is_own_cause) {
         let FaultKind::Unbound { meant, .. } = &group.fault.kind else { continue };
         if let Some(finding) = odd_name(&group) {
-            sink.report(finding.doubting_if(group.is_in_a_button_link()));
+            sink.report(finding.suspect_if(group.is_in_a_button_link()));
             continue;
         }
         let (name, extent) = (quote(group.fault.written()), group.extent(resolved));
@@ -50,7 +50,7 @@ fn unbound(resolved: &ResolvedReply, sink: &mut Sink) {
         sink.report(
             group
                 .finding(message, advice(&group, meant, resolved))
-                .doubting_if(group.is_in_a_button_link()),
+                .suspect_if(group.is_in_a_button_link()),
         );
     }
 }

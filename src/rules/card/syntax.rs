@@ -1,12 +1,13 @@
 //! Templates that are wrong whatever the data.
 
 use super::element_faults::{self, FaultWording};
-use crate::card::{ElementFault, FaultKind, Slot, Template, is_card};
+use crate::card::{ElementFault, FaultKind, Slot, Template};
 use crate::diagnostic::Finding;
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::kind_of;
 use crate::manifest::Domains;
+use crate::manifest::is_card;
 use crate::rules::{Check, Rule, Sink};
 
 pub static INVALID_CARD: Rule = Rule {

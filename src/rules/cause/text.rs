@@ -16,7 +16,7 @@ pub fn cause<'a>(resolved: &ResolvedReply<'a>) -> Option<Cause<'a>> {
     if let Some(text) = result.texts_without_json().take(20).find(|text| tried_to_be_json(*text)) {
         return Some(Cause::TextIsNoJson(text));
     }
-    // Prose is right beside data, and then the fault is where that data is.
+    // Prose beside data is allowed, so `data-outside-text-block` reports this reply.
     if !outside::places(result).is_empty() {
         return None;
     }

@@ -4,7 +4,7 @@ use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
-use crate::schema::{Entry, Unsupported};
+use crate::schema::{DATA_KEYWORDS, Entry, Unsupported};
 
 pub static TOOL_MAY_FAIL: Rule = Rule {
     name: "tool-may-fail",
@@ -53,7 +53,7 @@ fn mcp_inputs(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
 fn keyword<'a>(schema: Node<'a>, name: &str) -> Option<Node<'a>> {
     let mut subschemas = schema
         .members()
-        .filter(|(key, _)| !matches!(*key, "default" | "examples" | "const" | "enum"))
+        .filter(|(key, _)| !DATA_KEYWORDS.contains(key))
         .map(|(_, member)| member)
         .chain(schema.elements());
     schema

@@ -3,35 +3,8 @@
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::count;
 
-use crate::rules::{Check, Outcome, ResolvedReply, Rule, Sink};
-use crate::source::Span;
+use crate::rules::{Check, Expectation, Expected, Outcome, ResolvedReply, Rule, Sink};
 use crate::suggest::ReplyKind;
-
-/// What the config says that a call gives.
-#[derive(Clone)]
-pub struct Expectation {
-    pub expected: Expected,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expected {
-    /// It holds the fewest clickable citations.
-    Citations(usize),
-    Empty,
-    Error,
-}
-
-impl Expected {
-    pub fn is_met_by(self, resolved: &ResolvedReply) -> bool {
-        match self {
-            Self::Citations(fewest) => resolved.resolution.clickable() >= fewest,
-            Self::Error => resolved.kind == ReplyKind::Error,
-            // Many tools say in one line that they found nothing, in any language.
-            Self::Empty => matches!(resolved.kind, ReplyKind::Empty | ReplyKind::Status),
-        }
-    }
-}
 
 pub static UNEXPECTED_RESULT: Rule = Rule {
     name: "unexpected-result",
@@ -45,7 +18,7 @@ pub static UNEXPECTED_RESULT: Rule = Rule {
 
 fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(Expectation { expected, span }) = resolved.expectation else { return };
-    if expected.is_met_by(resolved) {
+    if expected.is_met_by(resolved.kind, resolved.resolution) {
         return;
     }
     let wanted = match expected {

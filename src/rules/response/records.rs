@@ -8,7 +8,7 @@ use crate::rules::advice::{self, Advice};
 use crate::rules::cause::tried_to_be_json;
 use crate::rules::faulty::place;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
-use crate::suggest::{self, Gap, LOOKED_AT, ReplyKind, Uncited};
+use crate::suggest::{self, Gap, LOOKED_AT, MissedRecords, ReplyKind};
 
 pub static RECORDS_NOT_CITED: Rule = Rule {
     name: "records-not-cited",
@@ -25,7 +25,9 @@ pub static RECORDS_NOT_CITED: Rule = Rule {
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {
-    let Some(Uncited { gap, payload, node, records }) = resolved.uncited() else { return };
+    let Some(MissedRecords { gap, payload, node, records }) = resolved.missed_records() else {
+        return;
+    };
     let (place, sources) = (place(node, payload), count(records, "record"));
     let (message, key) = match gap {
         Gap::InsideTheItem => {

@@ -19,8 +19,10 @@ pub static EMPTY_RESULTS: Rule = Rule {
 
 fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(Cause::Empty { payload, list }) = resolved.cause else { return };
-    let is_unexpected = resolved.expectation.is_some_and(|it| !it.expected.is_met_by(resolved));
-    if resolved.tool.has_a_proof || is_unexpected || resolved.uncited().is_some() {
+    let is_unexpected = resolved
+        .expectation
+        .is_some_and(|it| !it.expected.is_met_by(resolved.kind, resolved.resolution));
+    if resolved.tool.has_a_proof || is_unexpected || resolved.missed_records().is_some() {
         return;
     }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));

@@ -81,7 +81,7 @@ fn against_a_recording(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             quote(name)
         );
         let finding = Finding::new(message, name_node.span(), RECORD_AGAIN);
-        sink.report(finding.also(item.span(), "as the schema says").doubting_if(true));
+        sink.report(finding.also(item.span(), "as the schema says").suspect_if(true));
     }
 }
 

@@ -61,10 +61,10 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let is_doubting = tool.has_only_recordings && has_both && link(schema) != link(&of_the_pin);
     let finding = finding.also(place(listed.node(), listed.name_node), "the server has this");
     let help = if is_doubting { RECORD_AGAIN.to_owned() } else { finding.help.clone() };
-    sink.report(Finding { help, ..finding }.doubting_if(is_doubting));
+    sink.report(Finding { help, ..finding }.suspect_if(is_doubting));
 }
 
-/// Without what says nothing: prose, `null`, empty objects, and the order of `required`.
+/// The comparison ignores descriptions, `null`, empty objects and the order of `required`.
 fn essence(value: &Value) -> Value {
     let Value::Object(members) = value else {
         return value.as_array().map_or(value.clone(), |all| all.iter().map(essence).collect());

@@ -34,7 +34,8 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     };
     let message =
         format!("there is no {} {} in {}", catalog.noun, quote(function.name), catalog.file_name);
-    sink.report(Finding::new(message, function.name_node().span(), help));
+    let cause = format!("{} has no such {}", catalog.file_name, catalog.noun);
+    sink.report(Finding::new(message, function.name_node().span(), help).caused_by(cause));
 }
 
 pub static FUNCTION_NOT_RUN: Rule = Rule {

@@ -60,14 +60,14 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
                 Advice::in_words(stale(tool))
             };
             let finding = contradiction(Key::DataPath, path, written, &dead_end, advice);
-            return sink.report(finding.doubting_if(tool.may_be_older_than_its_schema()));
+            return sink.report(finding.suspect_if(tool.may_be_older_than_its_schema()));
         }
     };
     let items: Vec<_> = selection.items().map(|(_, item)| item).collect();
     if items.is_empty()
         && let Some(finding) = wrong_items(tool, schema, &item)
     {
-        return sink.report(finding.doubting_if(tool.may_be_older_than_its_schema()));
+        return sink.report(finding.suspect_if(tool.may_be_older_than_its_schema()));
     }
     properties(tool, schema, &item, &items, sink);
     card(tool, &item, &items, sink);
@@ -127,7 +127,7 @@ fn properties(tool: &Tool, schema: &ToolSchema, item: &Shape, items: &[Node], si
             continue;
         };
         let is_doubting = key == Key::URL && tool.may_be_older_than_its_schema();
-        sink.report(contradiction(key, path, written, &dead_end, advice).doubting_if(is_doubting));
+        sink.report(contradiction(key, path, written, &dead_end, advice).suspect_if(is_doubting));
     }
 }
 
