@@ -2,7 +2,7 @@
 
 mod inputs;
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use wait4::Wait4;
 
+const THIS_BUILD: &str = env!("CARGO_BIN_EXE_citecheck");
 const JQ_FILTER: &str = ".content[0].text|fromjson|.results[]|{title,url}";
 const MEBIBYTE: f64 = (1 << 20) as f64;
 
@@ -35,31 +36,38 @@ fn main() -> Result<()> {
         String::from_utf8_lossy(&version).trim()
     );
     println!("|--:|--:|--:|--:|--:|--:|");
-    beside_jq(&jq, 10, 201)?;
-    beside_jq(&jq, 100_000, 21)?;
+    let baseline = std::env::var_os("BASELINE");
+    beside_jq(&jq, baseline.as_deref(), 10, 201)?;
+    beside_jq(&jq, baseline.as_deref(), 100_000, 21)?;
     println!("\n| Input | Size | Time | At 10 times the size | Factor |\n|---|--:|--:|--:|--:|");
     inputs::GROWING.iter().try_for_each(scale)
 }
 
-fn beside_jq(jq: &OsString, items: usize, runs: usize) -> Result<()> {
+/// `baseline` is another build of citecheck, which gets a row of its own.
+fn beside_jq(jq: &OsStr, baseline: Option<&OsStr>, items: usize, runs: usize) -> Result<()> {
     let folder = TempDir::new()?;
     inputs::sound_items(folder.path(), items)?;
     let input = folder.path().join(inputs::RESPONSE).metadata()?.len() as f64;
     let mut jq = Command::new(jq);
     jq.args([JQ_FILTER, inputs::RESPONSE]).current_dir(folder.path());
-    let [ours, theirs] = medians([citecheck(folder.path()), jq], runs)?;
+    let mut commands = vec![jq, citecheck(THIS_BUILD.as_ref(), folder.path())];
+    commands.extend(baseline.map(|baseline| citecheck(baseline, folder.path())));
+    let costs = medians(commands, runs)?;
+    let theirs = &costs[0];
     let cell = |cost: &Cost| {
         format!("{}, {:.0} MiB", cost.milliseconds(), cost.peak_bytes as f64 / MEBIBYTE)
     };
-    let memory = ours.peak_bytes as f64 / input;
-    println!(
-        "| {items} | {:.3} MB | {} | {} | {:.2} | {} |",
-        input / 1e6,
-        cell(&ours),
-        cell(&theirs),
-        ours.time.div_duration_f64(theirs.time),
-        if input > MEBIBYTE { format!("{memory:.1}") } else { String::new() },
-    );
+    for (ours, label) in costs[1..].iter().zip(["", ", baseline"]) {
+        let memory = ours.peak_bytes as f64 / input;
+        println!(
+            "| {items}{label} | {:.3} MB | {} | {} | {:.2} | {} |",
+            input / 1e6,
+            cell(ours),
+            cell(theirs),
+            ours.time.div_duration_f64(theirs.time),
+            if input > MEBIBYTE { format!("{memory:.1}") } else { String::new() },
+        );
+    }
     Ok(())
 }
 
@@ -67,7 +75,9 @@ fn scale(&(name, size, make): &inputs::Growing) -> Result<()> {
     let (small, large) = (TempDir::new()?, TempDir::new()?);
     make(small.path(), size)?;
     make(large.path(), 10 * size)?;
-    let [small, large] = medians([citecheck(small.path()), citecheck(large.path())], 7)?;
+    let commands = [&small, &large].map(|folder| citecheck(THIS_BUILD.as_ref(), folder.path()));
+    let costs = medians(commands.into(), 7)?;
+    let (small, large) = (&costs[0], &costs[1]);
     let factor = large.time.div_duration_f64(small.time);
     println!(
         "| {name} | {size} | {} | {} | {factor:.1} |",
@@ -77,25 +87,26 @@ fn scale(&(name, size, make): &inputs::Growing) -> Result<()> {
     Ok(())
 }
 
-fn citecheck(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_citecheck"));
+fn citecheck(binary: &OsStr, folder: &Path) -> Command {
+    let mut command = Command::new(binary);
     command.current_dir(folder).args(["--format", "json", "--fail-on", "never", inputs::PROJECT]);
     command.args(folder.join(inputs::RESPONSE).exists().then_some(inputs::RESPONSE));
     command
 }
 
-/// The commands take turns, so that whatever else the machine does falls on both.
-fn medians(mut commands: [Command; 2], runs: usize) -> Result<[Cost; 2]> {
-    let mut costs = [Vec::new(), Vec::new()];
+/// The commands take turns, so that whatever else the machine does falls on all.
+fn medians(commands: Vec<Command>, runs: usize) -> Result<Vec<Cost>> {
+    let mut entries: Vec<_> = commands.into_iter().map(|command| (command, Vec::new())).collect();
     for _ in 0..runs {
-        for (command, costs) in commands.iter_mut().zip(&mut costs) {
+        for (command, costs) in &mut entries {
             costs.push(measure(command)?);
         }
     }
-    Ok(costs.map(|mut costs| {
+    let median = |(_, mut costs): (Command, Vec<Cost>)| {
         costs.sort_by_key(|cost| cost.time);
         costs.swap_remove(runs / 2)
-    }))
+    };
+    Ok(entries.into_iter().map(median).collect())
 }
 
 fn measure(command: &mut Command) -> Result<Cost> {

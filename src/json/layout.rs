@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::token::{Token, key_name, tokens};
+use super::token::{Token, key_name, punctuation, tokens_from};
 
 /// Offsets are 32 bits wide, which the limit on file size allows.
 struct LayoutEntry {
@@ -28,11 +28,13 @@ impl Layout {
     /// Places only the first `most_elements` of each array.
     pub fn of_json(text: &str, root: &Value, most_elements: usize) -> Self {
         let mut builder = LayoutBuilder::new(root);
-        let mut tokens = tokens(text);
+        let mut tokens = tokens_from(text, 0);
         while let Some((token, range)) = tokens.next() {
             match token {
                 Token::Comma if builder.elements_read() >= most_elements => {
-                    builder.close(end_of_container(&mut tokens).unwrap_or(text.len()));
+                    let end = range.end + rest_of_container(&text[range.end..]);
+                    builder.close(end);
+                    tokens = tokens_from(text, end);
                 }
                 Token::Comma | Token::Colon => {}
                 Token::Open => builder.open(range.start, text[range].starts_with('{')),
@@ -56,18 +58,18 @@ impl Layout {
     }
 }
 
-/// Skips the rest of the container that is open.
-fn end_of_container(tokens: impl Iterator<Item = (Token, Range<usize>)>) -> Option<usize> {
+/// The length of what is left of the container that is open.
+fn rest_of_container(text: &str) -> usize {
     let mut depth = 0_usize;
-    for (token, range) in tokens {
+    for (token, offset) in punctuation(text) {
         match token {
             Token::Open => depth += 1,
-            Token::Close if depth == 0 => return Some(range.end),
+            Token::Close if depth == 0 => return offset + 1,
             Token::Close => depth -= 1,
             _ => {}
         }
     }
-    None
+    text.len()
 }
 
 pub fn address(value: &Value) -> usize {

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::diagnosis::diagnose;
-use super::token::{Token, tokens};
+use super::token::{Token, punctuation, tokens};
 use super::tree::Tree;
 use super::{SyntaxCause, Text};
 use crate::diagnostic::Edit;
@@ -88,8 +88,11 @@ pub fn value_with_placeholders(text: &str) -> Result<Value, ParseFault> {
 
 /// Measures before a tree is built, which for a refused file could take gigabytes.
 pub fn first_value_length(text: &str) -> Result<usize, ParseFault> {
+    if !text.trim_ascii_start().starts_with(['{', '[']) {
+        return Ok(tokens(text).next().map_or(text.len(), |(_, range)| range.end));
+    }
     let mut commas_by_level: Vec<usize> = Vec::new();
-    for (token, range) in tokens(text) {
+    for (token, offset) in punctuation(text) {
         match (token, commas_by_level.last_mut()) {
             (Token::Open, _) => commas_by_level.push(0),
             (Token::Close, _) => drop(commas_by_level.pop()),
@@ -97,14 +100,14 @@ pub fn first_value_length(text: &str) -> Result<usize, ParseFault> {
             _ => {}
         }
         let limit = match commas_by_level.last() {
-            None => return Ok(range.end),
+            None => return Ok(offset + 1),
             Some(&commas) if commas >= Limit::Items.most() => Limit::Items,
             Some(_) if commas_by_level.len() > Limit::Nesting.most() => Limit::Nesting,
             Some(_) => continue,
         };
-        return Err(match serde_json::from_str::<IgnoredAny>(&text[..range.end]) {
+        return Err(match serde_json::from_str::<IgnoredAny>(&text[..=offset]) {
             Err(error) if !error.is_eof() => syntax_fault(text, &error),
-            _ => ParseFault::Limit(range.start, limit),
+            _ => ParseFault::Limit(offset, limit),
         });
     }
     Ok(text.len())

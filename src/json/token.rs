@@ -19,8 +19,12 @@ pub enum Token {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+    tokens_from(text, 0)
+}
+
+pub fn tokens_from(text: &str, offset: usize) -> impl Iterator<Item = (Token, Range<usize>)> {
     let bytes = text.as_bytes();
-    let mut end = 0;
+    let mut end = offset;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(|byte| !byte.is_ascii_whitespace())?;
         let rest = &bytes[start..];
@@ -40,17 +44,29 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     })
 }
 
+/// Only the brackets and commas, with their offsets. This is twice as quick as reading all tokens.
+pub fn punctuation(text: &str) -> impl Iterator<Item = (Token, usize)> {
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, byte) = (end, *bytes.get(end)?);
+            end += if byte == b'"' { string_length(&bytes[start..]) } else { 1 };
+            match byte {
+                b'{' | b'[' => return Some((Token::Open, start)),
+                b'}' | b']' => return Some((Token::Close, start)),
+                b',' => return Some((Token::Comma, start)),
+                _ => {}
+            }
+        }
+    })
+}
+
 fn ends_word(byte: &u8) -> bool {
     byte.is_ascii_whitespace() || b"{}[],:\"".contains(byte)
 }
 
 fn string_length(bytes: &[u8]) -> usize {
-    // Most strings are short keys, for which a search costs more to start than it saves.
-    const SHORT: usize = 12;
-    let first_mark = bytes[1..].iter().take(SHORT).position(|byte| matches!(byte, b'"' | b'\\'));
-    if let Some(length) = first_mark.filter(|length| bytes[length + 1] == b'"') {
-        return length + 2;
-    }
     let is_escaped = |quote: usize| {
         bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
     };
