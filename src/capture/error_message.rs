@@ -35,7 +35,7 @@ impl Body<'_> {
 
 pub fn message_in(error: Node) -> String {
     let names = ["message", "error_description", "error", "detail", "title", "errors"];
-    match (error.filled(&names).or(error.elements().next()), error.as_str()) {
+    match (error.non_null_member(&names).or(error.elements().next()), error.as_str()) {
         (Some(inner), _) => message_in(inner),
         (None, Some(text)) => on_one_line(text),
         (None, None) => on_one_line(&error.value.to_string()),

@@ -46,7 +46,8 @@ impl<'a> ToolResult<'a> {
             is_expected || content.elements().any(is_block)
         } else {
             is_expected
-                && (body.filled(&STRUCTURED_CONTENT).is_some() || body.filled(&IS_ERROR).is_some())
+                && (body.non_null_member(&STRUCTURED_CONTENT).is_some()
+                    || body.non_null_member(&IS_ERROR).is_some())
                 && !body.has("content")
         };
         if !is_possible {
@@ -69,11 +70,11 @@ impl<'a> ToolResult<'a> {
     }
 
     pub fn is_error(&self) -> bool {
-        self.node.filled(&IS_ERROR).is_some_and(|flag| *flag.value == true)
+        self.node.non_null_member(&IS_ERROR).is_some_and(|flag| *flag.value == true)
     }
 
     pub fn structured_content(&self) -> Option<Node<'a>> {
-        self.node.filled(&STRUCTURED_CONTENT)
+        self.node.non_null_member(&STRUCTURED_CONTENT)
     }
 
     /// The members that no MCP result has.

@@ -115,7 +115,8 @@ impl<'a> Reader<'a> {
             Some(AskedFor::ToolCall(tool)) => (true, tool),
             None => (true, None),
         };
-        let (mut error, mut result) = (message.filled(&["error"]), message.filled(&["result"]));
+        let (mut error, mut result) =
+            (message.non_null_member(&["error"]), message.non_null_member(&["result"]));
         if let Some(outcome) = result.and_then(task::outcome_in) {
             layers.push(Layer::Task);
             (error, result) = (outcome.err(), outcome.ok());

@@ -89,10 +89,10 @@ pub enum OtherMessage {
 impl OtherMessage {
     /// Recognises a result by its members, as clients print results without their envelope.
     pub fn of_result(result: Node) -> Option<Self> {
-        let has = |spellings: &[&str]| result.filled(spellings).is_some();
+        let has = |spellings: &[&str]| result.non_null_member(spellings).is_some();
         let progress = Progress::of(result.value);
         let is_tool = |tool: Node| {
-            tool.has("name") && tool.filled(&["inputSchema", "input_schema"]).is_some()
+            tool.has("name") && tool.non_null_member(&["inputSchema", "input_schema"]).is_some()
         };
         if progress.needs_input() {
             Some(Self::InputRequired)

@@ -35,8 +35,8 @@ pub struct Cards<'a> {
     pub past_budget: usize,
     /// Each path that led to a value on some item.
     pub bound: HashSet<String>,
-    /// The same, on the items that give no citation.
-    bound_unseen: HashSet<String>,
+    /// These paths led to a value on items that give no citation.
+    bound_on_skipped_items: HashSet<String>,
     /// A binding took a field of the citation, which the item lacks.
     pub has_used_fallback: bool,
     /// `template_selector` picked a card, and not the path to one.
@@ -84,7 +84,7 @@ impl<'a> Cards<'a> {
             has_picked_a_card: dynamic.has_picked_a_card,
             dynamic: dynamic.templates,
             bound: usage.bound,
-            bound_unseen: unseen_usage.bound,
+            bound_on_skipped_items: unseen_usage.bound,
             has_used_fallback: usage.has_used_fallback,
         })
     }
@@ -92,7 +92,7 @@ impl<'a> Cards<'a> {
     /// Whether a path, as a card writes it, led to a value on any item.
     pub fn has_bound(&self, path: &str) -> bool {
         let spelt = if path.starts_with('$') { path.to_owned() } else { format!(".{path}") };
-        self.bound.contains(&spelt) || self.bound_unseen.contains(&spelt)
+        self.bound.contains(&spelt) || self.bound_on_skipped_items.contains(&spelt)
     }
 }
 

@@ -26,6 +26,7 @@ pub enum ElementFault {
     Misspelt {
         written: String,
         meant: &'static str,
+        kind: &'static ElementKind,
     },
     Absent(MemberRole),
     /// It holds the kind of value that is there.
@@ -38,7 +39,7 @@ pub struct Inspection<'v> {
     pub element_faults: Vec<(&'v Value, ElementFault)>,
     pub hosts: Vec<(&'v Value, Purpose, String)>,
     /// The strings of which nothing can be told until they are bound.
-    pub open: Vec<(&'v Value, MemberRole)>,
+    pub unbound_strings: Vec<(&'v Value, MemberRole)>,
 }
 
 impl<'v> Inspection<'v> {
@@ -58,7 +59,10 @@ impl<'v> Inspection<'v> {
         let Some(members) = part.as_object() else { return };
         let stated = part.get("type");
         let known = slot.kind_of(part);
-        if known.is_none() && !members.contains_key("fallback") && !stated.is_some_and(is_open) {
+        if known.is_none()
+            && !members.contains_key("fallback")
+            && !stated.is_some_and(is_filled_in_later)
+        {
             let name = stated.map(|name| super::value::stringify(Some(name)).into_owned());
             self.element_faults
                 .push((stated.unwrap_or(part), ElementFault::UnknownType(slot, name)));
@@ -84,14 +88,18 @@ impl<'v> Inspection<'v> {
     }
 
     /// Notes each misspelt member, and gives the name that was meant with the value.
-    fn slips(&mut self, part: &'v Value, kind: &ElementKind) -> Vec<(&'static str, &'v Value)> {
+    fn slips(
+        &mut self,
+        part: &'v Value,
+        kind: &'static ElementKind,
+    ) -> Vec<(&'static str, &'v Value)> {
         let mut slips = Vec::new();
         for (key, value) in part.as_object().into_iter().flatten() {
             if let Some(meant) = kind.meant_by(key)
                 && part.get(meant).is_none()
             {
                 self.element_faults
-                    .push((value, ElementFault::Misspelt { written: key.clone(), meant }));
+                    .push((value, ElementFault::Misspelt { written: key.clone(), meant, kind }));
                 slips.push((meant, value));
             }
         }
@@ -107,7 +115,7 @@ impl<'v> Inspection<'v> {
             (MemberContent::Background, Value::String(text)) => {
                 self.address(value, text, Purpose::Picture, role);
             }
-            _ if is_open(value) => self.open.push((value, role)),
+            _ if is_filled_in_later(value) => self.unbound_strings.push((value, role)),
             (MemberContent::Text, Value::String(_)) => {}
             (MemberContent::Background, Value::Object(_)) => {
                 self.part(value, Slot::Implied("BackgroundImage"));
@@ -138,8 +146,8 @@ impl<'v> Inspection<'v> {
                 .push((value, ElementFault::DeadAddress(role, defect, text.to_owned())));
         } else if let Some(host) = address::host(text) {
             self.hosts.push((value, purpose, host));
-        } else if is_open(value) {
-            self.open.push((value, role));
+        } else if is_filled_in_later(value) {
+            self.unbound_strings.push((value, role));
         }
     }
 
@@ -151,6 +159,6 @@ impl<'v> Inspection<'v> {
 }
 
 /// Whether it is a string with a binding or a placeholder in it.
-fn is_open(value: &Value) -> bool {
+pub fn is_filled_in_later(value: &Value) -> bool {
     value.as_str().and_then(address::written_start).is_some()
 }

@@ -25,7 +25,9 @@ mod value;
 
 pub use choice::{Budget, Cards, ItemCard};
 pub use fault::{CardFault, FaultKind, Throw, Trigger, guard};
-pub use inspection::{ElementFault, MemberRole};
+pub use inspection::{ElementFault, MemberRole, is_filled_in_later};
 pub use kind::{MemberContent, Purpose, Slot, Support};
 pub use outline::CardAddress;
+pub use similar_fields::as_binding;
 pub use template::Template;
+pub use value::member;

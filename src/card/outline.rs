@@ -35,7 +35,7 @@ impl<'a> Outline<'a> {
         if !is_card(card) {
             return Self::default();
         }
-        let Inspection { element_faults, hosts, open } = Inspection::of_card(card.value);
+        let Inspection { element_faults, hosts, unbound_strings } = Inspection::of_card(card.value);
         let mut outline = Self {
             is_blank: !shows_something(card.value),
             may_lose_content: element_faults
@@ -52,7 +52,8 @@ impl<'a> Outline<'a> {
                 outline.addresses.push(CardAddress { string: card.at(value), purpose, host });
             }
         }
-        let roles = open.into_iter().map(|(value, role)| (card.at(value).identity(), role));
+        let roles =
+            unbound_strings.into_iter().map(|(value, role)| (card.at(value).identity(), role));
         outline.roles_by_string = roles.collect();
         outline
     }

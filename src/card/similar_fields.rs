@@ -1,5 +1,8 @@
 //! Where a field is, when it is not where a binding looks: at another depth, or spelt otherwise.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::expression::{AccessStep, Expression};
@@ -142,8 +145,16 @@ fn branches<T: FieldTree>(tree: &T, path: &str) -> Vec<(String, T)> {
     branches
 }
 
-/// A binding cannot start with a dot or a bracket.
-fn as_binding(path: &str) -> String {
+/// The segments of a JSONPath as a card spells them. There, a name after a dot has only ASCII
+/// letters, and a binding cannot start with a dot or a bracket.
+pub fn as_binding(segments: &str) -> String {
+    static SEGMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\['(?:[^'\\]|\\.)*'\]|\.([^.\[]+)").expect("the pattern is valid")
+    });
+    let path = SEGMENT.replace_all(segments, |segment: &Captures| match segment.get(1) {
+        Some(name) if !name.as_str().is_ascii() => format!("['{}']", name.as_str()),
+        _ => segment[0].to_owned(),
+    });
     if path.starts_with('[') {
         format!("$data{path}")
     } else {

@@ -12,7 +12,6 @@ use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::Node;
 use crate::manifest::{Files, Plugin};
 use crate::rules::Choice;
-use crate::source::Origin;
 
 pub struct Chosen {
     pub place: ToolPlace,
@@ -126,7 +125,7 @@ impl<'c, 'a> Chooser<'c, 'a> {
     ) -> Result<Option<ToolPlace>, Unpaired> {
         let servers = &self.inventory.servers;
         let recorded_from = || {
-            let Origin::File(file) = &response.capture.source().origin else { return None };
+            let file = response.capture.source().file()?;
             let folder = ServerOrigin::Recorded(file.parent()?.to_owned());
             servers.iter().position(|known| response.is_recorded() && known.server.origin == folder)
         };

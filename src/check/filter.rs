@@ -39,6 +39,8 @@ pub fn diagnostics(
                 span,
                 verdict,
                 reason,
+                is_faulty: judgement.is_faulty(),
+                can_be_accepted: judgement.is_faulty() && judgement.clickable > 0,
                 seems_uncited: judgement.seems_uncited,
                 has_an_unreachable_server: judgement.has_an_unreachable_server,
             };

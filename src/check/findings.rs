@@ -61,8 +61,9 @@ impl Fault {
     }
 
     /// The worst fault has the lowest rank.
-    pub(super) fn rank(&self) -> Reverse<(Impact, Level)> {
-        Reverse((self.impact, self.rule.level))
+    pub(super) fn rank(&self) -> (Reverse<(Impact, Level)>, bool) {
+        // An unmet `expect` is only a symptom where another rule names the cause.
+        (Reverse((self.impact, self.rule.level)), self.rule == &rules::UNEXPECTED_RESULT)
     }
 }
 

@@ -172,6 +172,8 @@ fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, repor
             span,
             verdict: Verdict::Unknown.name(),
             reason: NOT_COMPILED,
+            is_faulty: false,
+            can_be_accepted: false,
             seems_uncited: false,
             has_an_unreachable_server: false,
         };

@@ -142,7 +142,7 @@ impl<'r> Preview<'r> {
 fn selection(mapping: &Mapping, pairing: &Pairing, resolution: &Resolution) -> String {
     let items = count(resolution.citations.len(), "item");
     match (&mapping.data_path, resolution.selection.alias) {
-        _ if pairing.payloads.is_empty() => "no payload".to_owned(),
+        _ if pairing.payloads.is_empty() => "no JSON to cite".to_owned(),
         (Path::Valid(path), _) => format!("{path} selects {items}"),
         (Path::Broken, _) => "data_path is not a valid JSONPath".to_owned(),
         (Path::Unknown, _) => "data_path is a placeholder, so it is not checked".to_owned(),

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::NextStep;
 use crate::capture::{CallName, Capture};
 use crate::diagnostic::wording::quote_all;
-use crate::source::{Origin, Refusal, Source, path};
+use crate::source::{Refusal, Source, path};
 
 pub struct Server {
     pub origin: ServerOrigin,
@@ -45,10 +45,7 @@ impl Server {
 
     /// The server of a recorded tool list, which names its plugin from the list's own folder.
     pub fn recorded(list: Rc<Source>) -> Result<Self, Refusal> {
-        let folder = match &list.origin {
-            Origin::File(file) => file.parent().map(Path::to_owned).unwrap_or_default(),
-            _ => PathBuf::new(),
-        };
+        let folder = list.file().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
         let tools = Capture::read(list)?;
         let runtime = tools.messages().find_map(|list| {
             let plugin = path::normalise(&folder.join(list.text_of("plugin")?));

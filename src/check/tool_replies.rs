@@ -60,7 +60,7 @@ impl<'m, 'r> ToolReplies<'m, 'r> {
         let entry = inventory.describe(self.place, self.name).entry;
         let name = self.function.map(Function::name_node).or(entry.map(|entry| entry.name_node));
         let runtimes = self.plugin.map(|plugin| {
-            plugin.root.filled(&["runtimes", "agentConnectors"]).unwrap_or(plugin.root)
+            plugin.root.non_null_member(&["runtimes", "agentConnectors"]).unwrap_or(plugin.root)
         });
         let in_manifest = name.map(Node::span).or(runtimes.map(|it| it.key_span().first_line()));
         in_manifest.or_else(|| Some(self.pairings.first()?.reply.source.span(0..0)))

@@ -80,7 +80,7 @@ fn init(report: &Report, arguments: &Arguments) -> Result<Vec<String>> {
     } else {
         format!("wrote {}: added {}", file.display(), list(additions, "and"))
     }];
-    lines.push("the gate is now: citecheck --live -D unproved".to_owned());
+    lines.push("to run the gate: citecheck --live -D unproved".to_owned());
     if !open_points.is_empty() {
         lines.push("still to decide:".to_owned());
         lines.extend(open_points.iter().map(|point| format!("  - {point}")));

@@ -91,7 +91,7 @@ pub fn check_and_keep(
     if !arguments.diff {
         publish::to_standard_output(&report, arguments, streams)?;
     }
-    remarks::of(&report, arguments).into_iter().for_each(|remark| streams.aside(remark));
+    remarks::of(&report, arguments, &files).into_iter().for_each(|remark| streams.aside(remark));
     report.failures.iter().for_each(|failure| streams.error(failure));
     kept.iter().for_each(|line| streams.aside(printable(line)));
 

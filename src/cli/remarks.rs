@@ -4,14 +4,22 @@ use super::arguments::{Arguments, Format};
 use super::operand::is_standard_input;
 use super::pipe::{self, Pipe};
 use crate::check::{Diagnostic, Judgement, Report, SkipReason, Verdict};
+use crate::manifest::Files;
 
-pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
+pub fn of(report: &Report, arguments: &Arguments, files: &Files) -> Vec<&'static str> {
     let is_fixing = arguments.fix || arguments.diff;
     let is_sealed =
         |found: &Diagnostic| found.finding.fixes.fix.is_some() && found.applicable_fix().is_none();
     let mut remarks = Vec::new();
     if is_fixing && report.diagnostics.iter().any(is_sealed) {
         remarks.push("a zip is never edited; run --fix on the folder that it was built from");
+    }
+    if arguments.fix
+        && !arguments.unsafe_fixes
+        && report.fixed.is_empty()
+        && report.totals(&report.diagnostics).fixable_unsafely > 0
+    {
+        remarks.push("--fix changed nothing, because no fix is safe; read the suggestions, and add --unsafe-fixes to write them");
     }
     if arguments.unsafe_fixes && !is_fixing {
         remarks.push("--unsafe-fixes was not used, because it needs --fix or --diff");
@@ -21,6 +29,11 @@ pub fn of(report: &Report, arguments: &Arguments) -> Vec<&'static str> {
     }
     if arguments.tools.is_some() && report.manifests > 0 && !report.has_mcp_runtime {
         remarks.push("--tools was not used, because no plugin has a `RemoteMCPServer` runtime");
+    }
+    if files.has_a_nested_config && arguments.config.is_none() {
+        remarks.push(
+            "a citecheck.json in a subfolder was not used; check that folder in a separate run",
+        );
     }
     if report.has_rival_servers {
         remarks.push(

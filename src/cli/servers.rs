@@ -16,7 +16,7 @@ use crate::manifest::{Files, Kind};
 use crate::project::config::{FILE_NAME, ServerEntry};
 use crate::project::read;
 use crate::sign_in::ClientSettings;
-use crate::source::{Origin, Span, secret};
+use crate::source::{Span, secret};
 use crate::survey::ServerToCall;
 
 pub struct PlannedServer {
@@ -110,10 +110,7 @@ fn configured(
     given: &[Header],
     files: &Files,
 ) -> Result<Option<PlannedServer>> {
-    let folder = match &span.source.origin {
-        Origin::File(file) => file.parent().map(Path::to_owned).unwrap_or_default(),
-        _ => Default::default(),
-    };
+    let folder = span.source.file().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
     let plugin = entry
         .plugin
         .as_ref()
@@ -183,11 +180,8 @@ fn label(endpoint: &Endpoint) -> String {
     match endpoint {
         Endpoint::Http(HttpServer { url, .. }) => url.origin().ascii_serialization(),
         Endpoint::Stdio(command) => {
-            let words = command
-                .line
-                .split_whitespace()
-                .take(2)
-                .take_while(|word| !word.contains(['=', ':']));
+            let words =
+                command.words().into_iter().take(2).take_while(|word| !word.contains(['=', ':']));
             words.collect::<Vec<_>>().join(" ")
         }
     }

@@ -72,7 +72,7 @@ pub fn init(
         None => {
             let text = format!("{:#}\n", Value::from_iter(lists));
             let written = write::whole(file, |output| output.write_all(text.as_bytes()));
-            written.map_err(|error| Failure::unwritable(&file, error))?;
+            written.map_err(|error| Failure::unwritable(file, error))?;
         }
     }
     Ok(Initialised { additions, open_points })

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::check::Server;
-use crate::live::{Endpoint, HttpServer};
+use crate::live::{Endpoint, HttpServer, ServerCommand};
 use crate::project::read;
 use crate::source::{path, secret};
 
@@ -34,8 +34,7 @@ pub fn entry(
     match endpoint {
         Endpoint::Stdio(command) => {
             entry["stdio"] =
-                with_variables(&masked_command(&command.line, folder), "SERVER_SECRET", variables)
-                    .into();
+                with_variables(&masked_command(command, folder), "SERVER_SECRET", variables).into();
         }
         Endpoint::Http(HttpServer { url, headers, .. }) => {
             entry["url"] =
@@ -54,22 +53,42 @@ pub fn entry(
     entry
 }
 
-/// Each word is masked by itself, so that a secret takes nothing of the command with it.
-fn masked_command(line: &str, folder: &Path) -> String {
-    let mut follows_a_credential = false;
-    let mut words = Vec::new();
-    for word in secret::mask_known(line).split(' ') {
-        let is_a_secret =
-            follows_a_credential && !word.starts_with('-') && !word.contains(secret::MASK);
-        follows_a_credential =
-            word.starts_with('-') && !word.contains('=') && secret::is_a_credential(word);
-        words.push(if is_a_secret {
-            secret::MASK.to_owned()
+fn masked_command(command: &ServerCommand, folder: &Path) -> String {
+    let words: Vec<_> = command.words().iter().map(|word| from_folder(word, folder)).collect();
+    let spell = |(word, masked): (&String, String)| {
+        // A variable is filled in before the line is split, so it needs the quotes of its value.
+        if word.contains(' ') && !masked.contains(' ') {
+            format!("\"{masked}\"")
         } else {
-            secret::mask(&from_folder(word, folder)).into_owned()
+            ServerCommand::quoted(&masked)
+        }
+    };
+    words.iter().zip(masked_words(&words)).map(spell).collect::<Vec<_>>().join(" ")
+}
+
+/// Each word is masked by itself, so that a secret takes nothing of the command with it.
+fn masked_words(words: &[String]) -> Vec<String> {
+    let mut follows_a_credential = false;
+    let mut masked = Vec::new();
+    for word in words.iter().map(|word| secret::mask_known(word)) {
+        let option = word
+            .split('=')
+            .next()
+            .filter(|name| name.starts_with('-') && secret::is_a_credential(name));
+        masked.push(match option {
+            Some(name) if word.contains('=') => format!("{name}={}", secret::MASK),
+            _ if follows_a_credential && !word.starts_with('-') && !word.contains(secret::MASK) => {
+                secret::MASK.to_owned()
+            }
+            // In `sh -c "server --token abc"` a whole command is one word.
+            _ if word.contains(' ') => {
+                masked_words(&word.split(' ').map(str::to_owned).collect::<Vec<_>>()).join(" ")
+            }
+            _ => secret::mask(&word).into_owned(),
         });
+        follows_a_credential = option.is_some() && !word.contains('=');
     }
-    words.join(" ")
+    masked
 }
 
 fn with_variables(masked: &str, name: &str, variables: &mut Vec<String>) -> String {
@@ -100,11 +119,23 @@ fn from_folder(word: &str, folder: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn only_the_secrets_of_a_command_are_masked() {
-        let line =
-            "run --header X-Api-Key:k3y-0f-1t --read-only --token abc --password=xy --port 5";
-        let masked = "run --header X-Api-Key:*** --read-only --token *** --password=*** --port 5";
-        assert_eq!(super::masked_command(line, std::path::Path::new("/")), masked);
+    fn only_the_secrets_of_a_command_are_masked_and_its_quotes_stay() {
+        for (line, masked) in [
+            (
+                "run --header X-Api-Key:k3y-0f-1t --read-only --token abc --password=xy --port 5",
+                "run --header X-Api-Key:*** --read-only --token *** --password=*** --port 5",
+            ),
+            ("run --token  abc", "run --token ***"),
+            (r#"run --password "ab cd" "my notes""#, r#"run --password "***" "my notes""#),
+            (r#"run --password="ab cd" --port 5"#, r#"run "--password=***" --port 5"#),
+            (r#"sh -c "run --token abc --port 5""#, r#"sh -c "run --token *** --port 5""#),
+            (r#"run --no-auth stdio "{\"a\": 1}""#, r#"run --no-auth stdio "{\"a\": 1}""#),
+        ] {
+            let command = ServerCommand { line: line.to_owned(), folder: None };
+            assert_eq!(masked_command(&command, Path::new("/")), masked);
+        }
     }
 }

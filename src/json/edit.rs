@@ -123,7 +123,10 @@ struct Formatting<'t> {
 impl<'t> Formatting<'t> {
     fn of(root: Node<'t>) -> Self {
         let text = &root.document.source().text;
-        let first = root.children().next().unwrap_or(root);
+        let Some(first) = root.children().next() else {
+            let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            return Self { newline: Some(newline), unit: "  ", space: " " };
+        };
         let lead = space_before(text, first.key_span().range.start);
         Self {
             newline: ["\r\n", "\n", "\r"].into_iter().find(|newline| lead.contains(newline)),

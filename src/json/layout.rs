@@ -132,7 +132,7 @@ impl<'v> LayoutBuilder<'v> {
         Layout(self.entries)
     }
 
-    /// An object has none.
+    /// The count is 0 inside an object, so only arrays are cut short.
     fn elements_read(&self) -> usize {
         self.containers.last().map_or(0, |open| open.elements_read)
     }

@@ -25,7 +25,7 @@ impl<'a> Node<'a> {
     }
 
     /// A member that is there and not `null`, under any of its spellings.
-    pub fn filled(self, spellings: &[&str]) -> Option<Self> {
+    pub fn non_null_member(self, spellings: &[&str]) -> Option<Self> {
         spellings.iter().filter_map(|key| self.get(key)).find(|member| !member.value.is_null())
     }
 

@@ -186,6 +186,9 @@ impl fmt::Display for CallError {
             Self::RefusedHandshake { reply } if reply.contains("HTTP 403") => format!(
                 "the server refused the MCP handshake: {reply}; check that this account and this machine may call it, or sign in with --login"
             ),
+            Self::RefusedHandshake { reply } if reply.starts_with("HTTP 404") => format!(
+                "the server refused the MCP handshake; check the path of its address, which often ends in `/mcp`: {reply}"
+            ),
             Self::RefusedHandshake { reply } => {
                 format!("the server refused the MCP handshake: {reply}")
             }

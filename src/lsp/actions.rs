@@ -8,7 +8,6 @@ use gen_lsp_types::{
     TextDocumentIdentifier, TextEdit, WorkspaceEdit,
 };
 
-use super::documents::file_of;
 use super::findings;
 use super::server::Server;
 use crate::diagnostic::{Fix, Fixes};
@@ -26,7 +25,7 @@ impl Server {
         for found in self.units.all.iter().flat_map(|unit| &unit.diagnostics) {
             let Fixes { fix, suggestions } = &found.finding.fixes;
             let shown =
-                findings::underlined(found).filter(|it| file_of(&it.span.source) == Some(&file));
+                findings::underlined(found).filter(|it| it.span.source.file() == Some(&file));
             let shown: Vec<_> =
                 shown.map(|label| findings::diagnostic(found, label, &self.documents)).collect();
             // A client may ask for a whole line's findings from a cursor that is on none of them.
@@ -60,12 +59,12 @@ impl Server {
 
     fn changes(&self, fix: &Fix, file: &Path, range: Range) -> bool {
         let mut spans = fix.edits.iter().map(|edit| fix.source.span(edit.range.clone()));
-        file_of(&fix.source) == Some(file)
+        fix.source.file() == Some(file)
             && spans.any(|span| touches(self.documents.range(&span), range))
     }
 
     fn edit(&self, fix: &Fix) -> Option<WorkspaceEdit> {
-        let file = file_of(&fix.source)?;
+        let file = fix.source.file()?;
         let uri = self.documents.uri_of(file)?;
         let edits = fix.edits.iter().map(|edit| TextEdit {
             range: self.documents.range(&fix.source.span(edit.range.clone())),

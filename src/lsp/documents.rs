@@ -7,7 +7,7 @@ use gen_lsp_types::{Position, Range, TextDocumentContentChangeEvent as Change, U
 
 use super::position::Encoding;
 use super::uri::{self, OpenFolder};
-use crate::source::{Origin, Source, Span};
+use crate::source::Span;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -67,7 +67,7 @@ impl Documents {
 
     pub fn range(&self, Span { source, range }: &Span) -> Range {
         // Most editors hide the mark. One that sends it also counts it.
-        let buffer = file_of(source).and_then(|file| self.buffers.get(file));
+        let buffer = source.file().and_then(|file| self.buffers.get(file));
         let has_a_mark = buffer.is_some_and(|buffer| buffer.text.starts_with(BYTE_ORDER_MARK));
         let [start, end] = [range.start, range.end].map(|offset| {
             let mut position = self.encoding.position(source, offset);
@@ -77,12 +77,5 @@ impl Documents {
             position
         });
         Range { start, end }
-    }
-}
-
-pub fn file_of(source: &Source) -> Option<&Path> {
-    match &source.origin {
-        Origin::File(file) => Some(file),
-        _ => None,
     }
 }

@@ -9,7 +9,7 @@ use gen_lsp_types::{
     PublishDiagnosticsParams, Uri,
 };
 
-use super::documents::{Documents, file_of};
+use super::documents::Documents;
 use super::failure::PlacedFailure;
 use super::transport;
 use super::unit::Unit;
@@ -68,7 +68,7 @@ fn publish(uri: &Uri, version: Option<i32>, diagnostics: &[Diagnostic]) -> io::R
 fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
     let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut add = |span: &Span, diagnostic| {
-        if let Some(file) = file_of(&span.source) {
+        if let Some(file) = span.source.file() {
             by_file.entry(file.to_owned()).or_default().push(diagnostic);
         }
     };
@@ -132,7 +132,7 @@ fn plain(span: &Span, level: Level, message: String, documents: &Documents) -> D
 }
 
 fn related(label: &Label, documents: &Documents) -> Option<DiagnosticRelatedInformation> {
-    let uri = documents.uri_of(file_of(&label.span.source)?)?;
+    let uri = documents.uri_of(label.span.source.file()?)?;
     let location = Location { uri, range: documents.range(&label.span) };
     Some(DiagnosticRelatedInformation { location, message: printable(&label.text) })
 }

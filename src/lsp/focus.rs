@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::documents::file_of;
 use crate::check::{Diagnostic, Report};
 use crate::manifest::{Files, Kind};
 use crate::source::Source;
@@ -23,10 +22,10 @@ impl Focus {
         let mut by_name = HashMap::new();
         for plugin in &files.plugins {
             let source = plugin.manifest.source();
-            let Some(manifest) = file_of(source) else { continue };
+            let Some(manifest) = source.file() else { continue };
             let references = Kind::Plugin.references(plugin.manifest.root());
             let named = references.iter().filter_map(|it| files.references.target(it.node));
-            let named = named.filter_map(|root| file_of(root.document.source()));
+            let named = named.filter_map(|root| root.document.source().file());
             let focus = Self {
                 manifest: manifest.to_owned(),
                 recordings: BTreeSet::new(),
@@ -72,7 +71,7 @@ impl Focus {
     }
 
     pub fn owns(&self, found: &Diagnostic) -> bool {
-        let is_own = |source: &Source| file_of(source).is_some_and(|it| self.files.contains(it));
+        let is_own = |source: &Source| source.file().is_some_and(|it| self.files.contains(it));
         is_own(found.manifest.as_ref().unwrap_or(&found.finding.primary.span.source))
     }
 }

@@ -71,7 +71,7 @@ fn converse(phase: &mut Phase, inbox: &Receiver<ClientMessage>) -> io::Result<()
             }
         }
         if let Phase::Running(server) = phase {
-            server.settle()?;
+            server.check_and_publish()?;
             server.do_chores()?;
         }
     }
@@ -103,12 +103,12 @@ impl Phase {
             (_, Self::ShutDown) => refusal(ErrorCode::InvalidRequest, "the server has shut down"),
             ("initialize", _) => refusal(ErrorCode::InvalidRequest, "`initialize` came before"),
             ("shutdown", Self::Running(server)) => {
-                server.settle()?;
+                server.check_and_publish()?;
                 *self = Self::ShutDown;
                 Response::new_ok(id, ())
             }
             (_, Self::Running(server)) => {
-                server.settle()?;
+                server.check_and_publish()?;
                 server.answer(request)
             }
         };

@@ -53,7 +53,7 @@ impl Server {
     }
 
     /// Checks what has changed, and sends the findings.
-    pub fn settle(&mut self) -> io::Result<()> {
+    pub fn check_and_publish(&mut self) -> io::Result<()> {
         if !self.is_client_ready {
             return Ok(());
         }
@@ -91,7 +91,7 @@ impl Server {
             let least = if self.client.watches_files { PAUSE_WITH_EVENTS } else { Duration::ZERO };
             self.next_look = Instant::now() + self.units.watcher.pause().max(least);
         }
-        self.settle()
+        self.check_and_publish()
     }
 
     /// A bug that one text sets off must not end the server, since the next keystroke may well

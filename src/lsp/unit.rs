@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::documents::{Documents, file_of};
+use super::documents::Documents;
 use super::failure::PlacedFailure;
 use super::focus::Focus;
 use crate::check::Diagnostic;
@@ -121,7 +121,7 @@ impl Unit {
     /// Whether the last check has read the file.
     pub fn has_read(&self, file: &Path) -> bool {
         self.recordings.contains_key(file)
-            || self.config.as_deref().and_then(file_of) == Some(file)
+            || self.config.as_deref().and_then(Source::file) == Some(file)
             || self.workspace.project().has_parsed(file)
     }
 

@@ -37,7 +37,7 @@ impl AgentFile {
 #[derive(Clone)]
 pub enum Use {
     /// One does, or the plugin has no package with an agent.
-    Fine,
+    UsedOrNoAgent,
     /// It holds what keeps the chain from being followed.
     Unknown(&'static str),
     /// The span is where the chain breaks.

@@ -15,7 +15,7 @@ enum Pattern {
     /// A `*` in it is exactly one whole segment.
     Written(String),
     /// A `*` in it is a placeholder, which may be any text.
-    Open(WildMatch),
+    WithPlaceholder(WildMatch),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +50,7 @@ impl<'a> Domains<'a> {
     }
 
     pub fn has_a_placeholder(&self) -> bool {
-        self.patterns.iter().any(|pattern| matches!(pattern, Pattern::Open(_)))
+        self.patterns.iter().any(|pattern| matches!(pattern, Pattern::WithPlaceholder(_)))
     }
 
     /// Equal for the plugins of one app.
@@ -73,7 +73,7 @@ impl Pattern {
         let host = filled.rsplit("://").next().and_then(|rest| rest.split(['/', ':']).next());
         let host = host.unwrap_or_default();
         if placeholder::is_in(entry) {
-            return Self::Open(WildMatch::new(host));
+            return Self::WithPlaceholder(WildMatch::new(host));
         }
         // The host of a URL comes in Punycode.
         Self::Written(Host::parse(host).map_or_else(|_| host.to_owned(), |host| host.to_string()))
@@ -82,7 +82,7 @@ impl Pattern {
     fn listing(&self, host: &str) -> Listing {
         match self {
             Self::Written(entry) if covers(entry, host) => Listing::Listed,
-            Self::Open(pattern) if pattern.matches(host) => Listing::Unknown,
+            Self::WithPlaceholder(pattern) if pattern.matches(host) => Listing::Unknown,
             _ => Listing::NotListed,
         }
     }

@@ -29,7 +29,9 @@ impl<'a> Misplaced<'a> {
 }
 
 pub fn is_semantics_key(key: &str) -> bool {
-    key.len() > 12 && nearest(key, [Semantics::NAME]).is_some()
+    // A short key cannot be a misspelling of it, and skips the costly comparison.
+    const SHORTEST: usize = 13;
+    key.len() >= SHORTEST && nearest(key, [Semantics::NAME]).is_some()
 }
 
 pub fn find(root: Node<'_>) -> Vec<Misplaced<'_>> {

@@ -27,7 +27,7 @@ pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
 pub use plugin::Plugin;
 pub use reference::{Reference, files_among_capabilities, inlined_actions};
-pub use runtime::{Description, Runtime, Runtimes};
+pub use runtime::{Description, Runtime, Runtimes, tools_in};
 pub use semantics::{Semantics, UnknownKey};
 pub use version::Version;
 
@@ -54,6 +54,8 @@ pub struct Files {
     pub refusals: Vec<Refusal>,
     /// These files were found and could not be opened.
     pub unreadable: Vec<Failure>,
+    /// A walk passed a `citecheck.json` below its own folder.
+    pub has_a_nested_config: bool,
     /// What was not read on purpose, a sentence each.
     pub skipped: Vec<String>,
 }
@@ -122,5 +124,6 @@ pub enum Breakage {
     /// It holds the reference as the file spells it.
     LetterCase(String),
     OutsidePackage,
+    NoToolList,
     Unreadable(String),
 }

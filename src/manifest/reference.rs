@@ -47,7 +47,13 @@ impl Kind {
         let is_unfillable = self == Self::Plugin && node.has_a_placeholder();
         let is_remote =
             if is_unfillable { node.span().text().contains("://") } else { text.contains("://") };
-        (!is_remote).then_some(Reference { node, written, kind, is_unfillable })
+        // Only an OpenAPI file may lie outside the package.
+        (!is_remote || kind != Self::OpenApi).then_some(Reference {
+            node,
+            written,
+            kind,
+            is_unfillable,
+        })
     }
 }
 

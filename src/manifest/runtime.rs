@@ -41,12 +41,13 @@ pub struct Runtimes<'a> {
     pub all: Vec<Runtime<'a>>,
     by_name: HashMap<&'a str, Vec<usize>>,
     /// These have a pattern, or no `run_for_functions`.
-    open: Vec<usize>,
+    matched_by_pattern: Vec<usize>,
 }
 
 impl<'a> Runtimes<'a> {
     pub fn read(file: &'a PluginFile, references: &'a References) -> Self {
-        let mut runtimes = Self { all: Vec::new(), by_name: HashMap::new(), open: Vec::new() };
+        let mut runtimes =
+            Self { all: Vec::new(), by_name: HashMap::new(), matched_by_pattern: Vec::new() };
         let root = file.manifest.root();
         let nodes: Vec<_> = if file.is_of_connectors {
             Runtime::connectors(root).collect()
@@ -62,7 +63,7 @@ impl<'a> Runtimes<'a> {
                         runtimes.by_name.entry(name).or_default().push(index);
                     }
                 }
-                _ => runtimes.open.push(index),
+                _ => runtimes.matched_by_pattern.push(index),
             }
             runtimes.all.push(runtime);
         }
@@ -74,8 +75,9 @@ impl<'a> Runtimes<'a> {
         /// A second one is already a fault, so more than a few tell nothing new.
         const MOST: usize = 32;
         let named = self.by_name.get(function).into_iter().flatten();
-        let open = self.open.iter().filter(|index| self.all[**index].runs(function));
-        let mut indexes: Vec<_> = named.chain(open).take(MOST).collect();
+        let matched =
+            self.matched_by_pattern.iter().filter(|index| self.all[**index].runs(function));
+        let mut indexes: Vec<_> = named.chain(matched).take(MOST).collect();
         indexes.sort_unstable();
         indexes.into_iter().map(|index| &self.all[*index]).collect()
     }
@@ -157,7 +159,7 @@ impl<'a> Runtime<'a> {
     /// The MCP servers among an app's `agentConnectors`. Each is read as a runtime.
     pub fn connectors(app: Node<'a>) -> impl Iterator<Item = Node<'a>> {
         let sources = app.elements_of("agentConnectors").filter_map(|it| it.get("toolSource"));
-        sources.filter_map(|source| source.filled(&["remoteMcpServer", "localMcpServer"]))
+        sources.filter_map(|source| source.non_null_member(&["remoteMcpServer", "localMcpServer"]))
     }
 
     /// Where its server or its OpenAPI file is said to be.
@@ -178,18 +180,14 @@ impl<'a> Runtime<'a> {
         let spellings = ["mcp_tool_description", "x-mcp_tool_description"];
         runtime
             .get("spec")
-            .and_then(|spec| spec.filled(&spellings))
-            .or_else(|| runtime.filled(&["x-mcp_tool_description", "mcpToolDescription"]))
+            .and_then(|spec| spec.non_null_member(&spellings))
+            .or_else(|| runtime.non_null_member(&["x-mcp_tool_description", "mcpToolDescription"]))
     }
 
     fn description(runtime: Node<'a>, references: &'a References) -> Description<'a> {
         if let Some(pinned) = Self::tool_description(runtime) {
             let holder = pinned.get("file").map_or(Some(pinned), |file| references.target(file));
-            let holder = holder.map(|holder| holder.get("result").unwrap_or(holder));
-            let tools = holder
-                .map(|holder| holder.get("tools").unwrap_or(holder))
-                .filter(|tools| tools.value.is_array());
-            return tools.map_or(Description::Unreadable, Description::Tools);
+            return holder.and_then(tools_in).map_or(Description::Unreadable, Description::Tools);
         }
         if let Some(inline) = runtime.get("spec").and_then(|spec| spec.get("api_description")) {
             return inline
@@ -203,4 +201,10 @@ impl<'a> Runtime<'a> {
             _ => Description::Unreadable,
         }
     }
+}
+
+/// The list in a tools file, which is the list itself, a result of `tools/list` or its whole reply.
+pub fn tools_in(holder: Node<'_>) -> Option<Node<'_>> {
+    let result = holder.get("result").unwrap_or(holder);
+    Some(result.get("tools").unwrap_or(result)).filter(|tools| tools.value.is_array())
 }

@@ -15,7 +15,7 @@ pub struct Anchor<'d> {
 
 /// The path of a source that is a file of the repository.
 pub fn file_in(root: &Path, source: &Source) -> Option<String> {
-    let Origin::File(file) = &source.origin else { return None };
+    let file = source.file()?;
     file.strip_prefix(root).ok().map(path::with_slashes)
 }
 

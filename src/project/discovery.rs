@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::config::FILE_NAME;
 use super::loader::Loader;
 use super::locate::locate;
 use super::package::{self, APP_MANIFEST, Package, folder_of};
@@ -30,6 +31,10 @@ impl Loader<'_> {
         self.is_walking = true;
         let listing = self.store.listing();
         self.loaded.files.skipped.extend(listing.skipped.iter().cloned());
+        let is_a_nested_config = |file: &PathBuf| {
+            file.ends_with(FILE_NAME) && !self.store.is_at_the_top(file) && !self.is_excluded(file)
+        };
+        self.loaded.files.has_a_nested_config |= listing.files.iter().any(is_a_nested_config);
         let mut manifests = Vec::new();
         for file in &listing.files {
             if !self.is_excluded(file)

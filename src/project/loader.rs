@@ -74,7 +74,8 @@ impl<'p> Loader<'p> {
             let is_of_connectors =
                 kind == Kind::App && Runtime::connectors(document.root()).next().is_some();
             if kind == Kind::Plugin || is_of_connectors {
-                let used = if is_of_connectors { Use::Fine } else { self.use_of(&file, package) };
+                let used =
+                    if is_of_connectors { Use::UsedOrNoAgent } else { self.use_of(&file, package) };
                 self.loaded.files.plugins.push(PluginFile {
                     manifest: document.clone(),
                     app: package.app.clone(),
@@ -146,6 +147,11 @@ impl<'p> Loader<'p> {
         let Located { file, mut breakage } = locate(self.store, &package.folder, folder, reference);
         let file = file.filter(|file| kind > Kind::Plugin || !self.is_excluded(file));
         match file.map(|file| self.visit(&file, kind, folder, package)) {
+            Some(Parsed::Document(tools))
+                if kind == Kind::Tools && manifest::tools_in(tools.root()).is_none() =>
+            {
+                breakage = Some(Breakage::NoToolList)
+            }
             Some(Parsed::Document(document)) => self.loaded.files.references.insert(node, document),
             Some(Parsed::Unreadable(cause)) => breakage = Some(Breakage::Unreadable(cause)),
             Some(Parsed::Broken(_)) => self.loaded.files.references.mark_as_broken(node),

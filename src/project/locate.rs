@@ -39,7 +39,8 @@ pub fn locate(store: &mut Store, package: &Path, folder: &Path, reference: &Refe
 
 pub fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {
     let written = written.replace('\\', "/");
-    let is_absolute = written.starts_with('/') || written.get(1..2) == Some(":");
+    let is_absolute =
+        written.starts_with('/') || written.get(1..2) == Some(":") || written.contains("://");
     let wanted = path::normalise(
         &written.split('/').fold(folder.to_owned(), |wanted, name| wanted.join(name)),
     );

@@ -61,6 +61,10 @@ impl Store {
         path::with_slashes(&path::normalise(&self.given.join(from_given)))
     }
 
+    pub fn is_at_the_top(&self, file: &Path) -> bool {
+        file.parent() == Some(&self.given_absolute)
+    }
+
     pub fn is_in_a_zip(&self, file: &Path) -> bool {
         matches!(self.system.origin(file), Origin::Archive(_))
     }

@@ -67,7 +67,7 @@ impl Loader<'_> {
         let chains = self.chains(package);
         let has_an_app = !chains.manifests.is_empty();
         if is_a_copy || !has_an_app || chains.files.contains(plugin) {
-            return Use::Fine;
+            return Use::UsedOrNoAgent;
         }
         if let Some(gap) = chains.gap {
             return Use::Unknown(gap);
@@ -92,7 +92,7 @@ impl Loader<'_> {
                 return Use::Unused(Unused::AmongCapabilities, place);
             }
         }
-        let Some((file, _, agent)) = agents.first() else { return Use::Fine };
+        let Some((file, _, agent)) = agents.first() else { return Use::UsedOrNoAgent };
         let reference = path::with_slashes(&path::relative(folder_of(file), plugin));
         let root = agent.root();
         let place = root.get("actions").unwrap_or(root).key_span().first_line();

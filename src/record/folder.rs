@@ -9,7 +9,7 @@ use crate::diagnostic::Failure;
 use crate::manifest::{Files, Kind};
 use crate::project::config::FILE_NAME;
 use crate::project::{read, recordings};
-use crate::source::{Origin, Source};
+use crate::source::Source;
 
 /// The first server has the folder itself, and each further one a folder inside it.
 pub struct ServerFolders<'r> {
@@ -97,7 +97,7 @@ fn is_a_project_file(source: &std::rc::Rc<Source>) -> bool {
         return false;
     }
 
-    matches!(&source.origin, Origin::File(file) if NAMES.iter().any(|name| file.ends_with(name)))
+    source.file().is_some_and(|file| NAMES.iter().any(|name| file.ends_with(name)))
         || Kind::of_words(&source.text).is_some()
         || root.and_then(Kind::of_found).is_some()
         || Kind::of_part(&source.text, root).is_some()

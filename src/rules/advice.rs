@@ -10,6 +10,7 @@ use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mapping, Path};
 use crate::resolve::Resolution;
+use crate::resolve::link::{Defect, Link};
 use crate::suggest::{self, Proposal, Proposals};
 
 /// What to write, in words and as edits.
@@ -125,10 +126,22 @@ pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String 
         .unwrap_or_default();
     let paths: Vec<_> = links.leaders().iter().filter_map(|link| link.path(Field::Url)).collect();
     if paths.is_empty() {
-        return "; they have no usable link either, so make the server give each a `url`"
-            .to_owned();
+        let first = Resolution::of_first(1, mapping, resolved.payloads).citations.pop();
+        let advice = first
+            .and_then(|first| incomplete_link(first.item))
+            .unwrap_or("make the server give each item a `url`".to_owned());
+        return format!("; there is no usable link there either: {advice}");
     }
     format!("; `url` finds no link there either, and could be {}", quote_all(paths, "or"))
+}
+
+/// The help for an item whose link is under another name, and is not a whole address.
+pub fn incomplete_link(item: Node) -> Option<String> {
+    item.members().take(suggest::LOOKED_AT).find_map(|(key, member)| {
+  let path = JsonPath::to_member(key).filter(suggest::names::names_a_page)?;
+  let Link::Dead(defect @ (Defect::Relative | Defect::NoScheme)) = Link::judge(member.as_str()?) else { return None };
+  Some(format!("{} looks like the link, but it {}; make the server return the whole address there, and map {}", quote(key), defect.problem(), entry(Key::URL, &path)))
+ })
 }
 
 /// What is still wrong once the server sends `data` as it should, to end a help with.

@@ -27,6 +27,7 @@ pub use expectation::{Expectation, Expected};
 pub use package::server::{UNREACHABLE_SERVER, server_address};
 pub use package::usage::PLUGIN_NOT_USED;
 pub use resolved::ResolvedReply;
+pub use response::call::UNEXPECTED_RESULT;
 pub use role::Role;
 pub use rule::{Found, Rule};
 pub use source_evidence::{NoSource, SourceEvidence};
@@ -94,7 +95,7 @@ pub static ALL: &[&Rule] = &[
     &response::guess::FUNCTION_GUESSED,
     &NOTHING_TO_CITE,
     &UNPROVED,
-    &response::call::UNEXPECTED_RESULT,
+    &UNEXPECTED_RESULT,
     &response::call::STALE_RECORDING,
     &schema::url::NULLABLE_URL,
     &schema::paths::PATH_NOT_IN_SCHEMA,

@@ -56,6 +56,9 @@ pub enum Outcome<'a> {
         span: &'a Span,
         verdict: &'static str,
         reason: &'a str,
+        is_faulty: bool,
+        /// It has a fault and a clickable citation, so `ignore` can let it pass.
+        can_be_accepted: bool,
         /// It is a source only because the config's `uncited` does not list it.
         seems_uncited: bool,
         has_an_unreachable_server: bool,

@@ -35,7 +35,7 @@ impl<'a> ApiAddress<'a> {
             schemes.clone().find(|it| *it == "https").or(schemes.next()).unwrap_or("https");
         let origin = root.text_of("host").map(|host| format!("{scheme}://{host}"));
         let url = origin.unwrap_or_default() + root.text_of("basePath").unwrap_or_default();
-        Some(Self { url, node: root.filled(&["host", "basePath"])? })
+        Some(Self { url, node: root.non_null_member(&["host", "basePath"])? })
     }
 
     /// The origin and the path. Either may be empty.

@@ -57,12 +57,12 @@ impl<'a> Entry<'a> {
     }
 
     fn hint(&self, spellings: [&str; 2]) -> Option<bool> {
-        self.node().get("annotations")?.filled(&spellings)?.value.as_bool()
+        self.node().get("annotations")?.non_null_member(&spellings)?.value.as_bool()
     }
 
     /// Whether only a widget may call it, and the model does not see it.
     pub fn is_hidden_from_the_model(&self) -> bool {
-        self.node().filled(&["_meta", "meta"]).is_some_and(|meta| {
+        self.node().non_null_member(&["_meta", "meta"]).is_some_and(|meta| {
             let audience = meta.value["ui"]["visibility"].as_array();
             audience.is_some_and(|audience| !audience.contains(&"model".into()))
                 || meta.text_of("openai/visibility") == Some("private")
@@ -71,9 +71,9 @@ impl<'a> Entry<'a> {
 
     /// Whether it is a tool that brings a user interface of its own.
     pub fn is_a_widget(&self) -> bool {
-        self.node().filled(&["_meta", "meta"]).is_some_and(|meta| {
+        self.node().non_null_member(&["_meta", "meta"]).is_some_and(|meta| {
             meta.get("ui").is_some_and(|interface| interface.has("resourceUri"))
-                || meta.filled(&["ui/resourceUri", "openai/outputTemplate"]).is_some()
+                || meta.non_null_member(&["ui/resourceUri", "openai/outputTemplate"]).is_some()
         })
     }
 

@@ -53,7 +53,7 @@ impl<'a> Entry<'a> {
         let memo = Rc::default();
         let shape = |schema| Shape::any_of(vec![schema], &memo);
         let Some(route) = self.route else {
-            let schema = self.node().filled(&["inputSchema", "input_schema"]);
+            let schema = self.node().non_null_member(&["inputSchema", "input_schema"]);
             return members(
                 &shape(schema.map(|node| Schema { node, root: node, ..self.schema })),
                 true,
@@ -126,11 +126,11 @@ impl<'a> Entry<'a> {
 fn example_of(holder: Schema<'_>) -> Option<&Value> {
     let named = || {
         let examples = holder.node.get("examples")?.members();
-        examples
-            .into_iter()
-            .find_map(|(_, it)| holder.at(it).dereferenced()?.node.filled(&["value", "dataValue"]))
+        examples.into_iter().find_map(|(_, it)| {
+            holder.at(it).dereferenced()?.node.non_null_member(&["value", "dataValue"])
+        })
     };
-    Some(holder.node.filled(&["example", "x-example"]).or_else(named)?.value)
+    Some(holder.node.non_null_member(&["example", "x-example"]).or_else(named)?.value)
 }
 
 fn body<'a>(name: &'a str, shape: Shape<'a>, is_required: bool) -> Vec<Input<'a>> {

@@ -64,7 +64,7 @@ pub(super) fn example(operation: Schema<'_>) -> Option<Node<'_>> {
             if name.contains('/') {
                 return is_json(name).then_some(example);
             }
-            body.at(example).dereferenced()?.node.filled(&["value", "dataValue"])
+            body.at(example).dereferenced()?.node.non_null_member(&["value", "dataValue"])
         });
         let of_schema = || body.get("schema")?.dereferenced()?.node.get("example");
         body.node.get("example").or_else(|| named.next()).or_else(of_schema)

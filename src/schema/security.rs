@@ -34,7 +34,7 @@ pub struct OAuthScheme {
 impl Security {
     pub fn of(runtime: Node, description: Option<Node>) -> Self {
         let vault = runtime
-            .filled(&["auth", "authorization"])
+            .non_null_member(&["auth", "authorization"])
             .and_then(|auth| auth.text_of("type"))
             .filter(|kind| *kind != "None");
         let mut security = Self {
@@ -92,7 +92,7 @@ impl OAuthScheme {
         // Swagger 2.0 has its one flow in the scheme itself.
         let flow = scheme
             .get("flows")
-            .and_then(|flows| flows.filled(&["authorizationCode", "clientCredentials"]))
+            .and_then(|flows| flows.non_null_member(&["authorizationCode", "clientCredentials"]))
             .unwrap_or(scheme);
         if scopes.is_empty() {
             scopes.extend(flow.get("scopes").into_iter().flat_map(Node::keys));

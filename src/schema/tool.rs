@@ -7,7 +7,7 @@ use super::{Schema, Shape};
 
 /// The schemas of which a text block fits one; none where that is unknown.
 pub(super) fn responses<'a>(tool: Schema<'a>, memo: &Rc<Memo<'a>>) -> Vec<Option<Schema<'a>>> {
-    let Some(output) = tool.node.filled(&["outputSchema", "output_schema"]) else {
+    let Some(output) = tool.node.non_null_member(&["outputSchema", "output_schema"]) else {
         return Vec::new();
     };
     let output = Schema { node: output, root: output, ..tool };

@@ -11,6 +11,8 @@ pub enum Credential {
     None,
     /// It holds the names of the user's headers that may be credentials.
     Headers(Vec<String>),
+    /// It holds the name of the parameter of the server's address that has the API key.
+    Parameter(String),
     TokenCommand,
     OfTheClient,
     OfAPerson,
@@ -57,6 +59,10 @@ pub fn of(challenge: &Challenge, sent: &Credential, security: &Security) -> Opti
         _ if challenge.status == 403 => return None,
         Credential::Headers(names) => (
             format!("the credential in the header {}", quote(names.join("`, `"))),
+            "check that it has not expired, and that it is for this server",
+        ),
+        Credential::Parameter(name) => (
+            format!("the API key in the parameter {}", quote(name)),
             "check that it has not expired, and that it is for this server",
         ),
         Credential::TokenCommand => (

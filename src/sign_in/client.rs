@@ -186,13 +186,25 @@ impl OAuthClient {
         {
             secret::note_header("authorization", credentials);
         }
-        web.send(&HttpRequest {
+        let request = HttpRequest {
             method: head.method,
             url: self.token_url.clone(),
             headers: head.headers,
             body: Some(body),
-        })
+        };
+        Ok(web.send(&request)?.map(with_a_numeric_lifetime))
     }
+}
+
+/// Some servers send `expires_in` as a string, which the OAuth library would refuse.
+fn with_a_numeric_lifetime(body: Vec<u8>) -> Vec<u8> {
+    let mut reply: serde_json::Value = serde_json::from_slice(&body).unwrap_or_default();
+    let Some(seconds) = reply["expires_in"].as_str().and_then(|text| text.parse::<u64>().ok())
+    else {
+        return body;
+    };
+    reply["expires_in"] = seconds.into();
+    reply.to_string().into_bytes()
 }
 
 impl Tokens {
@@ -232,5 +244,18 @@ impl Tokens {
 
     pub fn have_expired(&self) -> bool {
         self.expires_at.is_some_and(|end| Utc::now().timestamp() >= end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_lifetime_in_quotes_is_rewritten() {
+        let rewritten =
+            |body: &str| String::from_utf8(super::with_a_numeric_lifetime(body.into())).unwrap();
+        assert_eq!(rewritten(r#"{"expires_in": "3599"}"#), r#"{"expires_in":3599}"#);
+        for body in [r#"{"expires_in": 3599}"#, r#"{"expires_in": "soon"}"#, "[1]", "<html>"] {
+            assert_eq!(rewritten(body), body);
+        }
     }
 }

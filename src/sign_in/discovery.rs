@@ -76,7 +76,7 @@ impl Authority {
         web: Web,
     ) -> Result<Self, Failure> {
         let Some(protected) = resource_metadata(server, challenge, web)? else {
-            return Self::of_2025_03_26(server, web);
+            return Self::without_resource_metadata(server, web);
         };
         let issuer = protected
             .authorization_servers
@@ -110,7 +110,7 @@ impl Authority {
     }
 
     /// In that revision, the server's own origin is the authorization server, and may have no metadata.
-    fn of_2025_03_26(server: &Url, web: Web) -> Result<Self, Failure> {
+    fn without_resource_metadata(server: &Url, web: Web) -> Result<Self, Failure> {
         let origin = endpoint("/", server)?;
         let authority = match server_metadata(&origin, web)? {
             Some(metadata) => {

@@ -29,6 +29,23 @@ pub fn qualified(scope: &str, resource: Option<&str>) -> String {
 
 /// Client credentials take one scope, which stands for all that the application was granted.
 pub fn default_scope(scopes: &[String], resource: Option<&str>) -> Option<String> {
-    let of_a_scope = scopes.iter().find_map(|scope| Some(scope.rsplit_once('/')?.0));
+    let of_a_scope = scopes.iter().find_map(|scope| {
+        let (application, _) = scope.rsplit_once('/')?;
+        // `api://1234` is the application itself, without the name of a scope.
+        Some(if application.ends_with(":/") { scope.as_str() } else { application })
+    });
     Some(format!("{}/.default", of_a_scope.or(resource)?.trim_end_matches('/')))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_default_scope_is_that_of_the_application() {
+        for scope in ["api://1234", "api://1234/", "api://1234/Notes.Read", "api://1234/.default"] {
+            assert_eq!(
+                super::default_scope(&[scope.to_owned()], None).unwrap(),
+                "api://1234/.default"
+            );
+        }
+    }
 }

@@ -79,7 +79,11 @@ impl SignIn {
             .map(str::to_owned)
             .collect();
         let has_its_own_token = names.iter().any(|name| name == "authorization");
-        let own = if names.is_empty() { Credential::None } else { Credential::Headers(names) };
+        let own = match server.url.query_pairs().find(|(name, _)| is_the_key(name)) {
+            _ if !names.is_empty() => Credential::Headers(names),
+            Some((name, _)) => Credential::Parameter(name.into_owned()),
+            None => Credential::None,
+        };
 
         let may_ask_a_person =
             settings.may_ask_a_person && !has_its_own_token && settings.token_command.is_none();

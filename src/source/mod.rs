@@ -10,7 +10,7 @@ pub mod secret;
 use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub use host::Locality;
@@ -70,9 +70,17 @@ impl Source {
         Self::new(name.to_owned(), Origin::File(name.into()), text.to_owned())
     }
 
+    /// The file on disk that it was read from.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
     /// Whether it is the output of TypeSpec's compiler.
     pub fn is_generated(&self) -> bool {
-        matches!(&self.origin, Origin::File(file) if file.ancestors().any(path::is_generated))
+        self.file().is_some_and(|file| file.ancestors().any(path::is_generated))
     }
 
     pub fn span(self: &Rc<Self>, range: Range<usize>) -> Span {

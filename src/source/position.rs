@@ -44,6 +44,17 @@ fn advance(mut position: Position, text: &str, mut start: usize, end: usize) -> 
     position
 }
 
+/// The nearest offset at or before `offset` that does not split a character.
+pub fn character_start(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&start| text.is_char_boundary(start)).unwrap_or(0)
+}
+
+/// The bytes of the character at `offset`; none at the end of the text.
+pub fn character_at(text: &str, offset: usize) -> Range<usize> {
+    let start = character_start(text, offset);
+    start..start + text[start..].chars().next().map_or(0, char::len_utf8)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -56,15 +67,4 @@ mod tests {
             assert_eq!(position, Position { line: 3, column: 901 });
         }
     }
-}
-
-/// The nearest offset at or before `offset` that does not split a character.
-pub fn character_start(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&start| text.is_char_boundary(start)).unwrap_or(0)
-}
-
-/// The bytes of the character at `offset`; none at the end of the text.
-pub fn character_at(text: &str, offset: usize) -> Range<usize> {
-    let start = character_start(text, offset);
-    start..start + text[start..].chars().next().map_or(0, char::len_utf8)
 }

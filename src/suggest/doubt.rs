@@ -61,7 +61,7 @@ impl fmt::Display for Doubt {
                 &format!("{} is a date, an ID or a number, which changes with the call", quote(key))
             }
             Self::PicksOneElement => "it picks one element of a list by its position",
-            Self::NotAllClickable => "not all of its records become clickable",
+            Self::NotAllClickable => "some or all of its records still have no clickable link",
             Self::UnknownName(name) => {
                 &format!("{} is not known to mean the item's own page", quote(name))
             }

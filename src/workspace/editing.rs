@@ -18,7 +18,7 @@ impl Workspace {
 
     /// Adds a recorded response, in the place of an earlier text of its file.
     pub fn set_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
-        if matches!(&source.origin, Origin::File(file) if recording::is_the_tool_list(file)) {
+        if source.file().is_some_and(recording::is_the_tool_list) {
             let server = recordings::server(source)?;
             self.inputs.servers.retain(|earlier| earlier.origin != server.origin);
             self.inputs.servers.push(server);

@@ -14,15 +14,15 @@ pub struct Harms(HashMap<FunctionKey, String>);
 
 /// What each reply gave when it was first checked, by its position.
 #[derive(Default)]
-pub struct Baseline(HashMap<(usize, usize), Standing>);
+pub struct Baseline(HashMap<(usize, usize), CitedAndBound>);
 
-struct Standing {
+struct CitedAndBound {
     clickable: usize,
     bound: HashSet<String>,
 }
 
 /// Only a response can show harm, so without one the fixes need not be tried out.
-pub fn is_possible(report: &Report) -> bool {
+pub fn fixes_may_harm(report: &Report) -> bool {
     let at_stake = report.responses().filter(|it| it.clickable() > 0 || !it.bound.is_empty());
     let answered: HashSet<_> = at_stake.filter_map(key_of_preview).collect();
     report.diagnostics.iter().filter_map(key_of_fix).any(|key| answered.contains(&key))
@@ -42,7 +42,7 @@ impl Baseline {
     /// A manifest that does not parse has its first previews in a later round.
     pub fn extend(&mut self, report: &Report) {
         for preview in report.responses() {
-            self.0.entry(preview.position).or_insert_with(|| Standing {
+            self.0.entry(preview.position).or_insert_with(|| CitedAndBound {
                 clickable: preview.clickable(),
                 bound: preview.bound.clone(),
             });
@@ -57,7 +57,7 @@ impl Baseline {
     }
 }
 
-impl Standing {
+impl CitedAndBound {
     fn loss_in(&self, preview: &Preview) -> Option<String> {
         const SETTLED: &str = "after all fixes of the function";
         if preview.clickable() < self.clickable {

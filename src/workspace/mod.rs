@@ -87,7 +87,7 @@ impl Workspace {
     /// Each fix in the report is one that `fix` would make.
     pub fn check(&mut self) -> Result<Report<'_>, Failure> {
         let mut report = check::check(&self.project.files(), &self.inputs)?;
-        if harm::is_possible(&report) {
+        if harm::fixes_may_harm(&report) {
             let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &report };
             let harms = fix_loop.settle(FixMode::Safe, &Harms::default())?.harms;
             harms.put_in_doubt(&mut report);

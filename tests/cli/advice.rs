@@ -14,10 +14,10 @@ fn a_second_cause_is_named_with_the_first() {
     let unlinked = json!({"hits": [{"title": "A"}]});
     Sandbox::pair(&plugin(&semantics()), &unlinked)
         .check()
-        .assert_only("data-path-no-match", "no usable link either");
+        .assert_only("data-path-no-match", "no usable link there either");
     Sandbox::discovered(&unlinked)
         .check()
-        .assert_only("results-not-found", "no usable link either");
+        .assert_only("results-not-found", "no usable link there either");
     let linked = json!({"hits": [{"title": "A", "permalink": PAGE}]});
     Sandbox::discovered(&linked)
         .check()
@@ -116,4 +116,26 @@ fn a_task_counts_once_it_has_ended() {
     Sandbox::discovered(rpc(2, &failed)).check().assert_only("tool-error", "Out of ink");
     let working = task("working", "pollIntervalMs", 1.into());
     Sandbox::discovered(rpc(2, &working)).check().assert_only("not-a-tool-result", "a task");
+}
+
+#[test]
+fn the_help_follows_the_mapping_and_names_a_link_that_is_only_incomplete() {
+    let words = |data_path: &str, response: Value| {
+        let mut mapping = semantics();
+        mapping["data_path"] = data_path.into();
+        Sandbox::pair(&plugin(&mapping), response).check().words()
+    };
+    let markdown = || tool_result("Bees\nand more");
+    assert!(words("$", markdown()).ends_with("with the items at `$`"));
+    assert!(words("$.results", markdown()).contains("JSON.stringify({results})"));
+    for (key, is_named) in [("webUrl", true), ("folder", false), ("avatar_url", false)] {
+        for data_path in ["$.results", "$.hits"] {
+            let help = words(data_path, json!({"results": [{"title": "Bees", key: "/notes/1"}]}));
+            assert_eq!(
+                help.contains("looks like the link, but it is relative"),
+                is_named,
+                "{help}"
+            );
+        }
+    }
 }

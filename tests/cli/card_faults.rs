@@ -337,3 +337,35 @@ fn a_name_with_two_meanings_is_reported_only_where_they_differ() {
         check(&element, "Wasps").assert_clean();
     }
 }
+
+#[test]
+fn a_button_with_a_misspelt_or_failing_link_makes_its_function_suspect() {
+    let with_members = |members| action(with(json!({"type": "Action.OpenUrl"}), members));
+    for (element, verdict) in [
+        (with_members(json!({"title": "Open", "uri": "${url}"})), "suspect"),
+        (button("${toUpper(count)}"), "suspect"),
+        (button("https://example.com/${none}"), "suspect"),
+        (with_members(json!({"titel": "Open", "url": "${url}"})), "proved"),
+        (text("${toUpper(count)}"), "proved"),
+    ] {
+        let report = check(&element);
+        assert_eq!((report.verdicts(), report.rules().len()), (vec![verdict], 1), "{element}");
+    }
+}
+
+#[test]
+fn a_body_may_be_a_binding_and_not_a_jsonpath() {
+    lint(&card(&json!("$.results"))).assert_only("invalid-card", "must be an array");
+    lint(&card(&json!("${elements}"))).assert_clean();
+}
+
+#[test]
+fn advice_puts_a_name_with_other_letters_in_brackets() {
+    let item = with(notes(1)[0].clone(), json!({"título": "Abejas"}));
+    let check = |binding: &str| {
+        Sandbox::pair(&plugin_with_card(&titled(&text(binding))), json!({"results": [item]}))
+            .check()
+    };
+    check("${titulo}").assert_only("card-unbound-field", "`$data['título']`");
+    check("${$data['título']}").assert_clean();
+}

@@ -118,7 +118,7 @@ fn a_suggestion_says_why_it_is_in_doubt() {
     for (response, reason) in [
         (json!({"days": {"2026-12-26": notes(2)}}), "`2026-12-26` is a date"),
         (json!({"related": notes(2)}), "`related` does not look like a list of results"),
-        (json!({"hits": [notes(1)[0], {"title": "B"}]}), "not all of its records"),
+        (json!({"hits": [notes(1)[0], {"title": "B"}]}), "still have no clickable link"),
         (json!({"new": notes(2), "old": notes(2)}), "another path is as good"),
         (
             json!({"results": [{"title": "A", "project": {"web_url": page}}]}),
@@ -271,4 +271,25 @@ fn no_fix_breaks_a_block_that_is_a_list_or_makes_two_keys_of_one_name() {
     let twice = manifest.replace(r#""name_for_human""#, r#""nameForHuman":"A","name_for_humn""#);
     let report = Sandbox::new().with("ai-plugin.json", twice).report("--fix");
     assert_eq!(report.rules(), ["manifest-schema"]);
+}
+
+#[test]
+fn a_text_that_may_not_be_a_path_is_respelt_only_if_the_items_have_it() {
+    let item = json!({"title": "Bees", "url": "https://example.com/1", "links": {"web": "https://example.com/a.png"}, "page name": "Bees"});
+    for (field, written, fixed) in [
+        ("thumbnail_url", "color.png", None),
+        ("thumbnail_url", "www.example.com", None),
+        ("thumbnail_url", "$.url#top", None),
+        ("subtitle", "$.title - Note", None),
+        ("thumbnail_url", "links.web", Some("$.links.web")),
+        ("subtitle", "$.page name", Some("$['page name']")),
+    ] {
+        let mut mapping = semantics();
+        mapping["properties"][field] = written.into();
+        let sandbox = Sandbox::pair(&plugin(&mapping), json!({"results": [item]}));
+        assert_eq!(sandbox.run("ai-plugin.json --fix").status, 1, "{written}");
+        sandbox.run("ai-plugin.json response.json --fix");
+        mapping["properties"][field] = fixed.unwrap_or(written).into();
+        assert_eq!(sandbox.text("ai-plugin.json"), format!("{:#}\n", plugin(&mapping)));
+    }
 }

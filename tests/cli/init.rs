@@ -65,3 +65,13 @@ fn it_adds_the_links_of_a_new_function_and_not_the_changed_links_of_a_known_one(
         "{config}"
     );
 }
+
+#[test]
+fn an_empty_config_gets_the_layout_of_a_new_one() {
+    let (server, new, empty) =
+        (scripted(script()), Sandbox::new(), Sandbox::new().with("citecheck.json", "{}\n"));
+    for sandbox in [&new, &empty] {
+        sandbox.run(&at(&server, "--query bees --init"));
+    }
+    assert_eq!(empty.text("citecheck.json"), new.text("citecheck.json"));
+}

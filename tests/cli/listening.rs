@@ -1,11 +1,10 @@
 //! `--listen`, between a client that writes bytes and servers on 127.0.0.1. Ctrl-C is a signal here.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -19,14 +18,14 @@ use crate::server::{SESSION, answer, mcp, reader};
 
 const TOKEN: &str = "t0ken-of-the-hive";
 
-struct Listener {
+pub struct Listener {
     child: Child,
     errors: BufReader<ChildStderr>,
     address: String,
 }
 
 impl Listener {
-    fn start(sandbox: &Sandbox, server: &str, more: &str) -> Self {
+    pub fn start(sandbox: &Sandbox, server: &str, more: &str) -> Self {
         let mut command = sandbox.command(&format!("--server {server} --listen 0 {more}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
@@ -41,14 +40,14 @@ impl Listener {
         Self { child, errors, address }
     }
 
-    fn open(&self, request: &str) -> TcpStream {
+    pub fn open(&self, request: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
         stream
     }
 
-    fn send(&self, request: &str) -> String {
+    pub fn send(&self, request: &str) -> String {
         let mut reply = Vec::new();
         self.open(request).read_to_end(&mut reply).ok();
         String::from_utf8_lossy(&reply).into_owned()
@@ -58,11 +57,11 @@ impl Listener {
         self.send(&rpc(method, &parameters))
     }
 
-    fn call(&self, tool: &str, query: &str) -> String {
+    pub fn call(&self, tool: &str, query: &str) -> String {
         self.ask("tools/call", json!({"name": tool, "arguments": {"query": query}}))
     }
 
-    fn stop(mut self) -> Run {
+    pub fn stop(mut self) -> Run {
         Command::new("kill").args(["-INT", &self.child.id().to_string()]).status().unwrap();
         let run = Run::from(self.child.wait_with_output().unwrap());
         let mut stderr = String::new();
@@ -81,7 +80,7 @@ fn rpc(method: &str, parameters: &Value) -> String {
     format!("POST /mcp HTTP/1.1\r\n{headers}\r\n\r\n{body}")
 }
 
-fn read_until(stream: &mut impl Read, ending: &str) -> String {
+pub fn read_until(stream: &mut impl Read, ending: &str) -> String {
     let mut text = Vec::new();
     while !text.ends_with(ending.as_bytes()) {
         let mut byte = [0];
@@ -89,15 +88,6 @@ fn read_until(stream: &mut impl Read, ending: &str) -> String {
         text.extend(byte);
     }
     String::from_utf8(text).unwrap()
-}
-
-/// A server with one connection, which `serve` gets.
-fn bare_server<T: Send + 'static>(
-    serve: impl FnOnce(TcpStream) -> T + Send + 'static,
-) -> (String, thread::JoinHandle<T>) {
-    let socket = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}/mcp", socket.local_addr().unwrap());
-    (address, thread::spawn(move || serve(socket.accept().unwrap().0)))
 }
 
 #[test]
@@ -284,96 +274,6 @@ fn a_list_counts_after_its_last_page_and_a_task_when_it_has_ended() {
 }
 
 #[test]
-fn bytes_pass_unchanged_over_one_connection_and_only_to_the_server() {
-    const REPLY: &str = "HTTP/1.1 299 Odd\r\nx-CASE: a\r\nTransfer-Encoding: chunked\r\n\r\n2;note\r\n{,\r\n0\r\nTrailer: b\r\n\r\n";
-    let other = Mock::start(|_| Response::new(200, ""));
-    let (server, served) = bare_server(|mut stream| {
-        ["\r\n0\r\n\r\n", "\r\n\r\n"].map(|ending| {
-            let request = read_until(&mut stream, ending);
-            stream.write_all(REPLY.as_bytes()).unwrap();
-            request
-        })
-    });
-    let sandbox = Sandbox::new();
-    let listener = Listener::start(&sandbox, &server, "");
-    let rest = "Origin: https://other.example.com\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n";
-    let mut client = listener
-        .open(&format!("POST {} HTTP/1.1\r\nHost: localhost:1\r\n{rest}", other.url("/a?b")));
-    assert_eq!(read_until(&mut client, "b\r\n\r\n"), REPLY);
-    client
-        .write_all(b"GET //other.example.com/ HTTP/1.1\r\nHost: other.example.com\r\n\r\n")
-        .unwrap();
-    assert_eq!(read_until(&mut client, "b\r\n\r\n"), REPLY);
-    assert!(
-        listener
-            .send(&format!("CONNECT {} HTTP/1.1\r\n\r\n", &other.url("")[7..]))
-            .starts_with("HTTP/1.1 400")
-    );
-
-    let [first, second] = served.join().unwrap();
-    assert_eq!(
-        first,
-        format!("POST /a?b HTTP/1.1\r\nHost: {}\r\n{rest}", server.split('/').nth(2).unwrap())
-    );
-    assert!(second.contains("Host: other.example.com") && other.requests().is_empty());
-    listener.stop();
-}
-
-#[test]
-fn a_client_that_leaves_ends_the_servers_stream() {
-    let (server, served) = bare_server(|mut stream| {
-        read_until(&mut stream, "\r\n\r\n");
-        stream
-            .write_all(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n: first\n\n")
-            .unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.read(&mut [0]).unwrap()
-    });
-    let sandbox = Sandbox::new();
-    let listener = Listener::start(&sandbox, &server, "");
-    read_until(&mut listener.open("GET /mcp HTTP/1.1\r\n\r\n"), ": first\n\n");
-    assert_eq!(served.join().unwrap(), 0);
-    assert_eq!(listener.stop().stderr, "no call of a tool or an operation has passed\n");
-}
-
-#[test]
-fn a_server_that_dies_gives_502_and_listening_goes_on() {
-    let (server, served) = bare_server(|mut stream| {
-        read_until(&mut stream, "}}}");
-        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{\"cut").unwrap();
-    });
-    let sandbox = Sandbox::new();
-    let listener = Listener::start(&sandbox, &server, "");
-    assert!(listener.call("search", "bees").ends_with("{\"cut"));
-    served.join().unwrap();
-    assert!((0..2).all(|_| listener.call("search", "bees").starts_with("HTTP/1.1 502")));
-    let run = listener.stop();
-    assert!(
-        run.stderr.contains("broke off") && run.stderr.contains("cannot be reached"),
-        "{run:?}"
-    );
-}
-
-#[test]
-fn a_malformed_request_reaches_no_server_and_an_unreadable_reply_still_passes() {
-    let server = Mock::start(|_| Response::json("not gzip").header("Content-Encoding", "gzip"));
-    let sandbox = Sandbox::new();
-    let listener = Listener::start(&sandbox, &server.url("/mcp"), "");
-    let two_lengths = "POST / HTTP/1.1\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n";
-    for request in [
-        "hello\r\n",
-        "GET / HTTP/1.1\r\nno colon\r\n\r\n",
-        two_lengths,
-        "POST / HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
-    ] {
-        assert!(listener.send(request).starts_with("HTTP/1.1 400"), "{request}");
-    }
-    assert!(server.requests().is_empty());
-    assert!(listener.call("search", "bees").ends_with("not gzip"));
-    assert_eq!(listener.stop().status, 0);
-}
-
-#[test]
 fn ctrl_c_gives_the_report_while_a_stream_is_open() {
     let server = mcp(json!([]), |request, _, _| {
         answer(request, json!([{"title": "Bees"}])).then(Ending::Hang)
@@ -384,33 +284,4 @@ fn ctrl_c_gives_the_report_while_a_stream_is_open() {
     read_until(&mut open, "\n\n");
     let report = listener.stop().report();
     assert_eq!((report.status, report.rules()), (1, vec!["missing-url"]));
-}
-
-#[test]
-fn a_terminal_that_is_not_read_holds_up_no_call() {
-    let server = mcp(json!([]), |request, _, _| {
-        answer(request, json!({"results": crate::samples::notes(25)}))
-    });
-    let sandbox = Sandbox::new();
-    let listener = Listener::start(&sandbox, &server.url("/mcp"), "");
-    thread::scope(|scope| {
-        for _ in 0..4 {
-            scope.spawn(|| {
-                (0..25).for_each(|_| assert!(listener.call("search", "bees").contains("Note 25")))
-            });
-        }
-    });
-    assert_eq!(listener.stop().stdout.matches("verdict: proved").count(), 101);
-}
-
-#[test]
-fn a_port_in_use_is_refused() {
-    let (server, other) =
-        (Mock::start(|_| Response::new(200, "")), Mock::start(|_| Response::new(200, "")));
-    for taken in [&server, &other] {
-        let port = taken.url("").rsplit(':').next().unwrap().to_owned();
-        Sandbox::new()
-            .run(&format!("--server {} --listen {port}", server.url("")))
-            .assert_refused("in use");
-    }
 }

@@ -232,6 +232,11 @@ fn expectations_hold_for_the_server_and_for_its_recordings() {
     for arguments in [at(&server, ""), "--responses saved".to_owned()] {
         sandbox.report(&arguments).assert_only("unexpected-result", "at least 2 clickable");
     }
+    let without_links = searching(json!({"results": [{"title": "Bees"}]}));
+    assert_eq!(
+        sandbox.report(&at(&without_links, "")).json["functions"][0]["cause"],
+        "missing-url"
+    );
 }
 
 #[test]

@@ -104,6 +104,22 @@ fn a_hover_shows_what_a_path_selects_and_how_a_function_fares() {
 }
 
 #[test]
+fn a_hover_in_a_card_finds_names_as_the_engine_does() {
+    let mut editor =
+        Editor::start(recorded(&plugin_with_card(&json!({"file": "card.json"})), &rich()));
+    for (binding, words) in [
+        ("${Tit‸le}", "on 1 of 1"),
+        ("${$root.ID‸}", "on 1 of 1"),
+        ("${noth‸ing}", "on 0 of 1"),
+        ("${exi‸sts(id)}", "null"),
+        ("${select(tags, t, t.la‸bel)}", "null"),
+    ] {
+        let shown = hover(&mut editor, "card.json", card(&json!([{"text": binding}])));
+        assert!(shown.contains(words), "{binding}: {shown}");
+    }
+}
+
+#[test]
 fn values_stay_text_and_secrets_stay_hidden() {
     let mut editor = Editor::start(recorded(&plugin(&semantics()), &rich()));
     let title = hover(&mut editor, MANIFEST, edited("$.title", "$.ti‸tle"));

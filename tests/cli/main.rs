@@ -33,6 +33,8 @@ mod package;
 mod planner;
 mod projects;
 mod recording;
+#[cfg(unix)]
+mod relaying;
 mod report;
 mod resolution;
 mod rules;

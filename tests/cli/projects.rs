@@ -68,8 +68,13 @@ fn an_app_manifest_takes_a_response() {
 #[test]
 fn no_reference_leaves_the_package() {
     let secret = card(&json!([{"type": "Secret"}]));
-    for reference in ["../../secret.json", "..\\..\\secret.json", "/secret.json", "C:\\secret.json"]
-    {
+    for reference in [
+        "../../secret.json",
+        "..\\..\\secret.json",
+        "/secret.json",
+        "C:\\secret.json",
+        "https://example.com/secret.json",
+    ] {
         let report = on_disk(reference).with_json("secret.json", &secret).report("app");
         report.assert_only("missing-file", "outside the app package");
     }
@@ -165,4 +170,42 @@ fn a_manifest_is_held_against_the_tables_of_its_version() {
     check("v2.9", "/novelty", json!(1)).assert_clean();
     check("v2.4", "/functions/0/x-note", json!(1)).assert_clean();
     check("v2.4", "/functions/0/name", json!("my-search")).assert_clean();
+}
+
+#[test]
+fn a_tools_file_must_hold_a_list_of_tools() {
+    let mut manifest = plugin(&semantics());
+    manifest["runtimes"][0]["type"] = "RemoteMCPServer".into();
+    manifest["runtimes"][0]["spec"]["mcp_tool_description"] = json!({"file": "tools.json"});
+    let tools = json!([{"name": "search", "inputSchema": {}}]);
+    let check = |content: Value| {
+        Sandbox::pair(&manifest, results()).with_json("tools.json", &content).check()
+    };
+    for content in
+        [json!({"jsonrpc": "2.0", "id": 1, "error": {"code": 1}}), json!({"Tools": tools})]
+    {
+        check(content).assert_only("missing-file", "has no list of `tools`");
+    }
+    for content in [tools.clone(), json!({"tools": tools}), json!({"result": {"tools": tools}})] {
+        check(content).assert_clean();
+    }
+}
+
+#[test]
+fn a_config_in_a_subfolder_is_named_when_it_is_not_used() {
+    let sandbox = Sandbox::new()
+        .with_json("a/plugin.json", &plugin(&semantics()))
+        .with("a/citecheck.json", "{}");
+    for (arguments, is_named) in [
+        (".", true),
+        ("a", false),
+        ("a/plugin.json", false),
+        (". --config a/citecheck.json", false),
+    ] {
+        assert_eq!(
+            sandbox.run(arguments).stderr.contains("in a subfolder"),
+            is_named,
+            "{arguments}"
+        );
+    }
 }

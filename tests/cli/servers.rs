@@ -62,6 +62,10 @@ fn a_wrong_entry_is_refused_with_its_cause() {
         (json!([{"stdio": "a", "start": "b"}]), "only for a server with a `url`"),
         (json!([{"url": "localhost:1/key"}]), "`url` takes an address"),
         (json!([{"plugin": "c.json", "stdio": "a"}]), "not a plugin manifest"),
+        (
+            json!([{"plugin": "a/plugin.json", "stdio": "PORT=3000 node server.js"}]),
+            "it cannot set `PORT`",
+        ),
         (json!([{"stdoi": "a"}]), "did you mean `stdio`?"),
     ] {
         project(servers).run("--live").assert_refused(words);

@@ -262,6 +262,12 @@ fn a_refusal_names_the_credential_that_this_server_wants() {
         sandbox.run(&format!("--server {} {more}", server.url("/api"))).stderr
     });
     insta::assert_snapshot!(said.concat());
+    let server = refusing(401);
+    let with_a_key =
+        key("query").run(&format!("--server {}", server.url("/api?X-API-Key=key-0f-the-hive")));
+    with_a_key.assert_refused(
+        "the API key in the parameter `X-API-Key` was sent, and the server refused it",
+    );
 }
 
 #[cfg(unix)]

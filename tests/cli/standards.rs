@@ -167,7 +167,7 @@ fn an_empty_cursor_ends_a_tool_list_only_before_the_stateless_revision() {
         assert_eq!(report.rules() == ["unknown-function"], is_complete, "{list}");
         assert_eq!(
             report.json["functions"][0]["reason"]
-                == "tools.json has no such tool [unknown-function]",
+                == "there is no such tool in tools.json [unknown-function]",
             is_complete
         );
     }

@@ -176,8 +176,9 @@ impl Rewriter<'_> {
             let is_known = ["@odata.", "@microsoft.", "@search."]
                 .iter()
                 .any(|prefix| name.starts_with(prefix));
-            self.is_certain &=
-                (is_known || !name.contains('.')) && name.trim() == name && !name.contains('*');
+            // With other signs, as in `$.url#top`, the author may have meant to add text to the value.
+            let is_a_name = name.chars().all(|it| is_name_character(it) || "-@:$.".contains(it));
+            self.is_certain &= is_a_name && (is_known || !name.contains('.'));
             member(name)
         };
         if dots == 2 {
@@ -269,6 +270,9 @@ mod tests {
             ("$.a[?@.b='x=y']", "=", "$.a[?@.b=='x=y']"),
             ("$.results[", "[", "likely $.results"),
             ("$.@meta.title", "@", "likely $['@meta.title']"),
+            ("$.url#top", "#", "likely $['url#top']"),
+            ("$.name - Ticket", " ", "likely $['name - Ticket']"),
+            ("$.dc:title", ":", "$['dc:title']"),
             ("Our handbook", "O", "likely $['Our handbook']"),
             ("https://example.com/{id}", "https://example.com/{id}", "template"),
             ("$.first + $.last", "$.first + $.last", "template"),

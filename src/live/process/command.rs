@@ -14,6 +14,20 @@ pub struct ServerCommand {
 }
 
 impl ServerCommand {
+    /// The program and its arguments. There are none if a quote is not closed.
+    pub fn words(&self) -> Vec<String> {
+        split(&self.line).unwrap_or_default()
+    }
+
+    /// A word as a command line must spell it. Double quotes are read alike on every system.
+    pub fn quoted(word: &str) -> String {
+        if split(word).is_some_and(|words| words == [word]) {
+            return word.to_owned();
+        }
+        let word = if cfg!(unix) { word.replace('\\', r"\\") } else { word.to_owned() };
+        format!("\"{}\"", word.replace('"', "\\\""))
+    }
+
     /// Starts it with one more argument, and does not wait for it or end it.
     pub fn launch_with(&self, argument: &str) -> Result<(), CallError> {
         let mut command = parse(self)?;
@@ -39,6 +53,13 @@ pub fn parse(ServerCommand { line, folder }: &ServerCommand) -> Result<Command, 
         secret::note_variable(&name.to_string_lossy(), &value.to_string_lossy());
     }
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("the command is empty"))?;
+    if let Some((name, _)) = program.split_once('=').filter(|(name, _)| !name.contains(['/', '\\']))
+    {
+        let cause = format!(
+            "no shell runs the command, so it cannot set `{name}`; set that variable before you run citecheck"
+        );
+        return Err(CallError::CannotStart { program: format!("{name}=…"), cause });
+    }
     // Systems differ in which folder a relative program is looked for from.
     let has_a_folder = Path::new(program).components().count() > 1;
     let program = folder

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::json::path::JsonPath;
+use crate::card;
+use crate::json::path::{JsonPath, Segment};
 use crate::json::{DraftStep, Node};
+use crate::source::Span;
 use crate::suggest::LOOKED_AT;
 
 const ROOT: &str = "$root";
@@ -70,11 +72,16 @@ pub fn query(path: &str) -> Option<JsonPath> {
     }
 }
 
-/// Continues a path with segments of a JSONPath. A name in brackets needs something before it.
-pub fn join(parent: &str, segments: &str) -> String {
-    match (parent, segments.strip_prefix('.')) {
-        ("", Some(from_a_name)) => from_a_name.to_owned(),
-        ("", None) => format!("{DATA}{segments}"),
-        _ => format!("{parent}{segments}"),
-    }
+/// A card finds a name in any letter case.
+pub fn select<'a>(path: &JsonPath, base: Node<'a>) -> Option<Node<'a>> {
+    let by_name = |value, segment: &Segment| card::member(value, segment.name()?);
+    let named = path.segments().iter().try_fold(base.value, by_name);
+    named.map(|value| base.at(value)).or_else(|| path.select(base).next())
+}
+
+/// Whether a path is followed by `(`, or has one before it in its expression.
+pub fn is_in_a_call(path: &Span) -> bool {
+    let text = &path.source.text;
+    let before = text[..path.range.start].rsplit("${").next().unwrap_or_default();
+    before.contains('(') || text[path.range.end..].starts_with('(')
 }

@@ -1,9 +1,10 @@
 //! The paths that could stand at the cursor, the likeliest first.
 
 use super::binding;
-use super::paths::{ElementStep, Way, ways_from};
+use super::paths::{ElementStep, PathCandidate, candidates_from};
 use super::site::{CursorTarget, Site};
 use super::values::Values;
+use crate::card;
 use crate::check::FunctionData;
 use crate::json::Node;
 use crate::json::path::JsonPath;
@@ -29,28 +30,25 @@ pub fn offers(site: &Site, data: &FunctionData) -> Option<Vec<Offer>> {
     } else {
         ElementStep::First
     };
-    let mut ways = ways_from(starts, element);
+    let mut candidates = candidates_from(starts, element);
     if let (CursorTarget::DataPath, "$", "", Some(&value)) =
         (&site.subject, parent, separator, bases.first())
     {
-        ways.insert(0, Way { segments: String::new(), value });
+        candidates.insert(0, PathCandidate { segments: String::new(), value });
     }
     let proposed = proposed(&site.subject, data);
-    ways.sort_by_cached_key(|way| {
-        let path = format!("{parent}{}", way.segments);
+    candidates.sort_by_cached_key(|candidate| {
+        let path = format!("{parent}{}", candidate.segments);
         let rank = proposed.iter().position(|proposal| *proposal == path);
-        (rank.unwrap_or(proposed.len()), !is_of_the_right_kind(&site.subject, way.value))
+        (rank.unwrap_or(proposed.len()), !is_of_the_right_kind(&site.subject, candidate.value))
     });
 
     let values = Values::of(data);
     let mut offers = Vec::new();
-    for Way { segments, value } in ways {
-        let text = if is_binding {
-            binding::join(parent, &segments)
-        } else {
-            format!("{parent}{segments}")
-        };
-        let as_typed = if segments.starts_with(separator) {
+    for PathCandidate { segments, value } in candidates {
+        let path = format!("{parent}{segments}");
+        let text = if is_binding { card::as_binding(&path) } else { path };
+        let as_typed = if text.starts_with(&format!("{parent}{separator}")) {
             text.clone()
         } else {
             format!("{parent}{separator}{}", segments.trim_start_matches(['.', '[']))

@@ -20,8 +20,11 @@ pub fn of_path(site: &Site, data: &FunctionData) -> Option<String> {
     let (summary, selected) = match site.subject {
         CursorTarget::DataPath => items(data)?,
         CursorTarget::Binding(_) if written.is_empty() => return None,
-        CursorTarget::Binding(_) => fields(&binding_path(site, data)?, &site.bases(data))?,
-        _ => fields(&JsonPath::new(&written)?, &site.bases(data))?,
+        CursorTarget::Binding(_) => binding_fields(site, data)?,
+        _ => {
+            let path = JsonPath::new(&written)?;
+            fields(|base| path.select(base).next(), &site.bases(data))?
+        }
     };
     let origin = if data.is_sample {
         " in a sample made from the schema".to_owned()
@@ -43,13 +46,15 @@ fn is_from_one_file(data: &FunctionData) -> bool {
     names.next().is_some_and(|first| names.all(|name| name == first))
 }
 
-/// A name that no item has may be that of a mapped field.
-fn binding_path(site: &Site, data: &FunctionData) -> Option<JsonPath> {
-    let written = site.written();
-    let is_own = site.bases(data).iter().any(|base| base.has(&written));
-    let field = Field::ALL.into_iter().find(|field| field.key() == written && !is_own);
+/// A name that no item has may be that of a mapped field. In a call it may also be a function or its variable.
+fn binding_fields<'a>(site: &Site, data: &FunctionData<'a>) -> Option<(String, Vec<Node<'a>>)> {
+    let (path, bases) = (binding::query(&site.written())?, site.bases(data));
+    let name = path.last_name().filter(|_| path.segments().len() == 1).unwrap_or_default();
+    let field = Field::ALL.into_iter().find(|field| field.key().eq_ignore_ascii_case(name));
     let mapped = field.and_then(|field| data.mapping.fields[field].valid());
-    mapped.cloned().or_else(|| binding::query(&written))
+    let select = |base| binding::select(&path, base).or_else(|| mapped?.select(base).next());
+    fields(select, &bases)
+        .filter(|(_, found)| !found.is_empty() || !binding::is_in_a_call(&site.span))
 }
 
 fn items<'a>(data: &FunctionData<'a>) -> Option<(String, Vec<Node<'a>>)> {
@@ -60,11 +65,14 @@ fn items<'a>(data: &FunctionData<'a>) -> Option<(String, Vec<Node<'a>>)> {
     Some((format!("selects {}", count(selection.items().count(), "item")), first))
 }
 
-fn fields<'a>(path: &JsonPath, bases: &[Node<'a>]) -> Option<(String, Vec<Node<'a>>)> {
+fn fields<'a>(
+    select: impl Fn(Node<'a>) -> Option<Node<'a>>,
+    bases: &[Node<'a>],
+) -> Option<(String, Vec<Node<'a>>)> {
     if bases.is_empty() {
         return None;
     }
-    let mut found: Vec<_> = bases.iter().filter_map(|base| path.select(*base).next()).collect();
+    let mut found: Vec<_> = bases.iter().copied().filter_map(select).collect();
     let filled = found.iter().filter(|node| !node.value.is_null()).count();
     found.truncate(MOST_SHOWN);
     Some((format!("has a value on {filled} of {}", count(bases.len(), "item")), found))

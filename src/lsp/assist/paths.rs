@@ -9,7 +9,7 @@ const MOST_PATHS: usize = 500;
 /// The elements of a list need not all have the same members.
 const ELEMENTS_LOOKED_AT: usize = 10;
 
-pub struct Way<'a> {
+pub struct PathCandidate<'a> {
     /// Such as `.links.web`.
     pub segments: String,
     /// The first value there that is not null, if there is one.
@@ -17,8 +17,8 @@ pub struct Way<'a> {
 }
 
 /// Every path from `starts`, the shortest first.
-pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: ElementStep) -> Vec<Way<'a>> {
-    let mut ways: Vec<Way> = Vec::new();
+pub fn candidates_from<'a>(starts: Vec<Node<'a>>, element: ElementStep) -> Vec<PathCandidate<'a>> {
+    let mut candidates: Vec<PathCandidate> = Vec::new();
     let mut indexes: HashMap<String, usize> = HashMap::new();
     let mut level: Vec<_> = starts.into_iter().map(|node| (String::new(), node)).collect();
     for _ in 0..DEEPEST {
@@ -27,12 +27,14 @@ pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: ElementStep) -> Vec<Way<'a>
             for (segment, value) in steps(parent, element) {
                 let segments = format!("{before}{segment}");
                 match indexes.get(&segments) {
-                    Some(&index) if ways[index].value.value.is_null() => ways[index].value = value,
+                    Some(&index) if candidates[index].value.value.is_null() => {
+                        candidates[index].value = value
+                    }
                     Some(_) => {}
-                    None if ways.len() == MOST_PATHS => return ways,
+                    None if candidates.len() == MOST_PATHS => return candidates,
                     None => {
-                        indexes.insert(segments.clone(), ways.len());
-                        ways.push(Way { segments: segments.clone(), value });
+                        indexes.insert(segments.clone(), candidates.len());
+                        candidates.push(PathCandidate { segments: segments.clone(), value });
                     }
                 }
                 next.push((segments, value));
@@ -40,7 +42,7 @@ pub fn ways_from<'a>(starts: Vec<Node<'a>>, element: ElementStep) -> Vec<Way<'a>
         }
         level = next;
     }
-    ways
+    candidates
 }
 
 /// How a path enters a list.

@@ -171,7 +171,7 @@ fn servers(entries: Vec<ServerEntry>, root: Node) -> Result<Vec<(ServerEntry, Sp
             ));
         }
         if let Some(member) = node
-            .filled(&["start", "headers", "token_command", "client_id", "scope"])
+            .non_null_member(&["start", "headers", "token_command", "client_id", "scope"])
             .filter(|_| entry.url.is_none())
         {
             return Err(Failure::in_source(

@@ -70,9 +70,11 @@ fn fail_on_items(resolved: &ResolvedReply, sink: &mut Sink) {
             _ => continue,
         };
         let (expression, extent) = (quote(group.fault.written()), group.extent(resolved));
-        sink.report(
-            group.finding(format!("{expression} fails {extent}: {cause}"), help.to_owned()),
-        );
+        let opens_nothing =
+            matches!(group.fault.kind, FaultKind::Throws(_)) && group.is_in_a_button_link();
+        let finding =
+            group.finding(format!("{expression} fails {extent}: {cause}"), help.to_owned());
+        sink.report(finding.suspect_if(opens_nothing));
     }
 }
 

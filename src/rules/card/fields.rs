@@ -1,7 +1,7 @@
 //! Bindings that name no field, or two.
 
 use super::group::{FaultGroup, groups};
-use crate::card::{CardFault, FaultKind, Template, guard};
+use crate::card::{CardFault, FaultKind, Template, as_binding, guard};
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::path;
@@ -124,11 +124,11 @@ fn differs(resolved: &ResolvedReply, sink: &mut Sink) {
             quote(&path),
             group.extent(resolved)
         );
-        let spelt = match path.strip_prefix("$.") {
-            // The name of another citation field would have two meanings in its turn.
-            Some(bare) if Field::ALL.iter().all(|field| field.key() != bare) => bare.to_owned(),
-            _ => path.replacen('$', "$root", 1),
-        };
+        // The name of another citation field would have two meanings in its turn.
+        let is_bare = path
+            .strip_prefix("$.")
+            .is_some_and(|name| Field::ALL.iter().all(|field| field.key() != name));
+        let spelt = as_binding(&path.replacen('$', if is_bare { "" } else { "$root" }, 1));
         let help = format!(
             "write {} for the citation's {}, or {} for the item's own",
             quote(spelt),

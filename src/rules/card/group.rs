@@ -48,17 +48,23 @@ pub fn groups<'a>(
     groups
 }
 
+/// A fault in this member of this type of element leaves a button that opens nothing.
+pub fn is_a_button_link(kind: &str, key: &str) -> bool {
+    kind == "Action.OpenUrl" && key == "url"
+}
+
 impl FaultGroup<'_> {
     pub fn is_all(&self, resolved: &ResolvedReply) -> bool {
         self.items == resolved.cards.by_item.len()
     }
 
-    /// Whether the fault is in the `url` of an `Action.OpenUrl`, which then opens nothing.
     pub fn is_in_a_button_link(&self) -> bool {
         let string = self.fault.string;
         string.lineage(string.document.root()).into_iter().nth_back(1).is_some_and(|element| {
-            element.text_of("type") == Some("Action.OpenUrl")
-                && element.get("url").is_some_and(|url| url.identity() == string.identity())
+            let kind = element.text_of("type").unwrap_or_default();
+            element.members().any(|(key, member)| {
+                member.identity() == string.identity() && is_a_button_link(kind, key)
+            })
         })
     }
 

@@ -1,6 +1,7 @@
 //! Elements that lack what they need to show or to act.
 
 use super::element_faults::{self, FaultWording};
+use super::group::is_a_button_link;
 use crate::card::{ElementFault, MemberContent, MemberRole, Purpose};
 
 use crate::diagnostic::wording::quote;
@@ -27,7 +28,7 @@ pub static CARD_INCOMPLETE: Rule = Rule {
 fn incomplete(element_fault: &ElementFault) -> Option<FaultWording> {
     let (message, help) = match element_fault {
         ElementFault::UnknownType(..) | ElementFault::Unsupported(..) => return None,
-        ElementFault::Misspelt { written, meant } => (
+        ElementFault::Misspelt { written, meant, .. } => (
             format!("{} is misspelt, so it is ignored", quote(written)),
             format!("write `{meant}`"),
         ),
@@ -49,9 +50,8 @@ fn incomplete(element_fault: &ElementFault) -> Option<FaultWording> {
     let opens_nothing = match element_fault {
         ElementFault::Absent(role)
         | ElementFault::WrongType(role, _)
-        | ElementFault::DeadAddress(role, ..) => {
-            role.kind.name == "Action.OpenUrl" && role.member.key == "url"
-        }
+        | ElementFault::DeadAddress(role, ..) => is_a_button_link(role.kind.name, role.member.key),
+        ElementFault::Misspelt { kind, meant, .. } => is_a_button_link(kind.name, meant),
         _ => false,
     };
     Some(FaultWording { message, help, opens_nothing })

@@ -1,13 +1,12 @@
 //! Templates that are wrong whatever the data.
 
 use super::element_faults::{self, FaultWording};
-use crate::card::{ElementFault, FaultKind, Slot, Template};
+use crate::card::{ElementFault, FaultKind, Slot, Template, is_filled_in_later};
 use crate::diagnostic::Finding;
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::kind_of;
-use crate::manifest::Domains;
-use crate::manifest::is_card;
+use crate::manifest::{Domains, is_card};
 use crate::rules::{Check, Rule, Sink};
 
 pub static INVALID_CARD: Rule = Rule {
@@ -39,12 +38,16 @@ fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     }
     for key in ["body", "actions"] {
         let Some(list) = card.get(key) else { continue };
-        let may_become_one = list.has("$data") || list.as_str().is_some_and(|it| it.contains('$'));
+        let may_become_one = list.has("$data") || is_filled_in_later(list.value);
         if !list.value.is_array() && !may_become_one {
             sink.report(Finding::new(
                 format!("the card's `{key}` must be an array, and is {}", kind_of(list.value)),
                 list.key_span(),
-                "put `[` and `]` around its elements",
+                if list.value.is_string() {
+                    "write a list of elements, and repeat one with `\"$data\": \"${…}\"`"
+                } else {
+                    "put `[` and `]` around its elements"
+                },
             ));
         }
     }

@@ -12,14 +12,14 @@ pub static NON_PUBLIC_URL: Rule = Rule {
     explanation: "The reader's browser opens the link, not the server. An address from a \
         development setup leads nowhere there, and a secret in a URL is shown to everyone who \
         sees the answer. Build links from the site's public address. \
-        If readers do reach the host, as on an intranet, name it in the config's `links`.",
+        For an intranet that readers reach, or for a test server in CI, name the host in the config's `links`.",
     checks: &[Check::Citations(non_public)],
     impact: Impact::Suspect,
     ..Rule::WARNING
 };
 
 fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
-    const PUBLIC: &str = "make the server build links from the site's public address";
+    const PUBLIC: &str = "make the server build links from the site's public address; for a test server or an intranet, name the host under `links` in citecheck.json";
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
         (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),

@@ -92,6 +92,8 @@ fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
         format!("{item} has a link in {}; ", name(path))
     } else if let Some(path) = suggest::link_in_a_text(first.item) {
         format!("{item} has a link inside the text of {}, and no path can cut it out; ", name(path))
+    } else if let Some(help) = advice::incomplete_link(first.item) {
+        return help;
     } else if let Some(link) = advice::link_that_the_card_builds(resolved.tool) {
         format!("{link}; ")
     } else {

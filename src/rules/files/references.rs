@@ -11,7 +11,7 @@ pub static MISSING_FILE: Rule = Rule {
     explanation: "An agent, plugin, card, OpenAPI or tools file is looked for relative to the file \
         that names it, and only inside the folder of the app manifest. A reference whose letter \
         case differs from the file's works on Windows and fails on Linux, so it is reported on \
-        every system.",
+        every system. A tools file without a list of tools counts as missing.",
     checks: &[Check::Files(check)],
     ..Rule::ERROR
 };
@@ -41,6 +41,11 @@ fn finding(reference: &BrokenReference) -> Finding {
         Breakage::OutsidePackage => (
             "lies outside the app package".to_owned(),
             "move the file into the package, and give its relative path".to_owned(),
+        ),
+        Breakage::NoToolList => (
+            "has no list of `tools`".to_owned(),
+            "save the server's result of `tools/list` in it, which is `{\"tools\": […]}`"
+                .to_owned(),
         ),
         Breakage::Unreadable(cause) => {
             (format!("cannot be read: {cause}"), "make it an ordinary, readable file".to_owned())

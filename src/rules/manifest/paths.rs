@@ -34,7 +34,8 @@ fn invalid(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             sink.report(constant(tool, key, node));
             continue;
         }
-        let Advice { help, fixes } = advice(tool, key, node, reading);
+        let Advice { help, fixes } =
+            advice(tool, key, node, by_evidence(reading, tool, schema, key, node));
         let message = format!("`{key}` is not a valid JSONPath: {problem}");
         sink.report(Finding::new(message, node.span_within(range), help).with_fixes(fixes));
     }
@@ -48,10 +49,37 @@ fn is_a_constant(tool: &Tool, schema: &ToolSchema, key: Key, node: Node) -> bool
         return false;
     }
     let name = text.split('.').next().unwrap_or_default();
+    !JsonPath::to_member(name).is_some_and(|path| is_in_the_items(&path, tool, schema))
+}
+
+fn is_in_the_items(path: &JsonPath, tool: &Tool, schema: &ToolSchema) -> bool {
     let payloads: Vec<_> = tool.evidence.payloads().collect();
     let selection = Selection::new(&tool.mapping.data_path, &payloads, &mut Assumptions::default());
-    !selection.items().any(|(_, item)| item.has(name))
-        && !schema.items(tool.mapping).is_some_and(|item| item.member(name).is_present())
+    selection.items().any(|(_, item)| path.first(item.value).is_some())
+        || schema
+            .items(tool.mapping)
+            .is_some_and(|item| item.walk(path).is_ok_and(|field| field.is_present()))
+}
+
+/// A property that may be a fixed text, such as `color.png`, is certain to be a path only if the items have it.
+fn by_evidence(
+    reading: Reading,
+    tool: &Tool,
+    schema: &ToolSchema,
+    key: Key,
+    node: Node,
+) -> Reading {
+    let text = node.as_str().unwrap_or_default();
+    let may_be_an_address = text.contains('.') && text.starts_with(char::is_alphanumeric);
+    match reading {
+        Reading::Certain(path) | Reading::Likely(path)
+            if key.is_property() && is_in_the_items(&path, tool, schema) =>
+        {
+            Reading::Certain(path)
+        }
+        Reading::Certain(path) if key.is_property() && may_be_an_address => Reading::Likely(path),
+        reading => reading,
+    }
 }
 
 fn constant(tool: &Tool, key: Key, node: Node) -> Finding {

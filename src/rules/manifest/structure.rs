@@ -64,7 +64,7 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
         && let Some(node) = plugin.root.get("schema_version")
         && let Some(text) = node.as_str().filter(|text| !placeholder::is_in(text))
     {
-        let help = hint(text, Version::KNOWN.map(|(_, name)| name));
+        let help = hint(text, Version::NAMES);
         sink.report(Finding::new(
             format!("{} is not a schema version", quote(text)),
             node.span(),

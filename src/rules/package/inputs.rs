@@ -22,7 +22,7 @@ fn mcp_inputs(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     // Copilot knows a pinned tool only from the manifest's copy.
     let entry = schema.pinned.or(schema.entry).filter(|entry| entry.route.is_none());
     let Some(inputs) =
-        entry.and_then(|entry| entry.node().filled(&["inputSchema", "input_schema"]))
+        entry.and_then(|entry| entry.node().non_null_member(&["inputSchema", "input_schema"]))
     else {
         return;
     };

@@ -31,7 +31,11 @@ fn check(plugin: &Plugin, sink: &mut Sink) {
         if let Some(ApiAddress { url, node }) = address
             && let Some(problem) = problem(&url)
         {
-            let help = "write the server's public HTTPS address, or a placeholder such as `${{SERVER_URL}}`";
+            let help = if node.has_a_placeholder() {
+                "the environment fills in this address; change its variable, or name another environment with --env"
+            } else {
+                "write the server's public HTTPS address, or a placeholder such as `${{SERVER_URL}}`"
+            };
             sink.report(Finding::new(
                 format!("Copilot cannot reach {}: {problem}", quote(&url)),
                 node.span(),

@@ -42,7 +42,8 @@ fn check(plugin: &Plugin, sink: &mut Sink) {
                 .to_owned(),
         ),
     };
-    let name = plugin.root.filled(&["name_for_human"]).unwrap_or(plugin.root).span().first_line();
+    let name =
+        plugin.root.non_null_member(&["name_for_human"]).unwrap_or(plugin.root).span().first_line();
     let finding =
         Finding::new(format!("Copilot never calls this plugin, because {cause}"), name, help);
     sink.report(finding.also(place.clone(), "the way to the plugin ends here"));

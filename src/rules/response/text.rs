@@ -1,6 +1,7 @@
 //! Text blocks that hold no JSON.
 
 use crate::diagnostic::Finding;
+use crate::diagnostic::wording::quote;
 use crate::json::{Document, ParseError, SyntaxCause, SyntaxError, Text, kind_of};
 use crate::rules::cause::Cause;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
@@ -17,12 +18,26 @@ pub static TEXT_NOT_JSON: Rule = Rule {
     ..Rule::ERROR
 };
 
-const RETURN_JSON: &str = "return the data as JSON in a text block: \
-    `JSON.stringify({results})` or `json.dumps({\"results\": results})`";
+/// The example has the shape that `data_path` asks for.
+fn return_json(resolved: &ResolvedReply) -> String {
+    let path = resolved.tool.mapping.data_path.valid();
+    let example = match path.filter(|path| path.as_str() != "$.results") {
+        Some(path) => format!(
+            "`JSON.stringify(data)` or `json.dumps(data)`, with the items at {}",
+            quote(path)
+        ),
+        None => r#"`JSON.stringify({results})` or `json.dumps({"results": results})`"#.to_owned(),
+    };
+    format!("return the data as JSON in a text block: {example}")
+}
 
 fn no_text_block(resolved: &ResolvedReply, sink: &mut Sink) {
     if let Some(Cause::NoTextBlock(content)) = resolved.cause {
-        sink.report(Finding::new("the result has no text block", content.key_span(), RETURN_JSON));
+        sink.report(Finding::new(
+            "the result has no text block",
+            content.key_span(),
+            return_json(resolved),
+        ));
     }
 }
 
@@ -30,7 +45,7 @@ fn no_json(resolved: &ResolvedReply, sink: &mut Sink) {
     let Some(Cause::TextIsNoJson(text)) = resolved.cause else { return };
     if !text.value.is_string() {
         let message = format!("the block's `text` is {}, not a string", kind_of(text.value));
-        return sink.report(Finding::new(message, text.key_span(), RETURN_JSON));
+        return sink.report(Finding::new(message, text.key_span(), return_json(resolved)));
     }
     let Err(ParseError::Syntax(SyntaxError { span, cause })) = Document::json(Text::Quoted(text))
     else {
@@ -38,7 +53,7 @@ fn no_json(resolved: &ResolvedReply, sink: &mut Sink) {
     };
     let help = match cause {
         SyntaxCause::Prose | SyntaxCause::Empty | SyntaxCause::Html | SyntaxCause::Xml => {
-            RETURN_JSON
+            &return_json(resolved)
         }
         SyntaxCause::ProseAround | SyntaxCause::Delimiters => {
             "return only the JSON, and put the prose in a text block of its own"

@@ -32,8 +32,9 @@ const COMPARED: [&[&str]; 4] = [
 
 fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(listed), Some(pinned)) = (schema.entry, schema.pinned) else { return };
-    let value =
-        |tool: Node, spellings| tool.filled(spellings).map_or(Value::Null, |it| essence(it.value));
+    let value = |tool: Node, spellings| {
+        tool.non_null_member(spellings).map_or(Value::Null, |it| essence(it.value))
+    };
     let mut differences = Vec::new();
     let mut first = None;
     for spellings in COMPARED {
@@ -48,7 +49,8 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let Some(first) = first else { return };
     differences.truncate(MOST_DIFFERENCES);
 
-    let place = |tool: Node, name: Node| tool.filled(first).map_or(name.span(), Node::key_span);
+    let place =
+        |tool: Node, name: Node| tool.non_null_member(first).map_or(name.span(), Node::key_span);
     let finding = Finding::new(
         format!("{} is pinned, but the server {}", quote(pinned.name), list(differences, "and")),
         place(pinned.node(), pinned.name_node),

@@ -34,7 +34,7 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     };
     let message =
         format!("there is no {} {} in {}", catalog.noun, quote(function.name), catalog.file_name);
-    let cause = format!("{} has no such {}", catalog.file_name, catalog.noun);
+    let cause = format!("there is no such {} in {}", catalog.noun, catalog.file_name);
     sink.report(Finding::new(message, function.name_node().span(), help).caused_by(cause));
 }
 

@@ -19,25 +19,37 @@ pub static UNPROVED: Rule = Rule {
 };
 
 fn check(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::Unproved { name, span, verdict, reason, seems_uncited, has_an_unreachable_server } =
-        *outcome
+    let Outcome::Unproved {
+        name,
+        span,
+        verdict,
+        reason,
+        is_faulty,
+        can_be_accepted,
+        seems_uncited,
+        has_an_unreachable_server,
+    } = *outcome
     else {
         return;
     };
     let tool = name.map_or("what the plugin discovers".to_owned(), quote);
-    let help = match verdict {
-        _ if has_an_unreachable_server => {
-            "give the plugin an address that Copilot can reach; if the build puts one in, ignore `unreachable-server` in citecheck.json"
-        }
-        _ if seems_uncited => {
-            "it seems to need no citation: if so, add it to `uncited` in citecheck.json, as --init does"
-        }
-        "dead" | "suspect" => "fix that, and check a response again",
-        _ => {
-            "check a response that has results, for example from an entry of `calls` in \
+    let help = if has_an_unreachable_server {
+        "give the plugin an address that Copilot can reach; if the build puts one in, ignore `unreachable-server` in citecheck.json"
+    } else if seems_uncited {
+        "it seems to need no citation: if so, add it to `uncited` in citecheck.json, as --init does"
+    } else if can_be_accepted {
+        "fix that, and check a response again; to accept it, add an entry with both this `function` and that `rule` to `ignore` in citecheck.json"
+    } else if is_faulty {
+        "fix that, and check a response again"
+    } else {
+        "check a response that has results, for example from an entry of `calls` in \
              citecheck.json; if it needs no citation, list it under `uncited` there"
-        }
     };
-    let message = format!("{tool} does not pass the gate: its verdict is `{verdict}` ({reason})");
+    let cause = if has_an_unreachable_server {
+        "Copilot cannot reach its server [unreachable-server]".to_owned()
+    } else {
+        format!("its verdict is `{verdict}` ({reason})")
+    };
+    let message = format!("{tool} does not pass the gate: {cause}");
     sink.report(Finding::new(message, span.clone(), help).only_with_a_snippet_of_a_file());
 }

@@ -44,7 +44,7 @@ pub fn is_a_header(name: &str) -> bool {
 pub fn is_a_credential(name: &str) -> bool {
     let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();
     let is_named_so = is_a_secret_parameter(name) || is(last_word, "key auth pass pat code dsn");
-    is_named_so && !is(name, "PWD OLDPWD")
+    is_named_so && !is(name, "PWD OLDPWD") && !name.starts_with("--no-")
 }
 
 pub fn is_a_standard_header(name: &str) -> bool {
