@@ -25,7 +25,7 @@ pub use http::{StatusLine, looks_like_a_head};
 pub use mcp::{Block, Context, ToolResult};
 pub use reply::{Body, Layer, Reply};
 pub use response::Response;
-pub use rpc::{Envelope, Message, OtherMessage, has_next_page};
+pub use rpc::{Envelope, Message, OtherMessage, next_cursor};
 pub use task::{Progress, TaskStatus, is_unfinished};
 
 use crate::json::{Node, SyntaxError};
@@ -94,7 +94,7 @@ impl Capture {
             let tools = result.get("tools").unwrap_or(result);
             if tools.value.is_array() && tools.elements().all(|tool| tool.has("name")) {
                 list.pages.push(tools);
-                list.has_more = has_next_page(result.value);
+                list.has_more = next_cursor(result.value).is_some();
             }
         }
         list

@@ -64,12 +64,12 @@ pub fn unbatch<'a>(document: &'a Document<'a>) -> Vec<Node<'a>> {
     }
 }
 
-/// Whether a page of a list is followed by another. Older servers end a list with an empty cursor,
+/// The cursor of the page that follows this one. Older servers end a list with an empty cursor,
 /// but in the stateless revisions, whose results have a `resultType`, that is a valid one.
-pub fn has_next_page(page: &Value) -> bool {
+pub fn next_cursor(page: &Value) -> Option<&str> {
     let member = |spellings: [&str; 2]| spellings.into_iter().find_map(|key| page[key].as_str());
     let is_stateless = member(["resultType", "result_type"]).is_some();
-    member(["nextCursor", "next_cursor"]).is_some_and(|cursor| is_stateless || !cursor.is_empty())
+    member(["nextCursor", "next_cursor"]).filter(|cursor| is_stateless || !cursor.is_empty())
 }
 
 /// What a capture holds in place of a tool result.

@@ -59,8 +59,8 @@ pub fn call_servers(
     }
     let mut started = Vec::new();
     for (server, process) in ready {
-        let (label, outcome) =
-            (&server.to_call.label, call(server, &files, &settings, history, &person));
+        let label = &server.to_call.label;
+        let outcome = call(server, &files, &settings, history, &person);
         let has_crashed = outcome.as_ref().is_ok_and(has_an_internal_error);
         started.extend(process.map(|process| (label, process, has_crashed)));
         match outcome {

@@ -25,7 +25,7 @@ pub struct IdentifiedCall {
     pub arguments: Value,
     pub mapping: Mapping,
     pub role: Role,
-    /// Its manifest or its schema says that it gives a link.
+    /// Going by its manifest and its schema, it should be cited.
     pub is_a_source: bool,
     pub is_a_read: bool,
     /// It is the name of the header or the parameter that holds the API's key.

@@ -130,7 +130,7 @@ impl Conversation {
         self.pages_so_far.retain(|tool| page.iter().all(|new| new["name"] != tool["name"]));
         self.pages_so_far.extend(page.iter().filter(|tool| tool["name"].is_string()).cloned());
         self.pages_so_far.truncate(MOST_TOOLS);
-        if !capture::has_next_page(result) {
+        if capture::next_cursor(result).is_none() {
             self.tools = Some(std::mem::take(&mut self.pages_so_far));
         }
     }

@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use super::deadline::Deadline;
 use super::{Answer, CallError, Endpoint, MOST_REPLY_BYTES};
-use crate::capture::has_next_page;
+use crate::capture::next_cursor;
 use connection::Connection;
 
 const MOST_PAGES: usize = 1000;
@@ -55,12 +55,9 @@ impl McpClient {
                 reply: self.connection.channel.describe(&answer),
             })?;
             tools.extend(page["tools"].as_array_mut().into_iter().flat_map(std::mem::take));
-            if !has_next_page(&page) {
-                return Ok(tools);
-            }
-            let cursor = page["nextCursor"].to_string();
-            parameters = json!({"cursor": page["nextCursor"]});
-            if !cursors.insert(cursor) {
+            let Some(cursor) = next_cursor(&page) else { return Ok(tools) };
+            parameters = json!({"cursor": cursor});
+            if !cursors.insert(cursor.to_owned()) {
                 break;
             }
         }
