@@ -40,7 +40,7 @@ pub fn diagnostics(
                 verdict,
                 reason,
                 is_faulty: judgement.is_faulty(),
-                can_be_accepted: judgement.is_faulty() && judgement.clickable > 0,
+                can_be_accepted: judgement.can_be_accepted(),
                 seems_uncited: judgement.seems_uncited,
                 has_an_unreachable_server: judgement.has_an_unreachable_server,
             };

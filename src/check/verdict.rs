@@ -215,9 +215,13 @@ impl Judgement {
             Reason::Citations(_) | Reason::NoSource(..) => true,
             // Proving an action would change data.
             Reason::Schema => role == Role::Action,
-            Reason::Fault(_) => self.clickable > 0 && faults.iter().all(is_ignored),
-            _ => false,
+            _ => self.can_be_accepted() && faults.iter().all(is_ignored),
         }
+    }
+
+    /// Whether entries of `ignore` for its faults can let it pass the gate.
+    pub(super) fn can_be_accepted(&self) -> bool {
+        matches!(self.reason, Reason::Fault(_)) && self.clickable > 0
     }
 
     /// Whether a response that citecheck could get would settle its verdict.

@@ -133,7 +133,11 @@ pub fn property(
     };
     let similar = nearest(name, item.keys()).and_then(JsonPath::to_member);
     let deeper = candidates::to_values([item].into_iter(), |other, _| other == name);
-    let by_spelling = relative_to_items(path, &resolution.citations).into_iter();
+    // Azure DevOps has names such as `System.Title`, which a path must put in brackets.
+    let is_split =
+        |other: &str, _: &str| other.contains('.') && path.as_str().ends_with(&format!(".{other}"));
+    let with_dots = candidates::to_values([item].into_iter(), is_split).into_iter();
+    let by_spelling = with_dots.chain(relative_to_items(path, &resolution.citations));
     if let Some(meant) = by_spelling.chain(similar).chain(deeper).find(is_text) {
         return Some(meant);
     }

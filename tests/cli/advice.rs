@@ -139,3 +139,20 @@ fn the_help_follows_the_mapping_and_names_a_link_that_is_only_incomplete() {
         }
     }
 }
+
+#[test]
+fn a_path_is_offered_for_a_property_only_if_it_finds_something() {
+    let item =
+        json!({"title": "Bees", "url": PAGE, "fields": {"System.State": "Open", "Area": "Hive"}});
+    for (written, help) in [
+        ("$.fields.System.State", "`\"subtitle\": \"$.fields['System.State']\"`"),
+        ("$.System.State", "`\"subtitle\": \"$.fields['System.State']\"`"),
+        ("$.fields.System.Area", "`\"subtitle\": \"$.fields.Area\"`"),
+        ("$.title!", "none has anything at `$['title!']`"),
+    ] {
+        let mut mapping = semantics();
+        mapping["properties"]["subtitle"] = written.into();
+        let words = Sandbox::pair(&plugin(&mapping), json!({"results": [item]})).check().words();
+        assert!(words.contains(help), "{words}");
+    }
+}

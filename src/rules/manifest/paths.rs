@@ -1,5 +1,6 @@
 //! Strings that must be JSONPaths.
 
+use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Finding, Fixes};
 use crate::json::Node;
 use crate::json::path::{JsonPath, PathError, Reading, Slip};
@@ -108,6 +109,10 @@ fn advice(tool: &Tool, key: Key, node: Node, reading: Reading) -> Advice {
                 r"use only classes such as `[a-z]` or `\p{L}`, groups, `|` and repeats; for either letter case, write `[Aa]`",
             );
         }
+        Reading::Likely(path) if key.is_property() && tool.has_a_proof => format!(
+            "select a field of the item; none has anything at {}, and a path cannot give a fixed text",
+            quote(path)
+        ),
         Reading::Likely(path) => format!("did you mean {}?", advice::entry(key, &path)),
         Reading::Template => format!(
             "a path cannot build a value: make the server return it whole, and select it, as in \
