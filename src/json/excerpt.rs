@@ -37,7 +37,9 @@ pub fn record_around(mark: &Span, width: usize) -> Option<Span> {
 /// The text of the string that the mark lies inside, and the mark's place in that text.
 fn inside_a_string(text: &str, mark: &Range<usize>) -> Option<(String, Range<usize>)> {
     let (token, literal) = tokens(text).find(|(_, token)| token.end > mark.start)?;
-    if token != Token::String || mark.start <= literal.start || mark.end >= literal.end {
+    // A reply that is cut short ends in a string that is not closed.
+    let is_a_whole_string = token == Token::String && text[literal.clone()].ends_with('"');
+    if !is_a_whole_string || mark.start <= literal.start || mark.end >= literal.end {
         return None;
     }
     let decoded_up_to = |end: usize| {
@@ -115,6 +117,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::source::character_at;
 
     fn excerpt(reply: &str, marked: &str) -> (String, String) {
         let start = reply.find(marked).unwrap();
@@ -131,6 +134,19 @@ mod tests {
             json!({"content": [{"type": "text", "text": format!("{payload:#}")}]}).to_string();
         let record = "{\n  \"title\": \"A \\\"hive\\\"\",\n  \"tags\": […],\n  \"url\": null\n}";
         assert_eq!(excerpt(&reply, "null"), (record.to_owned(), "\"url\": null".to_owned()));
+    }
+
+    #[test]
+    fn a_reply_that_is_cut_short_in_any_character_can_be_shown() {
+        let reply = json!({"text": json!({"title": "出張 \"é\" 🐝"}).to_string()}).to_string();
+        let boundaries = || reply.char_indices().map(|(offset, _)| offset);
+        for end in boundaries() {
+            let source = Source::named("reply", &reply[..end]);
+            for start in boundaries().take_while(|start| *start < end) {
+                let shown = record_around(&source.span(character_at(&reply, start)), 60);
+                assert!(shown.is_none_or(|mark| mark.source.text.get(mark.range).is_some()));
+            }
+        }
     }
 
     #[test]
