@@ -50,8 +50,13 @@ fn beside_jq(jq: &OsStr, baseline: Option<&OsStr>, items: usize, runs: usize) ->
     let input = folder.path().join(inputs::RESPONSE).metadata()?.len() as f64;
     let mut jq = Command::new(jq);
     jq.args([JQ_FILTER, inputs::RESPONSE]).current_dir(folder.path());
-    let mut commands = vec![jq, citecheck(THIS_BUILD.as_ref(), folder.path())];
-    commands.extend(baseline.map(|baseline| citecheck(baseline, folder.path())));
+    let mut commands = vec![jq];
+    for (index, build) in [THIS_BUILD.as_ref()].into_iter().chain(baseline).enumerate() {
+        // A file that was just linked starts a tenth slower than a copy, so each build is copied.
+        let copy = folder.path().join(format!("citecheck-{index}{}", std::env::consts::EXE_SUFFIX));
+        std::fs::copy(build, &copy).with_context(|| format!("cannot copy {}", build.display()))?;
+        commands.push(citecheck(copy.as_ref(), folder.path()));
+    }
     let costs = medians(commands, runs)?;
     let theirs = &costs[0];
     let cell = |cost: &Cost| {

@@ -189,7 +189,8 @@ impl<'v> BuiltinCall<'v> {
             "add" => left + right,
             "sub" => left - right,
             "mul" => left * right,
-            "exp" => left.powf(right),
+            // `powf` would link the system's maths library, whose loading slows every start.
+            "exp" => libm::pow(left, right),
             _ if right == 0.0 => return Err(self.throws("it divides by zero")),
             "mod" => left % right,
             _ if left.fract() == 0.0 && right.fract() == 0.0 => (left / right).floor(),

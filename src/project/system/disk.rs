@@ -17,7 +17,8 @@ pub struct CachedDisk {
     /// These folders are projects of their own, so a search skips them.
     left_out: Vec<PathBuf>,
     /// Following links takes a system call for each part of a path, which adds up to most of a check.
-    real_paths: RefCell<HashMap<OsString, PathBuf>>,
+    /// A path that is not there has none.
+    real_paths: RefCell<HashMap<OsString, Option<PathBuf>>>,
 }
 
 impl CachedDisk {
@@ -28,6 +29,7 @@ impl CachedDisk {
 
 impl FileSystem for CachedDisk {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
+        self.real_path(file)?;
         // Opening a named pipe would wait for ever.
         if !fs::metadata(file)?.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
@@ -40,14 +42,17 @@ impl FileSystem for CachedDisk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        if let Some(real) = self.real_paths.borrow().get(path.as_os_str()) {
-            return Ok(real.clone());
-        }
-        // Most files that are looked for are absent, and one system call can tell that.
-        fs::metadata(path)?;
-        let real = fs::canonicalize(path)?;
+        let known = self.real_paths.borrow().get(path.as_os_str()).cloned();
+        let real = match known {
+            Some(real) => real,
+            // Most files that are looked for are absent, and one system call can tell that.
+            None => match fs::metadata(path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+                found => Some(found.and_then(|_| fs::canonicalize(path))?),
+            },
+        };
         self.real_paths.borrow_mut().insert(path.into(), real.clone());
-        Ok(real)
+        real.ok_or(io::Error::new(io::ErrorKind::NotFound, "it is not there"))
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
