@@ -102,10 +102,14 @@ fn citecheck(binary: &OsStr, folder: &Path) -> Command {
 /// The commands take turns, so that whatever else the machine does falls on all.
 fn medians(commands: Vec<Command>, runs: usize) -> Result<Vec<Cost>> {
     let mut entries: Vec<_> = commands.into_iter().map(|command| (command, Vec::new())).collect();
+    let mut order: Vec<_> = (0..entries.len()).collect();
     for _ in 0..runs {
-        for (command, costs) in &mut entries {
+        for &index in &order {
+            let (command, costs) = &mut entries[index];
             costs.push(measure(command)?);
         }
+        // The command after the first one starts with colder caches, so the others change places.
+        order[1..].reverse();
     }
     let median = |(_, mut costs): (Command, Vec<Cost>)| {
         costs.sort_by_key(|cost| cost.time);
