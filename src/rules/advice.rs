@@ -137,11 +137,20 @@ pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String 
 
 /// The help for an item whose link is under another name, and is not a whole address.
 pub fn incomplete_link(item: Node) -> Option<String> {
-    item.members().take(suggest::LOOKED_AT).find_map(|(key, member)| {
-  let path = JsonPath::to_member(key).filter(suggest::names::names_a_page)?;
-  let Link::Dead(defect @ (Defect::Relative | Defect::NoScheme)) = Link::judge(member.as_str()?) else { return None };
-  Some(format!("{} looks like the link, but it {}; make the server return the whole address there, and map {}", quote(key), defect.problem(), entry(Key::URL, &path)))
- })
+    let (key, path, defect) =
+        item.members().take(suggest::LOOKED_AT).find_map(|(key, member)| {
+            let path = JsonPath::to_member(key).filter(suggest::names::names_a_page)?;
+            match Link::judge(member.as_str()?) {
+                Link::Dead(defect @ (Defect::Relative | Defect::NoScheme)) => {
+                    Some((key, path, defect))
+                }
+                _ => None,
+            }
+        })?;
+    let (name, problem, entry) = (quote(key), defect.problem(), entry(Key::URL, &path));
+    Some(format!(
+        "{name} looks like the link, but it {problem}; make the server return the whole address there, and map {entry}"
+    ))
 }
 
 /// What is still wrong once the server sends `data` as it should, to end a help with.
