@@ -77,6 +77,8 @@ fn masked_words(words: &[String]) -> Vec<String> {
             .filter(|name| name.starts_with('-') && secret::is_a_credential(name));
         masked.push(match option {
             Some(name) if word.contains('=') => format!("{name}={}", secret::MASK),
+            // Two spaces in a row leave an empty word before the secret.
+            _ if word.is_empty() => String::new(),
             _ if follows_a_credential && !word.starts_with('-') && !word.contains(secret::MASK) => {
                 secret::MASK.to_owned()
             }
@@ -86,6 +88,9 @@ fn masked_words(words: &[String]) -> Vec<String> {
             }
             _ => secret::mask(&word).into_owned(),
         });
+        if word.is_empty() {
+            continue;
+        }
         follows_a_credential = option.is_some() && !word.contains('=');
     }
     masked
@@ -131,6 +136,7 @@ mod tests {
             ("run --token  abc", "run --token ***"),
             (r#"run --password "ab cd" "my notes""#, r#"run --password "***" "my notes""#),
             (r#"run --password="ab cd" --port 5"#, r#"run "--password=***" --port 5"#),
+            (r#"sh -c "run --token  abc""#, r#"sh -c "run --token  ***""#),
             (r#"sh -c "run --token abc --port 5""#, r#"sh -c "run --token *** --port 5""#),
             (r#"run --no-auth stdio "{\"a\": 1}""#, r#"run --no-auth stdio "{\"a\": 1}""#),
         ] {

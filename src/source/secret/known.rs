@@ -86,7 +86,7 @@ pub fn note_command(words: &[String]) {
             }
             // In `sh -c "KEY=value server"` a whole command is one word.
             _ if word.contains(' ') && !word.starts_with('-') => {
-                note_command(&word.split(' ').map(str::to_owned).collect::<Vec<_>>())
+                note_command(&word.split_whitespace().map(str::to_owned).collect::<Vec<_>>())
             }
             (Some((name, value)), ..) => note_variable(name, value),
             (.., Some(value)) => note_variable(word, value),
