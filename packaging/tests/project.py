@@ -66,3 +66,10 @@ class Project:
         assert (dead.returncode, "error[missing-url]" in dead.stdout) == (1, True), dead
         refused = self.run("citecheck", "no such.json")
         assert (refused.returncode, "no such.json" in refused.stderr) == (2, True), refused
+
+    def with_an_accepted_function(self) -> tuple[str, str]:
+        """A manifest whose config accepts a missing link, and a response that lacks one of two."""
+        entry = {"rule": "missing-url", "function": "search", "reason": "drafts have no page"}
+        self.write("accepted/citecheck.json", json.dumps({"ignore": [entry]}))
+        self.write("accepted/ai-plugin.json", (self.folder / MANIFEST).read_text("utf-8"))
+        return "accepted/ai-plugin.json", search_result("url").replace('"url"', '"draft"', 1)

@@ -88,6 +88,14 @@ def test_the_assertion_is_about_one_function(
     assert "invalid-jsonpath" not in run.stderr
 
 
+def test_the_assertion_agrees_with_the_gate(project: Project) -> None:
+    manifest, one_link = project.with_an_accepted_function()
+    for response, status in [(one_link, 0), (search_result("draft"), 1)]:
+        options = f"{{ manifest: '{manifest}', response: {response} }}"
+        script = f"require('citecheck').assertCited({options})"
+        assert project.run("node", "--input-type=commonjs", stdin=script).returncode == status
+
+
 def test_the_types_fit_a_real_report(project: Project) -> None:
     run = check(project, f"{{ manifest: '{MANIFEST}', response: {search_result('html_url')} }}")
     source = f"import type {{ Report }} from 'citecheck';\nconst report: Report = {run.stdout}"

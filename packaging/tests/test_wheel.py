@@ -130,6 +130,13 @@ def test_the_assertion_is_about_one_function(project: Project, response: str, wo
     assert "invalid-jsonpath" not in run.stderr
 
 
+def test_the_assertion_agrees_with_the_gate(project: Project) -> None:
+    manifest, one_link = project.with_an_accepted_function()
+    for response, status in [(one_link, 0), (search_result("draft"), 1)]:
+        run = python(project, f"assert_cited({response}, manifest='{manifest}')")
+        assert run.returncode == status, run
+
+
 def test_the_types_fit_a_real_report(project: Project) -> None:
     run = python(project, f"print(check({search_result('html_url')}, manifest='{MANIFEST}'))")
     project.write(

@@ -3,116 +3,131 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::findings::{Batch, Findings, Subject};
-use super::ignoring::{Coverage, Ignoring};
-use super::inventory::Inventory;
-use super::tool_replies::ToolReplies;
-use super::{Diagnostic, Judgement, Policy, Verdict};
+use super::facts::Facts;
+use super::findings::{Batch, FaultSite, Subject};
+use super::gate::Reported;
+use super::ignoring::Ignoring;
+use super::pairing::ReplyPosition;
+use super::{Diagnostic, FixDoubts, Policy};
 use crate::diagnostic::{Finding, Fix, Level};
-use crate::rules::{self, Outcome, Rule, Stage};
+use crate::manifest::Plugin;
+use crate::rules::{Found, Precedence, Rule};
 use crate::source::Source;
 use crate::suggest::Doubt;
 
-/// Applies levels and ignores, and then runs the rules that depend on those.
-pub fn diagnostics(
-    mut findings: Findings,
-    policy: &Policy,
-    tools: &[ToolReplies],
-    judgements: &[Judgement],
-    inventory: &Inventory,
-) -> Vec<Diagnostic> {
-    let (ignoring, diagnostics, tools_with_an_error) =
-        (Ignoring::new(policy), Vec::new(), HashSet::new());
-    let mut filter =
-        FindingFilter { policy, judgements, ignoring, diagnostics, tools_with_an_error };
-    filter.keep_those_that_count(&mut findings.batches);
-    // Finding the place of a tool is not free, so the gate runs only if something asks for it.
-    let has_a_gate = policy.level_of(&rules::UNPROVED) != Level::Off || !policy.ignores.is_empty();
-    for (tool, judgement) in tools.iter().zip(judgements).filter(|_| has_a_gate) {
-        if !judgement.passes_the_gate
-            && !filter.tools_with_an_error.contains(&tool.index)
-            && let Some(span) = &tool.span(inventory)
-        {
-            let (verdict, reason) = (judgement.verdict.name(), &judgement.explanation());
-            let unproved = Outcome::Unproved {
-                name: tool.name,
-                span,
-                verdict,
-                reason,
-                is_faulty: judgement.is_faulty(),
-                can_be_accepted: judgement.can_be_accepted(),
-                seems_uncited: judgement.seems_uncited,
-                has_an_unreachable_server: judgement.has_an_unreachable_server,
-            };
-            findings.add(Stage::Outcome(&unproved), &[Subject::tool(tool)]);
+/// Keeps the findings that count.
+pub struct FindingFilter<'p> {
+    pub policy: &'p Policy,
+    pub ignoring: Ignoring<'p>,
+    diagnostics: Vec<Diagnostic>,
+    /// The earliest kind of error on each reply of a tool. Without a reply, it is on the tool itself.
+    errors: HashMap<(usize, Option<ReplyPosition>), Precedence>,
+    tools_with_an_error: HashSet<usize>,
+    rules_with_an_error: HashSet<&'static str>,
+    /// The keys are the names of manifests.
+    failing_plugins: HashMap<String, &'static Rule>,
+}
+
+impl<'p> FindingFilter<'p> {
+    pub fn new(policy: &'p Policy) -> Self {
+        Self {
+            policy,
+            ignoring: Ignoring::new(policy),
+            diagnostics: Vec::new(),
+            errors: HashMap::new(),
+            tools_with_an_error: HashSet::new(),
+            rules_with_an_error: HashSet::new(),
+            failing_plugins: HashMap::new(),
         }
     }
-    filter.keep_those_that_count(&mut findings.batches);
-    let coverage = Coverage::of(tools);
-    let unused = policy.ignores.iter().filter(|ignore| !filter.ignoring.is_used(ignore));
-    let ignores = unused
-        .filter(|ignore| coverage.can_judge(ignore, policy))
-        .map(|ignore| ("ignore", &ignore.span));
-    let knows_every_tool = !policy.is_partial && inventory.is_complete();
-    let uncited = policy.uncited.iter().flatten().filter(|entry| {
-        knows_every_tool
-            && !tools.iter().filter_map(|tool| tool.name).any(|name| entry.pattern.matches(name))
-    });
-    for (key, entry) in ignores.chain(uncited.map(|entry| ("uncited", &entry.span))) {
-        findings.add(Stage::Outcome(&Outcome::UnusedEntry { key, entry }), &[Subject::default()]);
+
+    /// `is_a_source` is asked about the index of a tool.
+    pub fn add(&mut self, mut batches: Vec<Batch>, is_a_source: impl Fn(usize) -> bool) {
+        batches.sort_by_key(|batch| batch.rule.precedence);
+        for Batch { rule, findings, mut subjects } in batches {
+            subjects.retain(|subject| {
+                let applies = !rule.is_only_for_sources || subject.tool.is_none_or(&is_a_source);
+                applies
+                    && !self.ignoring.silences(rule, subject.key())
+                    && !self.has_an_error_before(rule.precedence, subject)
+            });
+            self.add_as_it_is((rule, findings), &subjects);
+        }
     }
-    filter.keep_those_that_count(&mut findings.batches);
-    if policy.reports(&rules::PLUGIN_NOT_USED) {
-        quieten_unused_plugins(&mut filter.diagnostics, inventory);
+
+    /// No entry of `ignore` silences these findings.
+    pub fn add_as_it_is(&mut self, (rule, findings): Found, subjects: &[Subject]) {
+        let level = self.policy.level_of(rule);
+        let Some(Subject { manifest, function, .. }) = subjects.first() else { return };
+        if level == Level::Off {
+            return;
+        }
+        if level == Level::Error {
+            self.rules_with_an_error.insert(rule.name);
+            for subject in subjects {
+                let Some(tool) = subject.tool else { continue };
+                self.tools_with_an_error.insert(tool);
+                self.errors.entry((tool, subject.reply)).or_insert(rule.precedence);
+            }
+        }
+        if let Some(manifest) = manifest.as_ref().filter(|_| rule.fails_the_gate) {
+            self.failing_plugins.insert(manifest.name.clone(), rule);
+        }
+        self.diagnostics.extend(findings.into_iter().map(|mut finding| {
+            keep_to_the_sources(&mut finding, manifest.as_deref());
+            let (function, manifest) = (function.clone(), manifest.clone());
+            Diagnostic { rule, level, function, manifest, finding }
+        }));
     }
-    doubt_rival_fixes(&mut filter.diagnostics);
-    in_order_and_once(filter.diagnostics)
+
+    fn has_an_error_before(&self, precedence: Precedence, subject: &Subject) -> bool {
+        let Some(tool) = subject.tool else { return false };
+        let errors = [None, subject.reply].map(|reply| self.errors.get(&(tool, reply)));
+        errors.into_iter().flatten().any(|earliest| *earliest < precedence)
+    }
+
+    pub fn reported_on(&self, tool: usize, facts: &Facts) -> Reported {
+        let mut elsewhere =
+            facts.observed.faults.iter().filter(|it| it.site == FaultSite::Elsewhere);
+        Reported {
+            has_an_error: self.tools_with_an_error.contains(&tool)
+                || elsewhere.any(|fault| self.rules_with_an_error.contains(fault.rule.name)),
+            on_its_plugin: facts
+                .manifest_name()
+                .and_then(|it| self.failing_plugins.get(it))
+                .copied(),
+        }
+    }
+
+    pub fn has_an_error_in(&self, file: &Source) -> bool {
+        let mut errors = self.diagnostics.iter().filter(|found| found.level == Level::Error);
+        errors.any(|found| found.finding.primary.span.source.name == file.name)
+    }
+
+    /// The diagnostics, in the order of their files and places.
+    pub fn finish(mut self, plugins: &[Plugin], doubts: &FixDoubts) -> Vec<Diagnostic> {
+        drop_lesser_findings(&mut self.diagnostics, plugins);
+        doubt_rival_fixes(&mut self.diagnostics);
+        for diagnostic in &mut self.diagnostics {
+            if let Some(reason) = doubts.reason_against(diagnostic) {
+                diagnostic.finding.fixes.doubt(reason);
+            }
+        }
+        in_order_and_once(self.diagnostics)
+    }
 }
 
 /// In a folder, the lesser faults of a plugin that nothing calls are only noise.
-fn quieten_unused_plugins(diagnostics: &mut Vec<Diagnostic>, inventory: &Inventory) {
-    let unused = inventory.plugins.iter().filter(|it| it.is_unused() && it.file.is_found_by_a_walk);
-    let unused: HashSet<_> = unused.map(|plugin| plugin.name()).collect();
+fn drop_lesser_findings(diagnostics: &mut Vec<Diagnostic>, plugins: &[Plugin]) {
+    let walked: HashSet<_> =
+        plugins.iter().filter(|it| it.file.is_found_by_a_walk).map(Plugin::name).collect();
+    let plugin_of = |found: &Diagnostic| walked.get(found.manifest.as_ref()?.name.as_str());
+    let replacing = diagnostics.iter().filter(|found| found.rule.replaces_lesser_findings);
+    let quiet: HashSet<_> = replacing.filter_map(plugin_of).collect();
     diagnostics.retain(|found| {
-        let is_of_one =
-            found.manifest.as_ref().is_some_and(|manifest| unused.contains(manifest.name.as_str()));
-        !is_of_one || found.level == Level::Error || found.rule == &rules::PLUGIN_NOT_USED
+        let is_lesser = found.level < Level::Error && !found.rule.replaces_lesser_findings;
+        !(is_lesser && plugin_of(found).is_some_and(|plugin| quiet.contains(plugin)))
     });
-}
-
-/// Keeps the findings that count.
-struct FindingFilter<'p> {
-    policy: &'p Policy,
-    judgements: &'p [Judgement],
-    ignoring: Ignoring,
-    diagnostics: Vec<Diagnostic>,
-    tools_with_an_error: HashSet<usize>,
-}
-
-impl FindingFilter<'_> {
-    fn keep_those_that_count(&mut self, batches: &mut Vec<Batch>) {
-        for Batch { rule, findings, mut subjects } in batches.drain(..) {
-            subjects.retain(|subject| {
-                let is_no_source =
-                    subject.tool.is_some_and(|it| self.judgements[it].verdict == Verdict::Uncited);
-                let is_replaced = is_no_source && rule.is_only_for_sources;
-                !is_replaced && !self.ignoring.silences(rule, subject.function.as_deref())
-            });
-            let level = self.policy.level_of(rule);
-            let Some(Subject { manifest, function, .. }) = subjects.first() else { continue };
-            if level == Level::Off {
-                continue;
-            }
-            if level == Level::Error {
-                self.tools_with_an_error.extend(subjects.iter().filter_map(|subject| subject.tool));
-            }
-            self.diagnostics.extend(findings.into_iter().map(|mut finding| {
-                keep_to_the_sources(&mut finding, manifest.as_deref());
-                let (function, manifest) = (function.clone(), manifest.clone());
-                Diagnostic { rule, level, function, manifest, finding }
-            }));
-        }
-    }
 }
 
 /// No fix changes what a build makes, and the help says where to make it instead.

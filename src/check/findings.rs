@@ -1,13 +1,16 @@
 //! Collects what the rules find, stage by stage.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::ToolKey;
+use super::pairing::{Pairing, ReplyPosition};
 use super::tool_replies::ToolReplies;
-use crate::diagnostic::{Finding, Impact, Level};
+use crate::diagnostic::wording::without_name;
+use crate::diagnostic::{Finding, Impact};
 use crate::manifest::Plugin;
-use crate::rules::{self, Found, Rule, Stage};
+use crate::rules::{self, Found, Rule, Stage, Tool};
 use crate::source::Source;
 
 /// What a finding is about.
@@ -17,16 +20,27 @@ pub struct Subject {
     pub function: Option<String>,
     /// It is the index of the tool's judgement.
     pub tool: Option<usize>,
+    pub reply: Option<ReplyPosition>,
+    is_a_recording: bool,
 }
 
 impl Subject {
     pub fn plugin(plugin: &Plugin) -> Self {
-        Self { manifest: Some(plugin.root.document.source().clone()), ..Self::default() }
+        Self { manifest: Some(plugin.source().clone()), ..Self::default() }
     }
 
     pub fn tool(tool: &ToolReplies) -> Self {
         let plugin = tool.plugin.map(Self::plugin).unwrap_or_default();
         Self { function: tool.name.map(str::to_owned), tool: Some(tool.index), ..plugin }
+    }
+
+    pub fn reply(tool: &ToolReplies, pairing: &Pairing) -> Self {
+        let is_a_recording = pairing.response.is_recorded();
+        Self { reply: Some(pairing.position), is_a_recording, ..Self::tool(tool) }
+    }
+
+    pub fn key(&self) -> ToolKey<'_> {
+        ToolKey { manifest: self.manifest.as_deref(), name: self.function.as_deref() }
     }
 }
 
@@ -37,33 +51,57 @@ pub struct Batch {
     pub subjects: Vec<Subject>,
 }
 
-/// A finding that lowers a verdict.
+/// What lowers a verdict, whatever the level of its rule is set to.
 #[derive(Clone)]
 pub struct Fault {
     pub rule: &'static Rule,
     pub impact: Impact,
-    pub finding: Rc<Finding>,
+    pub site: FaultSite,
+    cause: Rc<str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FaultSite {
+    /// It is in the tool's own entry, its card, or a reply of today.
+    Tool,
+    Recording,
+    /// It is in the plugin or in a file, and is reported there.
+    Elsewhere,
 }
 
 impl Fault {
     fn of((rule, findings): &Found) -> Option<Self> {
         let impact = |finding: &Finding| finding.impact.unwrap_or(rule.impact);
         let worst = findings.iter().min_by_key(|finding| Reverse(impact(finding)))?;
+        let cause = worst.cause.as_ref().unwrap_or(&worst.message);
         (impact(worst) > Impact::None).then(|| Self {
             rule,
             impact: impact(worst),
-            finding: Rc::new(worst.clone()),
+            site: FaultSite::Tool,
+            cause: cause.as_str().into(),
         })
     }
 
-    pub(super) fn in_words(&self, function: Option<&str>) -> String {
-        format!("{} [{}]", self.finding.cause_for(function), self.rule.name)
+    /// The faults of its plugin and its files that break a tool.
+    pub(super) fn around(tool: &Tool) -> impl Iterator<Item = Self> {
+        rules::ALL.iter().filter_map(|&rule| {
+            let cause = (rule.breaks)(tool)?.into();
+            Some(Self { rule, impact: rule.impact, site: FaultSite::Elsewhere, cause })
+        })
     }
 
-    /// The worst fault has the lowest rank.
-    pub(super) fn rank(&self) -> (Reverse<(Impact, Level)>, bool) {
-        // An unmet `expect` is only a symptom where another rule names the cause.
-        (Reverse((self.impact, self.rule.level)), self.rule == &rules::UNEXPECTED_RESULT)
+    pub(super) fn worst<'f>(faults: impl IntoIterator<Item = &'f Self>) -> Option<&'f Self> {
+        faults.into_iter().min_by_key(|Self { rule, impact, .. }| {
+            (Reverse((*impact, rule.replaces_lesser_findings, rule.level)), rule.precedence)
+        })
+    }
+
+    pub(super) fn worst_among(found: &[Found]) -> Option<Self> {
+        Self::worst(&found.iter().filter_map(Self::of).collect::<Vec<_>>()).cloned()
+    }
+
+    pub(super) fn in_words(&self, function: Option<&str>) -> String {
+        format!("{} [{}]", without_name(&self.cause, function), self.rule.name)
     }
 }
 
@@ -82,33 +120,19 @@ impl Findings {
     pub fn add_found(&mut self, all: Vec<Found>, subjects: &[Subject]) {
         for found in all {
             if let Some(fault) = Fault::of(&found) {
-                for tool in subjects.iter().filter_map(|subject| subject.tool) {
-                    self.faults.entry(tool).or_default().push(fault.clone());
+                for subject in subjects {
+                    let Some(tool) = subject.tool else { continue };
+                    let site =
+                        if subject.is_a_recording { FaultSite::Recording } else { fault.site };
+                    self.faults.entry(tool).or_default().push(Fault { site, ..fault.clone() });
                 }
             }
-            self.batches.push(Batch {
-                rule: found.0,
-                findings: found.1,
-                subjects: subjects.to_vec(),
-            });
+            let (rule, findings) = found;
+            self.batches.push(Batch { rule, findings, subjects: subjects.to_vec() });
         }
     }
 
-    /// The names of the plugins that a rule has fired on.
-    pub fn plugins_with(&self, rule: &Rule) -> HashSet<String> {
-        let subjects = self
-            .batches
-            .iter()
-            .filter(|batch| batch.rule == rule)
-            .flat_map(|batch| &batch.subjects);
-        subjects.filter_map(|subject| Some(subject.manifest.as_ref()?.name.clone())).collect()
-    }
-
-    pub fn faults_of(&self, tool: &ToolReplies) -> &[Fault] {
-        self.faults.get(&tool.index).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn worst_of(found: &[Found]) -> Option<Fault> {
-        found.iter().filter_map(Fault::of).min_by_key(Fault::rank)
+    pub fn take_faults_of(&mut self, tool: &ToolReplies) -> Vec<Fault> {
+        self.faults.remove(&tool.index).unwrap_or_default()
     }
 }

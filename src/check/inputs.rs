@@ -1,6 +1,8 @@
 //! All that a check needs besides the project's files.
 
-use super::{CallRecord, Policy, Server, ServerOrigin, ToolPlace};
+use std::collections::HashMap;
+
+use super::{CallRecord, Diagnostic, Policy, Server, ToolPlace};
 use crate::capture::{self, CallName};
 use crate::resolve::LinkAnswers;
 use crate::source::Origin;
@@ -12,12 +14,37 @@ pub struct Inputs {
     /// The function that the responses belong to.
     pub function: Option<String>,
     pub servers: Vec<Server>,
+    /// A server that the run was to call has failed.
+    pub has_a_failed_server: bool,
     pub link_answers: LinkAnswers,
+    pub scope: Scope,
+}
+
+/// The part of the project that a report is about.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Scope {
+    #[default]
+    Everything,
+    /// The functions that have a response.
+    Answered,
+    Function(String),
+    /// It holds the name of a manifest.
+    Plugin(String),
+}
+
+/// The functions whose fixes would do harm, each by its manifest and its name, with the reason.
+#[derive(Default)]
+pub struct FixDoubts(pub HashMap<(String, String), String>);
+
+impl FixDoubts {
+    pub fn reason_against(&self, diagnostic: &Diagnostic) -> Option<&str> {
+        self.0.get(&diagnostic.function_to_fix()?).map(String::as_str)
+    }
 }
 
 impl Inputs {
     pub fn is_live(&self) -> bool {
-        self.servers.iter().any(|server| server.origin == ServerOrigin::Called)
+        self.servers.iter().any(Server::is_called)
     }
 }
 

@@ -2,13 +2,16 @@
 //! policy. Only this module decides a verdict.
 
 mod chooser;
+mod facts;
 mod filter;
 mod findings;
 mod fit;
 mod function_data;
+mod gate;
 mod ignoring;
 mod inputs;
 mod inventory;
+mod judgement;
 mod next_step;
 mod pairing;
 mod policy;
@@ -26,106 +29,201 @@ mod verdict;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use facts::Inconclusive;
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
-pub use inputs::{Inputs, Provenance, Response};
+pub use gate::{Gate, GateTotals, Shortfall};
+pub use inputs::{FixDoubts, Inputs, Provenance, Response, Scope};
 pub use inventory::{Inventory, ToolPlace};
-pub use next_step::{NextCommand, NextStep};
-pub use policy::{Call, Ignore, Policy, UncitedEntry};
+pub use judgement::Judgement;
+pub use next_step::NextStep;
+pub use policy::{Call, Ignore, PluginFilter, Policy, ToolKey, UncitedEntry};
 pub use preview::{Preview, Shown};
 pub use report::{CheckedCall, Diagnostic, Report, Totals};
 pub use samples::samples;
 pub use server::{CallRecord, ChosenBy, NotCalled, RuntimePlace, Server, ServerOrigin, SkipReason};
-pub use verdict::{Judgement, NOT_COMPILED, Reason, Verdict};
+pub use verdict::{NOT_COMPILED, Reason, Verdict};
 
 use crate::card::Budget;
 use crate::diagnostic::{Failure, Level};
 use crate::json::ParseError;
 use crate::manifest::{Files, Plugin};
-use crate::rules::{self, Outcome, Stage};
-use crate::source::Origin;
+use crate::rules::{self, CallEvent, Stage};
+use facts::{Facts, Outlook};
+use filter::FindingFilter;
 use findings::{Findings, Subject};
+use gate::Reported;
+use ignoring::SeenTools;
 use pairing::Paired;
 use templates::Templates;
-use tool_check::ToolCheck;
+use tool_check::{Gathered, ToolCheck};
 use tool_replies::ToolReplies;
 
 /// The report borrows the responses, and outlives the files.
-pub fn check<'r>(files: &Files, inputs: &'r Inputs) -> Result<Report<'r>, Failure> {
+pub fn check<'r>(
+    files: &Files,
+    inputs: &'r Inputs,
+    doubts: &FixDoubts,
+) -> Result<Report<'r>, Failure> {
     let (plugins, policy) = (files.read_plugins(), &inputs.policy);
     let inventory = Inventory::new(&plugins, &inputs.servers, &files.references);
-    let Paired { pairings, orphans, unchecked, strays } = pairing::pair(&inventory, files, inputs)?;
+    let paired = pairing::pair(&inventory, files, inputs)?;
+    let tools = ToolReplies::of_each(&inventory, &paired, policy);
+
+    let mut gathered = Gathered {
+        refusals: files.refusals.clone(),
+        unchecked: [&paired.unchecked[..], &files.skipped, &unchecked::on_servers(&inventory)]
+            .concat(),
+        ..Gathered::default()
+    };
+    check_files(files, &plugins, &mut gathered);
+    check_orphans(&paired, policy, &mut gathered);
+    let templates = Templates::compile(&plugins, &mut gathered.refusals);
+    templates.lint(&tools, &mut gathered.findings, &mut gathered.unchecked);
+    check_operations(&tools, &inventory, &mut gathered.findings);
+    let mut tool_check = ToolCheck {
+        gathered: &mut gathered,
+        inputs,
+        inventory: &inventory,
+        templates: &templates,
+        budget: Budget::default(),
+        preview_budget: Budget::default(),
+    };
+    let facts =
+        tools.iter().map(|tool| tool_check.facts_of(tool)).collect::<Result<Vec<_>, _>>()?;
+    let Gathered { findings, mut previews, calls, mut unchecked, refusals, cards_past_budget } =
+        gathered;
+
+    let mut filter = FindingFilter::new(policy);
+    filter.add(findings.batches, |tool| facts[tool].no_source.is_none());
+    let mut judgements = judge(facts, &tools, files, &inventory, &mut filter);
+    let mut unused = Findings::default();
+    let seen = SeenTools::new(&tools, policy.is_partial, inventory.is_complete());
+    for entry in filter.ignoring.unused(&seen) {
+        unused.add(Stage::UnusedEntry(&entry), &[Subject::default()]);
+    }
+    filter.add(unused.batches, |_| true);
+    let mut diagnostics = filter.finish(&plugins, doubts);
+
+    previews.sort_by_key(|preview| preview.position);
+    narrow(&inputs.scope, &mut previews, &mut judgements, &mut diagnostics);
+    let links = unchecked::among_links(&inputs.link_answers);
+    let links_not_checked = links.len();
+    unchecked.extend(links);
+    let mut said = HashSet::new();
+    unchecked.retain(|note| said.insert(note.clone()));
     let discovering = plugins.iter().filter(|it| it.discovers_tools() && it.runtimes.are_all_mcp());
-    let mut report = Report {
-        manifests: files.plugins.len() + files.unparsed_plugins.len(),
+    let unread = refusals.iter().cloned().map(Failure::from);
+    Ok(Report {
+        previews,
+        diagnostics,
+        gate: Gate::is_on(policy).then(|| GateTotals::of(judgements.iter().map(|it| &it.gate))),
+        judgements,
+        servers: &inputs.servers,
+        calls,
+        failures: files
+            .unreadable
+            .iter()
+            .cloned()
+            .chain(unread)
+            .chain(paired.strays.clone())
+            .collect(),
+        unchecked,
+        refusals,
+        cards_past_budget,
+        links_checked: inputs.link_answers.len() - links_not_checked,
+        links_not_checked,
+        manifests: match inputs.scope {
+            Scope::Plugin(_) => 1,
+            _ => files.plugins.len() + files.unparsed_plugins.len(),
+        },
         has_mcp_runtime: plugins.iter().flat_map(|it| &it.runtimes.all).any(|it| it.is_mcp),
         has_rival_servers: discovering.count() > 1
             && inventory.current_servers().any(|(_, known)| known.server.runtime.is_none()),
-        has_an_unparsed_manifest: !files.unparsed_plugins.is_empty(),
-        is_live: inputs.is_live(),
-        has_read_a_pipe: inputs
-            .responses
+        functions_linted: tools
             .iter()
-            .any(|it| it.capture.source().origin == Origin::StandardInput),
-        servers: &inputs.servers,
-        refusals: files.refusals.clone(),
-        unchecked: [unchecked, files.skipped.clone(), unchecked::on_servers(&inventory)].concat(),
-        failures: strays,
-        ..Report::default()
+            .filter(|it| it.function.is_some() && it.pairings.is_empty())
+            .count(),
+    })
+}
+
+/// Gives each tool its judgement, and each manifest whose tools cannot be read. The gate's findings join the others.
+fn judge(
+    facts: Vec<Facts>,
+    tools: &[ToolReplies],
+    files: &Files,
+    inventory: &Inventory,
+    filter: &mut FindingFilter,
+) -> Vec<Judgement> {
+    let mut judgements = Vec::new();
+    for (facts, tool) in facts.into_iter().zip(tools) {
+        let reported = filter.reported_on(tool.index, &facts);
+        let judgement = Judgement::of(facts, reported, &filter.ignoring);
+        if Gate::is_on(filter.policy)
+            && let Some(found) = judgement.gate.finding(&judgement.facts, || tool.span(inventory))
+        {
+            filter.add_as_it_is(found, &[Subject::tool(tool)]);
+        }
+        judgements.push(judgement);
+    }
+    let unparsed = files.unparsed_plugins.iter().map(|it| (it, Outlook::ManifestDoesNotParse));
+    let uncompiled = files.uncompiled.iter().map(|it| (&it.source, Outlook::NotCompiled));
+    for (manifest, outlook) in unparsed.chain(uncompiled) {
+        let facts = Facts { manifest: Some(manifest.clone()), outlook, ..Facts::default() };
+        let has_an_error = filter.has_an_error_in(manifest);
+        let reported = Reported { has_an_error, on_its_plugin: None };
+        let judgement = Judgement::of(facts, reported, &filter.ignoring);
+        if let Some(found) = judgement.gate.finding(&judgement.facts, || Some(manifest.span(0..0)))
+        {
+            filter.add_as_it_is(found, &[Subject::default()]);
+        }
+        judgements.push(judgement);
+    }
+    judgements
+}
+
+/// A report on some functions keeps the errors about whole files, which may be why they fail.
+fn narrow(
+    scope: &Scope,
+    previews: &mut Vec<Preview>,
+    judgements: &mut Vec<Judgement>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let functions: HashSet<_> = match scope {
+        Scope::Everything => return,
+        Scope::Plugin(manifest) => {
+            previews.retain(|preview| preview.manifest.as_ref() == Some(manifest));
+            judgements.retain(|judgement| judgement.facts.manifest_name() == Some(manifest));
+            return diagnostics.retain(|found| {
+                found.manifest.as_ref().unwrap_or(&found.finding.primary.span.source).name
+                    == *manifest
+            });
+        }
+        Scope::Function(name) => HashSet::from([Some(name.clone())]),
+        Scope::Answered => {
+            previews.iter().filter(|it| !it.is_sample).map(|it| it.function.clone()).collect()
+        }
     };
-    let mut findings = Findings::default();
-    check_files(files, &plugins, &mut findings, &mut report);
-    for recording in orphans {
+    previews.retain(|preview| functions.contains(&preview.function));
+    judgements.retain(|judgement| functions.contains(&judgement.facts.name));
+    diagnostics.retain(|found| {
+        let is_an_error_of_a_file = found.function.is_none() && found.level == Level::Error;
+        functions.contains(&found.function) || is_an_error_of_a_file
+    });
+}
+
+/// An orphan is a recording of a tool that its server no longer lists.
+fn check_orphans(paired: &Paired, policy: &Policy, gathered: &mut Gathered) {
+    for &recording in &paired.orphans {
         if policy.is_partial {
-            report.unchecked.push(format!(
-                "{}: a response of a tool that this server does not have",
-                recording.name
-            ));
+            let name = &recording.name;
+            let note = format!("{name}: a response of a tool that this server does not have");
+            gathered.unchecked.push(note);
         } else {
-            let stale =
-                Outcome::StaleRecording { recording, change: "the server's list has no such tool" };
-            findings.add(Stage::Outcome(&stale), &[Subject::default()]);
+            let change = "the server's list has no such tool";
+            let event = CallEvent::StaleRecording { recording, change };
+            gathered.findings.add(Stage::Call(&event), &[Subject::default()]);
         }
     }
-
-    let tools = ToolReplies::of_each(&inventory, &pairings);
-    let templates = Templates::compile(&plugins, &mut report.refusals);
-    templates.lint(&tools, &mut findings, &mut report.unchecked);
-    check_operations(&tools, &inventory, &mut findings);
-    let mut unreachable = findings.plugins_with(&rules::UNREACHABLE_SERVER);
-    unreachable.retain(|_| policy.reports(&rules::UNREACHABLE_SERVER));
-    let mut tool_check = ToolCheck {
-        unreachable,
-        link_answers: &inputs.link_answers,
-        findings: &mut findings,
-        report: &mut report,
-        policy,
-        inventory: &inventory,
-        budget: Budget::default(),
-        sample_budget: Budget::default(),
-    };
-    tools.iter().try_for_each(|tool| tool_check.tool(tool, &templates))?;
-
-    report.previews.sort_by_key(|preview| preview.position);
-    let diagnostics = filter::diagnostics(findings, policy, &tools, &report.judgements, &inventory);
-    let is_quiet =
-        |found: &Diagnostic| found.rule == &rules::NOTHING_TO_CITE && found.level == Level::Note;
-    (report.quiet_notes, report.diagnostics) = diagnostics.into_iter().partition(is_quiet);
-
-    for source in &files.unparsed_plugins {
-        let reason = Reason::FaultElsewhere("the manifest does not parse", None);
-        report.judgements.push(Judgement::of_a_manifest(Some(&source.name), reason));
-    }
-    for span in &files.uncompiled {
-        let reason = Reason::NoEvidence(NOT_COMPILED);
-        report.judgements.push(Judgement::of_a_manifest(Some(&span.source.name), reason));
-    }
-    let links = unchecked::among_links(&inputs.link_answers);
-    (report.links_checked, report.links_not_checked) =
-        (inputs.link_answers.len() - links.len(), links.len());
-    report.unchecked.extend(links);
-    let mut seen = HashSet::new();
-    report.unchecked.retain(|note| seen.insert(note.clone()));
-    Ok(report)
 }
 
 fn check_operations(tools: &[ToolReplies], inventory: &Inventory, findings: &mut Findings) {
@@ -144,39 +242,24 @@ fn check_operations(tools: &[ToolReplies], inventory: &Inventory, findings: &mut
 }
 
 /// Runs the stages that come before any tool.
-fn check_files(files: &Files, plugins: &[Plugin], findings: &mut Findings, report: &mut Report) {
+fn check_files(files: &Files, plugins: &[Plugin], gathered: &mut Gathered) {
+    let Gathered { findings, unchecked: notes, refusals, .. } = gathered;
     let mut inline = Files::default();
     for runtime in plugins.iter().flat_map(|plugin| &plugin.runtimes.all) {
         match &runtime.inline {
             Some(Err(ParseError::Syntax(error))) => inline.unparsed.push(error.clone()),
-            Some(Err(ParseError::Refused(refusal))) => report.refusals.push(refusal.clone()),
+            Some(Err(ParseError::Refused(refusal))) => refusals.push(refusal.clone()),
             _ => {}
         }
     }
     findings.add(Stage::Files(files), &[Subject::default()]);
     findings.add(Stage::Files(&inline), &[Subject::default()]);
     findings.add(Stage::Package(files), &[Subject::default()]);
-    report.unchecked.extend(unchecked::in_package(files));
+    notes.extend(unchecked::in_package(files));
     for plugin in plugins {
         let mut found = rules::run(Stage::Plugin(plugin));
-        // Connectors stand in an app manifest, of which only the addresses are a plugin's concern.
-        found.retain(|(rule, _)| {
-            !plugin.file.is_of_connectors || *rule == &rules::UNREACHABLE_SERVER
-        });
+        found.retain(|(rule, _)| !plugin.file.is_of_connectors || rule.covers_connectors);
         findings.add_found(found, &[Subject::plugin(plugin)]);
-        report.unchecked.extend(unchecked::in_plugin(plugin));
-    }
-    for span in &files.uncompiled {
-        let unproved = Outcome::Unproved {
-            name: None,
-            span,
-            verdict: Verdict::Unknown.name(),
-            reason: NOT_COMPILED,
-            is_faulty: false,
-            can_be_accepted: false,
-            seems_uncited: false,
-            has_an_unreachable_server: false,
-        };
-        findings.add(Stage::Outcome(&unproved), &[Subject::default()]);
+        notes.extend(unchecked::in_plugin(plugin));
     }
 }

@@ -8,14 +8,6 @@ use serde_json::Value;
 
 use crate::diagnostic::wording::command_line;
 
-/// What a report ends with.
-pub enum NextCommand {
-    /// The purpose reads as "to fix it".
-    Run { purpose: String, arguments: Vec<String> },
-    /// No whole command can be given, as when it would need a secret or an unknown address.
-    InWords(String),
-}
-
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NextStep {
     Query,

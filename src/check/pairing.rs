@@ -5,18 +5,20 @@ use std::rc::Rc;
 
 use super::chooser::{Chooser, Chosen, Unpaired};
 use super::inventory::{Inventory, ToolPlace};
-use super::{ChosenBy, Inputs, Response};
+use super::{ChosenBy, Inputs, Policy, Response};
 use crate::capture::{CallName, Reply, abridged};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::manifest::Files;
 use crate::rules::{Choice, Expectation};
-use crate::source::Source;
+use crate::source::{Source, Span};
+
+/// The index of a response, and that of a reply in it.
+pub type ReplyPosition = (usize, usize);
 
 pub struct Pairing<'r> {
-    /// The index of the response, and that of the reply in it.
-    pub position: (usize, usize),
+    pub position: ReplyPosition,
     pub response: &'r Response,
     pub reply: &'r Reply<'r>,
     pub payloads: Vec<Node<'r>>,
@@ -47,6 +49,14 @@ pub struct Paired<'r> {
     pub unchecked: Vec<String>,
     /// Each is a recording or a call that belongs to no function.
     pub strays: Vec<Failure>,
+    pub lost_tools: Vec<LostTool<'r>>,
+}
+
+/// A tool that the config names, and that its server does not list.
+pub struct LostTool<'r> {
+    pub place: ToolPlace,
+    pub name: &'r str,
+    pub span: &'r Span,
 }
 
 pub fn pair<'r>(
@@ -108,18 +118,30 @@ pub fn pair<'r>(
         )));
     }
     paired.keep_the_newest();
-    let answered = paired.add_expectations(inputs);
-    let is_whole_project = !inputs.policy.is_partial && files.unparsed_plugins.is_empty();
-    for call in inputs.policy.calls.iter().filter(|call| !answered.contains(&call.name.abridged()))
-    {
-        if is_whole_project && !inventory.can_have(&call.name.function) {
-            let stray = format!("this call names {}", chooser.not_a_function(&call.name.function));
+    let answered = paired.add_expectations(inventory, &inputs.policy);
+    let has_every_server = !inputs.policy.is_partial && !inputs.has_a_failed_server;
+    let is_whole_project = has_every_server && files.unparsed_plugins.is_empty();
+    for (index, call) in inputs.policy.calls.iter().enumerate() {
+        let name = &*call.name.function;
+        let is_in_the_check = call.plugin.admits(None)
+            || inventory.plugins.iter().any(|plugin| call.plugin.admits(Some(plugin.source())));
+        let is_missing = is_whole_project
+            && is_in_the_check
+            && inventory.is_complete_for(&call.plugin)
+            && !inventory.has(&call.plugin, name);
+        let lost_at = is_missing.then(|| inventory.place_for_a_lost_tool(&call.plugin)).flatten();
+        if let Some(place) = lost_at {
+            paired.lost_tools.push(LostTool { place, name, span: &call.span });
+        } else if answered.contains(&index) {
+            continue;
+        } else if is_missing {
+            let stray = format!("this call names {}", chooser.not_a_function(name));
             paired.strays.push(Failure::in_source(call.span.clone(), stray));
         } else {
-            let name = quote(&call.name);
-            paired
-                .unchecked
-                .push(format!("{}: the call {name}, which has no reply or recording", call.span));
+            let call_name = quote(&call.name);
+            let note =
+                format!("{}: the call {call_name}, which has no reply or recording", call.span);
+            paired.unchecked.push(note);
         }
     }
     Ok(paired)
@@ -142,7 +164,7 @@ fn choose_each<'r>(
 impl<'r> Paired<'r> {
     fn add(
         &mut self,
-        position: (usize, usize),
+        position: ReplyPosition,
         response: &'r Response,
         reply: &'r Reply<'r>,
         Chosen { place, name, choice }: Chosen,
@@ -193,20 +215,26 @@ impl<'r> Paired<'r> {
         }
     }
 
-    /// Returns the calls that have a reply.
-    fn add_expectations(&mut self, inputs: &'r Inputs) -> HashSet<CallName> {
-        let calls = inputs.policy.calls.iter();
-        let expectations: HashMap<_, _> =
-            calls.map(|call| (call.name.abridged(), call.expectation.as_ref())).collect();
+    /// Returns the indexes of the config's calls that have a reply.
+    fn add_expectations(&mut self, inventory: &Inventory, policy: &'r Policy) -> HashSet<usize> {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, call) in policy.calls.iter().enumerate() {
+            by_name.entry(call.name.abridged()).or_default().push((index, call));
+        }
         let mut answered = HashSet::new();
-        for pairing in self.pairings.iter_mut().filter(|_| !expectations.is_empty()) {
+        for pairing in self.pairings.iter_mut().filter(|_| !by_name.is_empty()) {
             let is_configured =
                 pairing.response.record().is_some_and(|call| call.chosen_by == ChosenBy::Config);
-            if let Some(name) =
-                pairing.call_name().filter(|_| is_configured || pairing.response.is_recorded())
-            {
-                pairing.expectation = expectations.get(&name).copied().flatten();
-                answered.insert(name);
+            if !is_configured && !pairing.response.is_recorded() {
+                continue;
+            }
+            let manifest = inventory.key(pairing.place, None).manifest;
+            let named = pairing.call_name().and_then(|name| by_name.get(&name));
+            for (index, call) in named.into_iter().flatten() {
+                if call.plugin.admits(manifest) {
+                    pairing.expectation = call.expectation.as_ref();
+                    answered.insert(*index);
+                }
             }
         }
         answered

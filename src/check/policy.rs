@@ -1,49 +1,90 @@
-//! Which findings count, and at what level.
+//! What the config and the flags say about findings and about single tools.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
 use crate::capture::CallName;
 use crate::diagnostic::Level;
+use crate::json::path::JsonPath;
 use crate::resolve::{LinkPattern, Wildcard};
 use crate::rules::{Expectation, Expected, Rule};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Policy {
     /// The keys are names of rules.
     pub levels: HashMap<&'static str, Level>,
     pub ignores: Vec<Ignore>,
     pub calls: Vec<Call>,
-    /// With a list, even an empty one, nothing else is taken for a tool that needs no citation.
     pub uncited: Option<Vec<UncitedEntry>>,
     pub links: Vec<LinkPattern>,
+    /// The values of these members are never stored.
+    pub redact: Vec<String>,
     /// `--init` is about to add the links of the functions that are new to the config.
     pub learns_links: bool,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
 }
 
+/// A tool, as an entry of the config can name it.
+#[derive(Clone, Copy)]
+pub struct ToolKey<'t> {
+    pub manifest: Option<&'t Source>,
+    pub name: Option<&'t str>,
+}
+
+/// The real path of the one plugin that an entry is for. Without one, it is for all.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct PluginFilter(pub Option<PathBuf>);
+
 /// An entry of the config's `calls`.
 #[derive(Clone)]
 pub struct Call {
+    pub plugin: PluginFilter,
     pub name: CallName,
     pub arguments: Value,
     pub expectation: Option<Expectation>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct UncitedEntry {
-    pub pattern: Wildcard,
+    pub plugin: PluginFilter,
+    pub function: Wildcard,
+    /// With a filter, the entry names some records, and not the function itself.
+    pub items: Option<JsonPath>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Ignore {
+    pub plugin: PluginFilter,
     pub rule: &'static Rule,
     /// Without one, the entry is for every function.
     pub function: Option<String>,
+    pub reason: Option<String>,
     pub span: Span,
+}
+
+impl PluginFilter {
+    pub fn admits(&self, manifest: Option<&Source>) -> bool {
+        self.0.as_ref().is_none_or(|file| manifest.is_some_and(|it| it.is_at(file)))
+    }
+}
+
+impl Call {
+    pub fn is_of(&self, tool: ToolKey) -> bool {
+        tool.name == Some(&self.name.function) && self.plugin.admits(tool.manifest)
+    }
+}
+
+impl UncitedEntry {
+    pub fn is_for(&self, tool: ToolKey) -> bool {
+        tool.name.is_some_and(|name| self.function.matches(name))
+            && self.plugin.admits(tool.manifest)
+    }
 }
 
 impl Policy {
@@ -51,33 +92,31 @@ impl Policy {
         self.levels.get(rule.name).copied().unwrap_or(rule.level)
     }
 
-    pub fn declares_uncited(&self, name: &str) -> bool {
-        self.uncited.iter().flatten().any(|entry| entry.pattern.matches(name))
+    pub fn declares_uncited(&self, tool: ToolKey) -> bool {
+        self.uncited.iter().flatten().any(|entry| entry.items.is_none() && entry.is_for(tool))
+    }
+
+    /// Whether the author has said which functions are not sources, so that none is guessed to be.
+    pub(super) fn lists_the_uncited(&self) -> bool {
+        let names_a_function = |entry: &UncitedEntry| entry.items.is_none();
+        self.uncited.as_ref().is_some_and(|all| all.is_empty() || all.iter().any(names_a_function))
+    }
+
+    /// The filters for a tool's records that need no link.
+    pub(super) fn exemptions_of(&self, tool: ToolKey) -> Vec<JsonPath> {
+        let entries = self.uncited.iter().flatten().filter(|entry| entry.items.is_some());
+        entries.filter(|entry| entry.is_for(tool)).filter_map(|it| it.items.clone()).collect()
     }
 
     /// The patterns that a function's links must match.
-    pub(super) fn links_of(&self, name: Option<&str>) -> &[LinkPattern] {
-        let is_new = || self.calls.iter().all(|call| Some(&*call.name.function) != name);
+    pub(super) fn links_of(&self, tool: ToolKey) -> &[LinkPattern] {
+        let is_new = || !self.calls.iter().any(|call| call.is_of(tool));
         if self.learns_links && is_new() { &[] } else { &self.links }
     }
 
-    pub(super) fn expects_citations_of(&self, name: &str) -> bool {
-        let expectations = self
-            .calls
-            .iter()
-            .filter(|call| call.name.function == name)
-            .flat_map(|call| &call.expectation);
-        expectations.into_iter().any(|it| matches!(it.expected, Expected::Citations(1..)))
-    }
-
-    /// Whether a rule is on, and is not ignored for all functions.
-    pub(super) fn reports(&self, rule: &Rule) -> bool {
-        self.level_of(rule) != Level::Off
-            && !self.ignores.iter().any(|it| it.rule == rule && it.function.is_none())
-    }
-
-    pub(super) fn ignores_by_name(&self, rule: &Rule, function: Option<&str>) -> bool {
-        function.is_some()
-            && self.ignores.iter().any(|it| it.rule == rule && it.function.as_deref() == function)
+    pub(super) fn expects_citations_of(&self, tool: ToolKey) -> bool {
+        let own = self.calls.iter().filter(|call| call.is_of(tool));
+        own.flat_map(|call| &call.expectation)
+            .any(|it| matches!(it.expected, Expected::Citations(1..)))
     }
 }

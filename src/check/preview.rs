@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::pairing::Pairing;
+use super::pairing::{Pairing, ReplyPosition};
 use crate::capture::{Block, Layer, ToolResult};
 use crate::card::Cards;
 use crate::diagnostic::wording::count;
+use crate::json::Node;
 use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
 use crate::resolve::link::Link;
 use crate::resolve::{Assumption, Assumptions, Citation, FieldOutcome, Resolution, Status};
@@ -15,8 +16,7 @@ use crate::rules::{Choice, Tool};
 use crate::source::secret::ItemSecrets;
 
 pub struct Preview<'r> {
-    /// The index of the response, and that of the reply in it.
-    pub position: (usize, usize),
+    pub position: ReplyPosition,
     pub manifest: Option<String>,
     pub response: String,
     pub function: Option<String>,
@@ -31,6 +31,8 @@ pub struct Preview<'r> {
     selection: String,
     pub assumptions: Assumptions,
     pub citations: Vec<Citation<'r>>,
+    /// These are the identities of the items that need no link.
+    exempt: HashSet<usize>,
     /// It is empty if the function has no cards.
     cards: Vec<Option<Value>>,
     /// Each path of the cards that led to a value on some item.
@@ -48,9 +50,15 @@ impl<'r> Preview<'r> {
         tool: &Tool,
         pairing: &Pairing,
         resolution: Resolution<'r>,
-        cards: Cards,
+        [cards, exempt_cards]: [Cards; 2],
     ) -> Self {
         let mapping = tool.mapping.clone();
+        let (mode, selection) = (resolution.mode, selection(&mapping, pairing, &resolution));
+        let assumptions = assumptions(tool, pairing, &resolution, &cards);
+        let exempt = resolution.exempt.iter().map(|it| it.item.identity()).collect();
+        let [own, others] = [cards.by_item, exempt_cards.by_item]
+            .map(|all| all.into_iter().map(|card| card.expansion.card).collect());
+        let (citations, expanded) = in_the_order_of_the_reply(resolution, own, others);
         Self {
             position: pairing.position,
             manifest: tool.plugin.map(|plugin| plugin.name().to_owned()),
@@ -70,12 +78,13 @@ impl<'r> Preview<'r> {
             is_sample: pairing.response.is_a_sample(),
             layers: pairing.reply.layers.clone(),
             payloads: pairing.payloads.len(),
-            mode: resolution.mode,
-            selection: selection(&mapping, pairing, &resolution),
+            mode,
+            selection,
             mapping,
-            assumptions: assumptions(tool, pairing, &resolution, &cards),
-            citations: resolution.citations,
-            cards: cards.by_item.into_iter().map(|card| card.expansion.card).collect(),
+            assumptions,
+            citations,
+            exempt,
+            cards: expanded,
             bound: cards.bound,
         }
     }
@@ -108,6 +117,11 @@ impl<'r> Preview<'r> {
         self.citations.iter().filter(|citation| citation.status == Status::Clickable).count()
     }
 
+    /// Whether the config says that one of these citations needs no link.
+    pub fn is_exempt(&self, citation: &Citation) -> bool {
+        self.exempt.contains(&citation.item.identity())
+    }
+
     /// "$.url is null": how a field of one of these citations came about.
     pub fn account(&self, citation: &Citation, field: Field) -> String {
         let outcome = citation.fields[field];
@@ -130,6 +144,9 @@ impl<'r> Preview<'r> {
         let account = || self.account(citation, Field::Url);
         match (citation.status, citation.link) {
             (Status::Clickable, _) => None,
+            _ if self.is_exempt(citation) => {
+                Some("needs no link: the config lists it under `uncited`".to_owned())
+            }
             (Status::Skipped, _) => Some(format!("no citation: {}", account())),
             (Status::Unlinked, Some(Link::Dead(defect))) => {
                 Some(format!("not clickable: {} {}", account(), defect.problem()))
@@ -139,8 +156,27 @@ impl<'r> Preview<'r> {
     }
 }
 
+/// Puts the exempt citations and their cards back among the others.
+fn in_the_order_of_the_reply<'r>(
+    Resolution { selection, citations, exempt, .. }: Resolution<'r>,
+    cards: Vec<Option<Value>>,
+    exempt_cards: Vec<Option<Value>>,
+) -> (Vec<Citation<'r>>, Vec<Option<Value>>) {
+    if exempt.is_empty() {
+        return (citations, cards);
+    }
+    let [mut judged, mut exempt] =
+        [(citations, cards), (exempt, exempt_cards)].map(|(all, cards)| {
+            all.into_iter().zip(cards.into_iter().chain(std::iter::repeat(None))).peekable()
+        });
+    let next = |(_, item): (Node, Node)| {
+        exempt.next_if(|(it, _)| it.item.identity() == item.identity()).or_else(|| judged.next())
+    };
+    selection.items().filter_map(next).unzip()
+}
+
 fn selection(mapping: &Mapping, pairing: &Pairing, resolution: &Resolution) -> String {
-    let items = count(resolution.citations.len(), "item");
+    let items = count(resolution.citations.len() + resolution.exempt.len(), "item");
     match (&mapping.data_path, resolution.selection.alias) {
         _ if pairing.payloads.is_empty() => "no JSON to cite".to_owned(),
         (Path::Valid(path), _) => format!("{path} selects {items}"),

@@ -5,7 +5,7 @@ use super::pairing::Pairing;
 use crate::capture::Body;
 use crate::manifest::Mapping;
 use crate::resolve::Resolution;
-use crate::rules::Role;
+use crate::rules::{Expected, Purpose, Role};
 use crate::source::{Limit, Refusal};
 use crate::suggest::{ReplyKind, Seen};
 
@@ -15,6 +15,8 @@ pub struct Reading<'p, 'r> {
     pub kind: ReplyKind,
     /// An automatic call may show nothing about citations. No rule and no preview sees it then.
     pub is_conclusive: bool,
+    /// The config says that this call finds nothing or fails, and it does.
+    pub is_as_expected: bool,
 }
 
 impl<'p, 'r> Reading<'p, 'r> {
@@ -37,13 +39,22 @@ impl<'p, 'r> Reading<'p, 'r> {
                         && !resolution.selection.nodes.is_empty()
                         && resolution.citations.is_empty()
                 }
-                ReplyKind::List => maps_a_url || role == Role::Search,
+                ReplyKind::List => maps_a_url || role.guessed == Purpose::Search,
                 ReplyKind::Status | ReplyKind::Other => maps_a_url,
                 _ => true,
             },
             _ => !matches!(reply.body, Body::Note(_)),
         };
-        Ok(Self { pairing, resolution, kind, is_conclusive })
+        let is_as_expected = pairing.expectation.is_some_and(|it| {
+            matches!(it.expected, Expected::Empty | Expected::Error)
+                && it.expected.is_met_by(kind, &resolution)
+        });
+        Ok(Self { pairing, resolution, kind, is_conclusive, is_as_expected })
+    }
+
+    /// Whether its items count. What an error or a search without hits holds are not records.
+    pub fn has_records(&self) -> bool {
+        self.is_evidence() && self.kind != ReplyKind::Empty && !self.is_as_expected
     }
 
     /// An error proves nothing, and is not evidence for a fix.
@@ -55,23 +66,6 @@ impl<'p, 'r> Reading<'p, 'r> {
         Seen {
             payloads: if self.is_evidence() { &self.pairing.payloads } else { &[] },
             is_guessed: self.pairing.choice.is_guess(),
-        }
-    }
-}
-
-/// What a tool's responses gave.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub clickable: usize,
-    pub items: usize,
-}
-
-impl Tally {
-    pub(super) fn of(readings: &[Reading]) -> Self {
-        let counted = || readings.iter().filter(|reading| reading.is_evidence());
-        Self {
-            clickable: counted().map(|reading| reading.resolution.clickable()).sum(),
-            items: counted().map(|reading| reading.resolution.citations.len()).sum(),
         }
     }
 }

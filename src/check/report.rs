@@ -1,13 +1,13 @@
-//! The result of a check, which is all that an output format sees.
+//! The result of a check. It is built whole, and then only read.
 
 use std::rc::Rc;
 
 use super::findings::Fault;
-use super::{CallRecord, Judgement, NextCommand, Preview, Reason, Server, Verdict};
+use super::{CallRecord, GateTotals, Judgement, Preview, Reason, Server, Verdict};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
-use crate::rules::{Rule, UNPROVED};
+use crate::rules::Rule;
 use crate::source::{Refusal, Source};
 use crate::suggest::ReplyKind;
 
@@ -16,37 +16,27 @@ pub struct Report<'r> {
     pub previews: Vec<Preview<'r>>,
     /// They come in the order of their files and places.
     pub diagnostics: Vec<Diagnostic>,
-    /// These notes only repeat a verdict, so most formats leave them out.
-    pub quiet_notes: Vec<Diagnostic>,
+    /// There is one for each tool.
+    pub judgements: Vec<Judgement>,
+    /// There are none unless the gate is on.
+    pub gate: Option<GateTotals>,
     pub servers: &'r [Server],
     pub calls: Vec<CheckedCall<'r>>,
     /// What could not be checked, such as a recording of no function. The rest was checked.
     pub failures: Vec<Failure>,
-    /// There is one for each tool.
-    pub judgements: Vec<Judgement>,
-    pub next: Option<NextCommand>,
     /// What could not be decided, a sentence each.
     pub unchecked: Vec<String>,
     /// Limits that one file passed, while the rest was checked.
     pub refusals: Vec<Refusal>,
     /// How many cards came after the budget for all cards was spent.
     pub cards_past_budget: usize,
-    /// What `--fix` has done.
-    pub fixed: Vec<Diagnostic>,
     /// These count the links that `--check-links` could and could not judge.
     pub links_checked: usize,
     pub links_not_checked: usize,
     pub manifests: usize,
-    pub has_an_unparsed_manifest: bool,
     pub has_mcp_runtime: bool,
     /// Several plugins discover their tools, and nothing says whose the one list is.
     pub has_rival_servers: bool,
-    pub has_responses: bool,
-    pub has_read_a_pipe: bool,
-    /// A server was called.
-    pub is_live: bool,
-    /// Functions to which a response gave a clickable citation.
-    pub functions_proved: usize,
     /// Functions without a response.
     pub functions_linted: usize,
 }
@@ -55,7 +45,7 @@ pub struct Report<'r> {
 pub struct CheckedCall<'r> {
     pub record: &'r CallRecord,
     pub reply: &'r Reply<'r>,
-
+    pub manifest: Option<Rc<Source>>,
     pub(super) is_of_an_uncited_tool: bool,
     pub kind: ReplyKind,
     /// The worst finding about this reply.
@@ -91,6 +81,18 @@ impl Diagnostic {
         self.finding.fixes.fix.as_ref().filter(|fix| fix.can_be_written())
     }
 
+    /// The names of the manifest and the function that its fix changes.
+    pub fn function_to_fix(&self) -> Option<(String, String)> {
+        let fix = self.finding.fixes.fix.as_ref()?;
+        let function = self.function.as_ref().or(fix.function.as_ref())?;
+        Some((fix.source.name.clone(), function.clone()))
+    }
+
+    /// Whether it is a note that only repeats a verdict, which most formats leave out.
+    pub fn is_quiet(&self) -> bool {
+        self.rule.repeats_the_verdict && self.level == Level::Note
+    }
+
     pub(super) fn identity(&self) -> (&str, usize, &str, &str) {
         let span = &self.finding.primary.span;
         (&span.source.name, span.range.start, self.rule.name, &self.finding.message)
@@ -102,6 +104,8 @@ pub struct Totals {
     pub clickable: usize,
     pub unlinked: usize,
     pub skipped: usize,
+    /// Of those that are not clickable, the config says that these need no link.
+    pub exempt: usize,
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
@@ -111,30 +115,17 @@ pub struct Totals {
 }
 
 impl Report<'_> {
-    pub fn show_quiet_notes(&mut self) {
-        self.diagnostics.append(&mut self.quiet_notes);
-        self.diagnostics.sort_by(|left, right| left.identity().cmp(&right.identity()));
+    /// Whether a server was called.
+    pub fn is_live(&self) -> bool {
+        self.servers.iter().any(Server::is_called)
     }
 
-    /// Keeps what is about some functions, and the errors about whole files, which may be why they
-    /// fail. `None` stands for a tool that nothing named.
-    pub fn narrow_to(&mut self, functions: &[Option<String>]) {
-        let is_it = |name: &Option<String>| functions.contains(name);
-        self.previews.retain(|preview| is_it(&preview.function));
-        self.judgements.retain(|judgement| is_it(&judgement.name));
-        for findings in [&mut self.diagnostics, &mut self.quiet_notes] {
-            findings.retain(|found| {
-                is_it(&found.function) || found.function.is_none() && found.level == Level::Error
-            });
-        }
+    pub fn has_responses(&self) -> bool {
+        self.judgements.iter().any(|judgement| judgement.facts.has_a_response())
     }
 
-    /// A server's failure is the cause of these, and their advice would lead away from it.
-    pub fn drop_gate_findings_without_a_call(&mut self) {
-        let uncalled = self.judgements.iter().filter(|it| it.lacks_a_server());
-        let uncalled: Vec<_> = uncalled.map(|it| &it.name).collect();
-        self.diagnostics
-            .retain(|found| found.rule != &UNPROVED || !uncalled.contains(&&found.function));
+    pub fn has_an_error(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.level == Level::Error)
     }
 
     /// The previews that are not samples.
@@ -149,12 +140,17 @@ impl Report<'_> {
     /// Of the findings, it counts those that are given.
     pub fn totals<'d>(&self, findings: impl IntoIterator<Item = &'d Diagnostic>) -> Totals {
         let mut totals = Totals::default();
-        for citation in self.responses().flat_map(|preview| &preview.citations) {
-            *match citation.status {
-                Status::Clickable => &mut totals.clickable,
-                Status::Unlinked => &mut totals.unlinked,
-                Status::Skipped => &mut totals.skipped,
-            } += 1;
+        for preview in self.responses() {
+            for citation in &preview.citations {
+                match citation.status {
+                    Status::Clickable => totals.clickable += 1,
+                    Status::Unlinked => totals.unlinked += 1,
+                    Status::Skipped => totals.skipped += 1,
+                }
+                if citation.status != Status::Clickable && preview.is_exempt(citation) {
+                    totals.exempt += 1;
+                }
+            }
         }
         for diagnostic in findings {
             *match diagnostic.level {

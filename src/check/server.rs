@@ -19,6 +19,8 @@ pub struct Server {
     pub tools: Option<Capture>,
     /// The runtime that it is, where that is known.
     pub runtime: Option<RuntimePlace>,
+    /// citecheck has chosen the calls itself, for all tools that it may call.
+    pub is_surveyed: bool,
     pub not_called: HashMap<String, NotCalled>,
 }
 
@@ -40,7 +42,7 @@ pub struct RuntimePlace {
 
 impl Server {
     pub fn new(origin: ServerOrigin, tools: Option<Capture>) -> Self {
-        Self { origin, tools, runtime: None, not_called: HashMap::new() }
+        Self { origin, tools, runtime: None, is_surveyed: false, not_called: HashMap::new() }
     }
 
     /// The server of a recorded tool list, which names its plugin from the list's own folder.
@@ -52,6 +54,10 @@ impl Server {
             Some(RuntimePlace { plugin, index: list.get("runtime")?.read().ok()? })
         });
         Ok(Self { runtime, ..Self::new(ServerOrigin::Recorded(folder), Some(tools)) })
+    }
+
+    pub fn is_called(&self) -> bool {
+        self.origin == ServerOrigin::Called
     }
 
     pub fn tool_names(&self) -> HashSet<&str> {
@@ -78,8 +84,8 @@ pub struct CallRecord {
     pub name: CallName,
     pub arguments: Value,
     pub chosen_by: ChosenBy,
-    /// The tool is marked safe or named like a read, and nothing says that it changes data.
-    pub is_a_read: bool,
+    /// The flags of this run let citecheck make this call by itself.
+    pub is_safe: bool,
     pub duration: Duration,
     pub timeout: Duration,
 }
@@ -110,6 +116,7 @@ pub struct NotCalled {
 #[derive(Clone, PartialEq, Eq)]
 pub enum SkipReason {
     Action,
+    /// A mark or its name speaks of a change.
     MayChange,
     /// The config lists it under `uncited`, or it is hidden from the model.
     NotASource,
@@ -124,7 +131,7 @@ pub enum SkipReason {
 impl fmt::Display for SkipReason {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
-            Self::Action => "it changes something",
+            Self::Action => "it is an action",
             Self::MayChange => "it may change or export something",
             Self::NotASource => "it is not a source",
             Self::NotMarkedSafe => "it is not marked read-only",

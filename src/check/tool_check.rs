@@ -2,166 +2,169 @@
 
 use std::collections::HashSet;
 
-use super::findings::{Findings, Subject};
+use super::facts::{Facts, Observed, Outlook};
+use super::findings::{Fault, FaultSite, Findings, Subject};
 use super::inventory::Inventory;
 use super::pairing::Pairing;
-use super::reading::{Reading, Tally};
+use super::reading::Reading;
 use super::templates::Templates;
 use super::tool_replies::ToolReplies;
-use super::{
-    CheckedCall, Judgement, NextStep, NotCalled, Policy, Preview, Reason, Report, stale, unchecked,
-};
+use super::{CheckedCall, Inputs, NextStep, Preview, stale, unchecked};
 use crate::capture::Body;
 use crate::card::{Budget, Cards};
 use crate::diagnostic::{Finding, Impact};
-use crate::manifest::{Field, Function, Mapping};
-use crate::resolve::{LinkAnswers, Resolution};
-use crate::rules::{self, Outcome, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema};
+use crate::manifest::{Field, Function, Path};
+use crate::resolve::{Citation, Resolution};
+use crate::rules::{
+    self, CallEvent, Purpose, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema,
+};
 use crate::source::Refusal;
 use crate::source::secret::ItemSecrets;
-use crate::suggest::{Evidence, LOOKED_AT, ReplyKind};
+use crate::suggest::{self, Evidence, LOOKED_AT, ReplyKind};
 
 /// A response can bring a template for every item, and they are mostly alike.
 const MOST_TEMPLATES_LINTED: usize = 25;
 
+/// What the check has gathered so far, of which it builds the report.
+#[derive(Default)]
+pub struct Gathered<'r> {
+    pub findings: Findings,
+    pub previews: Vec<Preview<'r>>,
+    pub calls: Vec<CheckedCall<'r>>,
+    pub unchecked: Vec<String>,
+    pub refusals: Vec<Refusal>,
+    pub cards_past_budget: usize,
+}
+
 pub struct ToolCheck<'c, 'a, 'r> {
-    pub findings: &'c mut Findings,
-    pub report: &'c mut Report<'r>,
-    pub policy: &'c Policy,
+    pub gathered: &'c mut Gathered<'r>,
+    pub inputs: &'r Inputs,
     pub inventory: &'c Inventory<'a>,
-    /// These are the names of the plugins that have `unreachable-server`.
-    pub unreachable: HashSet<String>,
-    pub link_answers: &'c LinkAnswers,
+    pub templates: &'c Templates<'a>,
     pub budget: Budget,
-    pub sample_budget: Budget,
+    /// It is for the cards that are only shown, and that no rule judges.
+    pub preview_budget: Budget,
 }
 
 impl<'r> ToolCheck<'_, '_, 'r> {
-    pub fn tool(
-        &mut self,
-        replies: &ToolReplies<'_, 'r>,
-        templates: &Templates,
-    ) -> Result<(), Refusal> {
-        let &ToolReplies { plugin, function, name, ref pairings, .. } = replies;
-        let inference = Mapping::default();
-        let mapping = function.map_or(&inference, |function| &function.mapping);
-        let schema = self.inventory.describe(replies.place, name);
+    pub fn facts_of(&mut self, replies: &ToolReplies<'_, 'r>) -> Result<Facts, Refusal> {
+        let &ToolReplies { plugin, function, name, place, ref mapping, ref pairings, .. } = replies;
+        let schema = self.inventory.describe(place, name);
         let role = Role::of(name.unwrap_or_default(), function, &schema);
         let maps_a_url = function.is_some_and(Function::maps_a_url);
         let readings =
             pairings.iter().map(|pairing| Reading::of(pairing, mapping, maps_a_url, role));
         let readings = readings.collect::<Result<Vec<_>, _>>()?;
-        let tally = Tally::of(&readings);
+        let observed = Observed::counts_of(readings.iter());
+        let todays =
+            Observed::counts_of(readings.iter().filter(|it| !it.pairing.response.is_recorded()));
+        let source_evidence = self.source_evidence(replies, &schema, role, &readings, &observed);
+
         let judged = || readings.iter().filter(|reading| reading.is_conclusive);
         let seen = readings.iter().map(Reading::seen).collect();
         let evidence = Evidence::new(seen, schema.confirmed_paths(mapping));
         let mut links = judged().flat_map(|reading| &reading.resolution.citations).take(LOOKED_AT);
-        let mut tool = Tool {
+        let tool = Tool {
             plugin,
             function,
             name,
             name_node: function
                 .map(Function::name_node)
                 .or(schema.entry.map(|entry| entry.name_node)),
+            wanted_at: replies.wanted_at,
             mapping,
-            template: templates.of(replies),
+            template: self.templates.of(replies),
             evidence: &evidence,
-            has_only_recordings: !pairings.is_empty()
-                && pairings.iter().all(|it| it.response.is_recorded()),
+            has_only_recordings: observed.replies > 0 && todays.replies == 0,
             inferred_link: links
                 .find_map(|it| it.clickable_url().and(it.fields[Field::Url].alias())),
-            links: self.policy.links_of(name),
-            link_answers: self.link_answers,
-            has_a_proof: tally.clickable > 0,
-            has_only_empty_lists: tally.items == 0
+            links: self.inputs.policy.links_of(replies.key()),
+            link_answers: &self.inputs.link_answers,
+            has_a_proof: observed.clickable > 0,
+            has_only_empty_lists: observed.items == 0
                 && judged().all(|it| !it.resolution.selection.nodes.is_empty()),
-            no_source: None,
+            no_source: source_evidence.against_a_source(),
         };
-        let source_evidence = self.source_evidence(&tool, &schema, role, &readings);
-        tool.no_source = source_evidence.against_a_source();
-
-        let subject = [Subject::tool(replies)];
         let mut found = rules::run(Stage::Tool(&tool, &schema));
         for (_, findings) in &mut found {
             *findings = findings.drain(..).map(Finding::only_with_a_snippet_of_a_file).collect();
         }
-        self.findings.add_found(found, &subject);
-        self.report.unchecked.extend(unchecked::in_tool(&tool, &schema));
+        self.gathered.findings.add_found(found, &[Subject::tool(replies)]);
+        self.gathered.unchecked.extend(unchecked::in_tool(&tool, &schema));
+
+        let server = self.inventory.called_server_of(place, name);
+        let is_asked_for = self.inputs.function.as_deref().is_none_or(|only| Some(only) == name);
+        let is_surveyed = is_asked_for && server.is_some_and(|server| server.is_surveyed);
+        let has_lost_its_server = server.is_none() && self.inputs.has_a_failed_server;
+        let not_called = server.and_then(|server| server.not_called.get(name?));
         let set_aside = readings.iter().rfind(|reading| !reading.is_conclusive);
-        let (inconclusive, next) =
-            (set_aside.map(Reason::of_inconclusive), set_aside.and_then(retry));
-        let has_todays_evidence = judged().any(|reading| !reading.pairing.response.is_recorded());
-        let is_outweighed = set_aside.is_some_and(|it| it.pairing.response.record().is_some())
-            && !has_todays_evidence;
-        let first_item = readings
-            .iter()
-            .filter(|reading| !reading.kind.is_a_failure())
-            .find_map(|reading| reading.resolution.citations.first());
-        let fields = first_item.map(|citation| citation.item.keys().map(str::to_owned).collect());
+        let retry = set_aside.filter(|_| is_surveyed).and_then(retry);
+        let fields = first_fields(&readings);
+        let has_titled_records = readings.iter().any(|it| it.kind == ReplyKind::TitledRecords);
         for reading in readings {
             self.reply(&tool, &schema, reading, replies)?;
         }
-
-        let faults = self.findings.faults_of(replies);
-        let inconclusive = inconclusive.filter(|_| !tool.has_a_proof || is_outweighed);
-        let mut judgement = Judgement::of(&tool, &schema, faults, tally, inconclusive);
-
-        judgement.has_an_unreachable_server =
-            plugin.is_some_and(|plugin| self.unreachable.contains(plugin.name()));
-        judgement.passes_the_gate = judgement.is_good_for_a_release(self.policy, role, faults);
-        judgement.is_left_alone =
-            role == Role::Action || self.policy.ignores_by_name(&rules::UNPROVED, name);
-        judgement.fields = fields;
-        judgement.slowest_call =
-            pairings.iter().filter_map(|it| Some(it.response.record()?.duration)).max();
-        judgement.not_called = self.not_called(replies).map(|it| it.why.clone());
-        judgement.next = next.or_else(|| self.not_called(replies)?.next.clone());
-        let without_a_list =
-            SourceEvidence { config_has_an_uncited_list: false, ..source_evidence };
-        judgement.seems_uncited = without_a_list.against_a_source().is_some();
-        self.report.judgements.push(judgement);
         if let Some(sample) = replies.sample.filter(|_| pairings.is_empty()) {
             self.sample(&tool, sample);
         }
-        self.report.has_responses |= !pairings.is_empty();
-        self.report.functions_proved += usize::from(tool.has_a_proof);
-        self.report.functions_linted += usize::from(function.is_some() && pairings.is_empty());
-        Ok(())
+
+        let mut faults = self.gathered.findings.take_faults_of(replies);
+        faults.extend(Fault::around(&tool));
+        let without_a_list =
+            SourceEvidence { config_has_an_uncited_list: false, ..source_evidence };
+        let seems_uncited = without_a_list.against_a_source().is_some();
+        let is_guessed_at = seems_uncited || role.is_an_action();
+        Ok(Facts {
+            manifest: plugin.map(|plugin| plugin.source().clone()),
+            name: name.map(str::to_owned),
+            role,
+            no_source: tool.no_source,
+            seems_uncited,
+            may_be_a_source: !is_guessed_at
+                || has_titled_records
+                || name.is_some_and(suggest::has_a_word_of_reading)
+                || schema.returns_records(function),
+            outlook: outlook(&tool, &schema),
+            observed: observed.with_faults(&faults, |_| true),
+            surveyed: (is_surveyed || has_lost_its_server)
+                .then(|| todays.with_faults(&faults, |site| site != FaultSite::Recording)),
+            has_lost_its_server,
+            not_called: not_called.map(|it| it.why.clone()),
+            step: retry.or_else(|| not_called?.next.clone()),
+            fields,
+            slowest_call: pairings
+                .iter()
+                .filter_map(|it| Some(it.response.record()?.duration))
+                .max(),
+        })
     }
 
     fn source_evidence(
         &self,
-        tool: &Tool,
+        replies: &ToolReplies,
         schema: &ToolSchema,
         role: Role,
         readings: &[Reading],
+        observed: &Observed,
     ) -> SourceEvidence {
-        let name = tool.name.unwrap_or_default();
+        let policy = &self.inputs.policy;
         let is_a_status =
             |reading: &Reading| !reading.is_conclusive && reading.kind == ReplyKind::Status;
-        let described = SourceEvidence::described(tool.function, schema, role);
+        let described = SourceEvidence::described(replies.function, schema, role);
         SourceEvidence {
-            is_declared_uncited: tool.name.is_some() && self.policy.declares_uncited(name),
+            is_declared_uncited: policy.declares_uncited(replies.key()),
             is_meant_to_be_cited: described.is_meant_to_be_cited
-                || tool.has_a_proof
-                || self.policy.expects_citations_of(name),
-            config_has_an_uncited_list: self.policy.uncited.is_some(),
+                || observed.clickable > 0
+                || policy.expects_citations_of(replies.key()),
+            config_has_an_uncited_list: policy.lists_the_uncited(),
             is_an_action_without_a_link: described.is_an_action_without_a_link
                 && readings.is_empty(),
             gave_only_a_status: !readings.is_empty()
                 && readings.iter().all(is_a_status)
-                && role == Role::Unclear
+                && role.guessed == Purpose::Unclear
                 && schema.entry.is_some_and(|entry| entry.inputs().is_empty()),
             ..described
         }
-    }
-
-    fn not_called(&self, replies: &ToolReplies) -> Option<&NotCalled> {
-        let mut servers = self.inventory.servers.iter().enumerate();
-        servers.find_map(|(index, known)| {
-            let is_its_own = self.inventory.is_on(index, replies.place);
-            known.server.not_called.get(replies.name?).filter(|_| is_its_own)
-        })
     }
 
     fn reply(
@@ -171,16 +174,17 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         reading: Reading<'_, 'r>,
         replies: &ToolReplies,
     ) -> Result<(), Refusal> {
-        let (pairing, subject) = (reading.pairing, [Subject::tool(replies)]);
+        let pairing = reading.pairing;
+        let subject = [Subject::reply(replies, pairing)];
         for recording in &pairing.recordings {
             if let Some(change) = stale::change(tool, &reading, recording) {
-                let outcome =
-                    Outcome::StaleRecording { recording: recording.source, change: &change };
-                self.findings.add(Stage::Outcome(&outcome), &subject);
+                let event =
+                    CallEvent::StaleRecording { recording: recording.source, change: &change };
+                self.gathered.findings.add(Stage::Call(&event), &subject);
             }
         }
         let mut cards = Cards::default();
-        let (mut found, mut is_as_expected) = (Vec::from_iter(noted_finding(&reading)), false);
+        let mut found = Vec::from_iter(noted_finding(&reading));
         if reading.is_conclusive {
             let citations = &reading.resolution.citations;
             cards = Cards::expand(citations, tool.selector(), tool.template, &mut self.budget)?;
@@ -188,8 +192,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             let mut resolved =
                 ResolvedReply::new(tool, &pairing.choice, reply, &reading.resolution, &cards);
             resolved.expectation = pairing.expectation;
-            is_as_expected = resolved.is_empty_or_error_as_expected();
-            if !is_as_expected {
+            if !reading.is_as_expected {
                 found = judge(&resolved);
             }
         }
@@ -201,47 +204,73 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             advise_to_record_again(&mut found);
         }
         if let Some(record) = pairing.response.record() {
-            let call = Outcome::Call {
-                reply: pairing.reply.source,
-                duration: record.duration,
-                timeout: record.timeout,
-            };
-            found.extend(rules::run(Stage::Outcome(&call)));
-            self.report.calls.push(CheckedCall {
+            let (duration, timeout) = (record.duration, record.timeout);
+            let event = CallEvent::Answered { reply: pairing.reply.source, duration, timeout };
+            found.extend(rules::run(Stage::Call(&event)));
+            self.gathered.calls.push(CheckedCall {
                 record,
                 reply: pairing.reply,
-
+                manifest: tool.plugin.map(|plugin| plugin.source().clone()),
                 is_of_an_uncited_tool: tool.no_source.is_some(),
                 kind: reading.kind,
-                fault: Findings::worst_of(&found),
-                is_as_expected,
+                fault: Fault::worst_among(&found),
+                is_as_expected: reading.is_as_expected,
             });
         }
-        self.findings.add_found(found, &subject);
-        self.report.unchecked.extend(unchecked::in_cards(&cards, pairing));
-        self.report.cards_past_budget += cards.past_budget;
+        self.gathered.findings.add_found(found, &subject);
+        self.gathered.unchecked.extend(unchecked::in_cards(&cards, pairing));
+        self.gathered.cards_past_budget += cards.past_budget;
         if reading.is_conclusive {
-            self.report.previews.push(Preview::new(tool, pairing, reading.resolution, cards));
+            self.preview(tool, pairing, reading.resolution, cards);
         }
         Ok(())
     }
 
-    /// A sample changes no finding and no status, so a limit that it passes only costs its cards.
+    /// A sample changes no finding and no status.
     fn sample(&mut self, tool: &Tool, sample: &Pairing<'r>) {
         let Some(resolution) = Resolution::new(tool.mapping, &sample.payloads) else { return };
-        let cards = Cards::expand(
-            &resolution.citations,
-            tool.selector(),
-            tool.template,
-            &mut self.sample_budget,
-        );
-        self.report.previews.push(Preview::new(
-            tool,
-            sample,
-            resolution,
-            cards.unwrap_or_default(),
-        ));
+        let cards = self.cards_to_show(tool, &resolution.citations);
+        self.preview(tool, sample, resolution, cards);
     }
+
+    fn preview(
+        &mut self,
+        tool: &Tool,
+        pairing: &Pairing,
+        resolution: Resolution<'r>,
+        cards: Cards,
+    ) {
+        let exempt_cards = self.cards_to_show(tool, &resolution.exempt);
+        self.gathered.previews.push(Preview::new(tool, pairing, resolution, [cards, exempt_cards]));
+    }
+
+    /// No rule judges these cards, so a limit that they pass costs only their preview.
+    fn cards_to_show<'t>(&mut self, tool: &Tool<'t>, citations: &[Citation<'t>]) -> Cards<'t> {
+        Cards::expand(citations, tool.selector(), tool.template, &mut self.preview_budget)
+            .unwrap_or_default()
+    }
+}
+
+fn outlook(tool: &Tool, schema: &ToolSchema) -> Outlook {
+    let paths = [&tool.mapping.data_path, &tool.mapping.fields[Field::Url]];
+    if schema.promises_a_link(tool.mapping) {
+        Outlook::SchemaHasTheLink
+    } else if paths.contains(&&Path::Unknown) {
+        Outlook::Placeholder
+    } else if tool.name.is_none() {
+        Outlook::ToolsAreNotKnown
+    } else if schema.response.is_present() {
+        Outlook::SchemaIsSilent
+    } else {
+        Outlook::NoSchema
+    }
+}
+
+/// The names in the first item of a tool's replies.
+fn first_fields(readings: &[Reading]) -> Option<Vec<String>> {
+    let mut answers = readings.iter().filter(|reading| !reading.kind.is_a_failure());
+    let first = answers.find_map(|reading| reading.resolution.citations.first())?;
+    Some(first.item.keys().map(str::to_owned).collect())
 }
 
 fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {

@@ -1,15 +1,12 @@
-//! The command line.
+//! The flags of the command line. Only `run.rs` reads them.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use clap::{ArgMatches, Parser, ValueEnum};
+use clap::{ArgGroup, Args, Parser, ValueEnum};
 use clap_complete::Shell;
 
-use super::live_arguments::LiveArguments;
-use super::sign_in_arguments::SignInArguments;
-use crate::diagnostic::Level;
 use crate::rules::{self, Rule};
-use crate::workspace::FixMode;
 
 const EXAMPLES: &str = "\
 Exit status:
@@ -74,17 +71,17 @@ pub struct Arguments {
     /// Turn a rule off
     #[arg(short = 'A', long, value_name = "RULE", help_heading = "Rules")]
     #[arg(value_parser = rules::named, value_delimiter = ',')]
-    allow: Vec<&'static Rule>,
+    pub allow: Vec<&'static Rule>,
 
     /// Make a rule a warning
     #[arg(short = 'W', long, value_name = "RULE", help_heading = "Rules")]
     #[arg(value_parser = rules::named, value_delimiter = ',')]
-    warn: Vec<&'static Rule>,
+    pub warn: Vec<&'static Rule>,
 
     /// Make a rule an error
     #[arg(short = 'D', long, value_name = "RULE", help_heading = "Rules")]
     #[arg(value_parser = rules::named, value_delimiter = ',')]
-    deny: Vec<&'static Rule>,
+    pub deny: Vec<&'static Rule>,
 
     /// The lowest level that makes the exit status 1
     #[arg(long, value_name = "LEVEL", default_value = "error", help_heading = "Rules")]
@@ -171,41 +168,84 @@ pub enum FailOn {
     Never,
 }
 
-impl FailOn {
-    pub fn is_reached_by(self, level: Level) -> bool {
-        match self {
-            Self::Error => level >= Level::Error,
-            Self::Warning => level >= Level::Warning,
-            Self::Never => false,
-        }
-    }
+#[derive(Args)]
+#[command(
+    next_help_heading = "Live",
+    group = ArgGroup::new("servers").args(["server", "stdio", "live"]),
+    group = ArgGroup::new("addresses").args(["server", "live"]),
+)]
+pub struct LiveArguments {
+    /// Call this MCP server, or the API with this base address
+    #[arg(long, value_name = "URL")]
+    pub server: Option<String>,
+    /// Start this MCP server, without a shell, and call it
+    #[arg(long, value_name = "COMMAND")]
+    pub stdio: Option<String>,
+    /// Call every server in the config
+    #[arg(long)]
+    pub live: bool,
+    /// Use the servers that are running, and run no `start` command
+    #[arg(long, requires = "live")]
+    pub no_start: bool,
+    /// Send this header, as 'Name: value'; CITECHECK_TOKEN gives a bearer token
+    #[arg(short = 'H', long = "header", value_name = "LINE", requires = "addresses")]
+    pub headers: Vec<String>,
+    /// Call only this tool; without this, the config's calls and every tool that is marked safe
+    #[arg(long = "call", value_name = "NAME[=JSON]", requires = "servers")]
+    pub calls: Vec<String>,
+    /// Also call the unmarked tools that are named like a read, such as `search` or `get_page`
+    #[arg(long, requires = "servers")]
+    pub call_reads: bool,
+    /// The text to search for
+    #[arg(long, value_name = "TEXT", requires = "servers")]
+    pub query: Option<String>,
+    /// Give this value to every tool that has an input of this name
+    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "servers")]
+    pub arguments: Vec<String>,
+    /// Save the replies and the tool list, for --responses
+    #[arg(long, value_name = "DIR", requires = "servers")]
+    pub record: Option<PathBuf>,
+    /// Write the server, its calls and its links into citecheck.json, for --live
+    #[arg(long, requires = "servers", conflicts_with = "watch")]
+    pub init: bool,
+    /// Pass a client's requests on to --server from this port, and check the replies
+    #[arg(long, value_name = "PORT", requires = "server")]
+    #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "query", "arguments", "login", "logout", "client_id", "scope", "watch", "function"])]
+    pub listen: Option<u16>,
+
+    /// Open the first five links of each function, without any credential
+    #[arg(long)]
+    pub check_links: bool,
+
+    /// The seconds to wait for each call [default: 45], and for a sign-in [default: 300]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub timeout: Option<Duration>,
 }
 
-impl Arguments {
-    /// PATH, and what follows it.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.path].into_iter().chain(&self.response_files)
-    }
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const A_DAY: f64 = 86_400.0;
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= A_DAY);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds, above 0 and at most 86400")
+}
 
-    pub fn fix_mode(&self) -> FixMode {
-        if self.unsafe_fixes { FixMode::Suggestions } else { FixMode::Safe }
-    }
+#[derive(Args)]
+#[command(next_help_heading = "Sign-in")]
+pub struct SignInArguments {
+    /// Sign in to the server in a browser; later runs use the stored tokens
+    #[arg(long, requires = "addresses", conflicts_with = "watch")]
+    pub login: bool,
 
-    /// `-A`, `-W` and `-D` in the order in which they were given, so that the last wins.
-    pub fn levels(&self, matches: &ArgMatches) -> Vec<(&'static str, Level)> {
-        let flags = [
-            ("allow", &self.allow, Level::Off),
-            ("warn", &self.warn, Level::Warning),
-            ("deny", &self.deny, Level::Error),
-        ];
-        let mut levels = Vec::new();
-        for (flag, rules, level) in flags {
-            let positions = matches.indices_of(flag).into_iter().flatten();
-            levels.extend(
-                positions.zip(rules).map(|(position, rule)| (position, (rule.name, level))),
-            );
-        }
-        levels.sort_unstable();
-        levels.into_iter().map(|(_, level)| level).collect()
-    }
+    /// Remove the server's stored tokens, and check nothing
+    #[arg(long, requires = "addresses", conflicts_with_all = ["login", "watch"])]
+    pub logout: bool,
+
+    /// The OAuth client to sign in as; with CITECHECK_CLIENT_SECRET, no person is needed
+    #[arg(long, value_name = "ID", requires = "addresses")]
+    pub client_id: Option<String>,
+
+    /// The OAuth scopes to ask for, in place of those that the server names
+    #[arg(long, value_name = "TEXT", requires = "addresses")]
+    pub scope: Option<String>,
 }

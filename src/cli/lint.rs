@@ -1,17 +1,24 @@
-//! One run: it calls, then checks, then records, and chooses the exit status.
+//! One run: it calls, then checks, then keeps what it has learnt, and chooses the exit status.
+
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use clap::ArgMatches;
 
-use super::arguments::{Arguments, Format};
+use super::calling::{self, RunningServers};
+use super::keeping::{self, Kept};
+use super::next::NextStepChoice;
 use super::plan::{self, Plan};
+use super::run::{Fixing, Run};
 use super::streams::Streams;
-use super::{calling, fixing, keeping, links, next, publish, remarks};
+use super::{fixing, publish, remarks};
 use crate::capture::ReplyBudget;
-use crate::check::Report;
+use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
-use crate::output::printable;
+use crate::live::LinkOpener;
+use crate::output::text::Verbosity;
+use crate::output::{RunReport, printable};
 use crate::survey::History;
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub enum ExitStatus {
@@ -20,107 +27,116 @@ pub enum ExitStatus {
     CouldNotCheck = 2,
 }
 
-pub fn once(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<ExitStatus> {
-    publish::ensure_nothing_is_overwritten(arguments)?;
-    let mut history = History::default();
-    let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget)?;
-    run(arguments, plan, &mut history, streams)
+/// What has happened before the check.
+#[derive(Default)]
+pub struct SoFar {
+    pub servers: RunningServers,
+    pub failures: Vec<Failure>,
+    /// The listener keeps other replies than it reports, and has done so by now.
+    pub kept: Option<Kept>,
 }
 
-pub fn run(
-    arguments: &Arguments,
-    mut plan: Plan,
+pub fn once(run: &Run, streams: Streams) -> Result<ExitStatus> {
+    publish::ensure_nothing_is_overwritten(&run.output)?;
+    let mut history = History::default();
+    let mut plan = plan::of(run, plan::config_of(run)?, &mut history.budget)?;
+    let status = call_and_check(run, &mut plan, &mut history, streams);
+    // Freeing a large response takes a fifth of the run, and the process is about to end.
+    std::mem::forget(plan);
+    status
+}
+
+pub fn call_and_check(
+    run: &Run,
+    plan: &mut Plan,
     history: &mut History,
     streams: Streams,
 ) -> Result<ExitStatus> {
-    let mut failures = Vec::new();
-    if arguments.live.is_given() {
-        failures = calling::call_servers(arguments, &mut plan, history, streams)?;
-    }
-    check_and_keep(arguments, plan, failures, &mut history.budget, streams)
+    let (servers, failures) = match &run.calling {
+        Some(calling) => calling::call_servers(run, calling, plan, history, streams)?,
+        None => Default::default(),
+    };
+    check(run, plan, SoFar { servers, failures, kept: None }, &mut history.budget, streams)
 }
 
-pub fn check_and_keep(
-    arguments: &Arguments,
-    plan: Plan,
-    mut failures: Vec<Failure>,
+pub fn check(
+    run: &Run,
+    Plan { workspace, config, has_read_a_pipe }: &mut Plan,
+    SoFar { servers, mut failures, kept }: SoFar,
     budget: &mut ReplyBudget,
     streams: Streams,
 ) -> Result<ExitStatus> {
-    let (has_servers, has_a_server_failed) = (!plan.servers.is_empty(), !failures.is_empty());
-    let Plan { mut workspace, redact, .. } = plan;
-    if arguments.sample {
+    if run.input.makes_samples {
         workspace.add_samples(budget)?;
     }
+    let fixed = fix(run, workspace, &mut failures, streams)?;
+    if run.checks_links {
+        open_links(run, workspace)?;
+    }
+    servers.stop(streams);
+
     let files = workspace.files();
-    failures.extend(files.unreadable.iter().cloned());
-    let mut fixed = Vec::new();
-    if arguments.diff {
-        fixing::print_diff(&workspace.fix(arguments.fix_mode())?, streams)?;
-    } else if arguments.fix {
-        let applied = workspace.fix(arguments.fix_mode())?;
-        fixed = fixing::write(applied, &mut workspace, &mut failures);
-    }
-    if arguments.live.check_links {
-        links::open(&mut workspace, arguments.live.timeout)?;
-    }
-    let mut report = Report { fixed, ..workspace.check()? };
-    failures.extend(report.refusals.iter().cloned().map(Failure::from));
-    failures.append(&mut report.failures);
+    let report = workspace.check()?;
+    failures.extend(report.failures.iter().cloned());
+    // A report about nothing would pass. A failure already ends the run, and names the real cause.
+    let has_something = report.responses().next().is_some() || !failures.is_empty();
+    ensure!(
+        has_something || !run.output.is_focused,
+        "--focus needs a response, and none was given"
+    );
+    let kept = kept.unwrap_or_else(|| keeping::keep(run, config, &files, &report));
+    failures.extend(kept.failures.iter().cloned());
     failures.dedup();
-    report.failures = failures;
-    if has_a_server_failed {
-        report.drop_gate_findings_without_a_call();
-    }
-    let kept = keeping::keep(&mut report, arguments, &files, &redact);
-    if arguments.focus {
-        focus(&mut report, arguments)?;
-    } else {
-        report.next = next::of(&report, arguments, &files, has_servers);
-    }
 
-    if arguments.verbose {
-        report.show_quiet_notes();
-    }
-    if let Err(error) = publish::to_files(&report, arguments) {
-        report.failures.push(Failure::new(format!("{error:#}")));
-    }
-    if arguments.format == Format::Json {
-        report.show_quiet_notes();
-    }
-    if !arguments.diff {
-        publish::to_standard_output(&report, arguments, streams)?;
-    }
-    remarks::of(&report, arguments, &files).into_iter().for_each(|remark| streams.aside(remark));
-    report.failures.iter().for_each(|failure| streams.error(failure));
-    kept.iter().for_each(|line| streams.aside(printable(line)));
+    let choice = NextStepChoice {
+        run,
+        config,
+        files: &files,
+        report: &report,
+        has_read_a_pipe: *has_read_a_pipe,
+    };
+    let shown = RunReport {
+        report: &report,
+        next: if failures.is_empty() { choice.next() } else { None },
+        failures,
+        fixed: &fixed,
+        shows_quiet_notes: run.output.verbosity == Verbosity::Verbose,
+    };
+    let shown = publish::everywhere(shown, &run.output, streams)?;
+    remarks::of(&shown, run, &files).into_iter().for_each(|remark| streams.aside(remark));
+    shown.failures.iter().for_each(|failure| streams.error(failure));
+    kept.lines.iter().for_each(|line| streams.aside(printable(line)));
 
-    let is_whole = report.failures.is_empty();
-    let has_findings = report
-        .diagnostics
-        .iter()
-        .any(|diagnostic| arguments.fail_on.is_reached_by(diagnostic.level));
-    // Freeing a large response takes a fifth of the run, and the process is about to end.
-    if !arguments.watch {
-        std::mem::forget(report);
-        std::mem::forget(workspace);
-    }
-    Ok(match (is_whole, has_findings) {
+    let has_findings = shown.diagnostics().any(|it| run.output.fail_on.is_reached_by(it.level));
+    Ok(match (shown.failures.is_empty(), has_findings) {
         (false, _) => ExitStatus::CouldNotCheck,
         (true, true) => ExitStatus::Findings,
         (true, false) => ExitStatus::Passed,
     })
 }
 
-/// Keeps the function of `--function`, or else each that has a response.
-fn focus(report: &mut Report, arguments: &Arguments) -> Result<()> {
-    let mut functions: Vec<_> = report.responses().map(|it| it.function.clone()).collect();
-    // A report about nothing would pass. A failure already ends the run, and names the real cause.
-    let has_something = !functions.is_empty() || !report.failures.is_empty();
-    ensure!(has_something, "--focus needs a response, and none was given");
-    if arguments.function.is_some() {
-        functions = vec![arguments.function.clone()];
+/// Gives the findings that were fixed.
+fn fix(
+    run: &Run,
+    workspace: &mut Workspace,
+    failures: &mut Vec<Failure>,
+    streams: Streams,
+) -> Result<Vec<Diagnostic>> {
+    let Some(fixing) = run.fixing else { return Ok(Vec::new()) };
+    let applied = workspace.fix(run.fix_mode)?;
+    match fixing {
+        Fixing::PrintTheDiff => fixing::print_diff(&applied, streams).map(|()| Vec::new()),
+        Fixing::Write => Ok(fixing::write(applied, workspace, failures)),
     }
-    report.narrow_to(&functions);
+}
+
+fn open_links(run: &Run, workspace: &mut Workspace) -> Result<()> {
+    let report = workspace.check()?;
+    let citations = report.responses().flat_map(|preview| preview.citations.iter().take(5));
+    let links: BTreeSet<_> =
+        citations.filter_map(|it| Some(it.clickable_url()?.to_owned())).collect();
+    let answers =
+        LinkOpener::new(&workspace.policy().links, run.timeout).open_all(Vec::from_iter(links));
+    workspace.set_link_answers(answers);
     Ok(())
 }

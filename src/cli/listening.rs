@@ -1,41 +1,40 @@
 //! `--listen`: shows each reply as it passes, and ends with the usual report.
 
 use std::process;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use clap::ArgMatches;
 
-use super::arguments::{Arguments, Format};
-use super::lint::{ExitStatus, check_and_keep};
+use super::arguments::Format;
+use super::lint::{self, ExitStatus, SoFar};
 use super::plan::{self, Plan};
+use super::run::Run;
 use super::streams::Streams;
-use super::{publish, servers};
+use super::{keeping, publish, servers};
 use crate::capture::ReplyBudget;
+use crate::check::Scope;
+use crate::diagnostic::Level;
 use crate::diagnostic::wording::count;
-use crate::listen::{self, Event, Inbox, ListeningSession, Queue, ReplyOutcome};
+use crate::listen::{self, Event, HeardCall, Inbox, ListeningSession, Pick, Queue};
 use crate::live::INTERRUPTED;
-use crate::output::printable;
-use crate::rules;
+use crate::output::text::Verbosity;
+use crate::output::{RunReport, printable};
+use crate::rules::UNPROVED;
 use crate::survey::Survey;
 
 /// A reply that has just reached its client may still be on its way to the check.
 const LAST_REPLIES: Duration = Duration::from_millis(100);
+/// The terminal sends one Ctrl-C to every process, and `npx` and our npm wrapper each send it again.
+const ONE_KEYSTROKE: Duration = Duration::from_secs(1);
 
-pub fn run(
-    port: u16,
-    arguments: &Arguments,
-    matches: &ArgMatches,
-    streams: Streams,
-) -> Result<ExitStatus> {
-    publish::ensure_nothing_is_overwritten(arguments)?;
-    // The project is read again for each reply, so that an edit counts from the next one on.
-    let new_plan = || plan::of(arguments, arguments.levels(matches), &mut ReplyBudget::default());
-    new_plan()?;
-    let url = servers::addresses(&arguments.live, &[])?.pop().context("--listen needs --server")?;
-    let mut session = ListeningSession::new(&url, arguments.live.timeout);
+pub fn run(port: u16, run: &Run, streams: Streams) -> Result<ExitStatus> {
+    publish::ensure_nothing_is_overwritten(&run.output)?;
+    plan_for_one_reply(run)?;
+    let url = servers::addresses(run, &[])?.pop().context("--listen needs --server")?;
+    let trusts_names = run.calling.as_ref().is_some_and(|calling| calling.calls_reads);
+    let mut session = ListeningSession::new(&url, run.timeout, trusts_names);
     let (address, queue, inbox) =
         listen::start(port, &url).with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     stop_on_ctrl_c(queue)?;
@@ -44,7 +43,7 @@ pub fn run(
         url.origin().ascii_serialization()
     ));
 
-    follow(&inbox, &mut session, &new_plan, arguments, streams);
+    follow(&inbox, &mut session, run, streams);
 
     if let dropped @ 1.. = inbox.dropped_replies() {
         streams.aside(format_args!(
@@ -52,84 +51,95 @@ pub fn run(
             count(dropped, "message")
         ));
     }
-    let mut plan = new_plan()?;
-    let surveys = session.surveys(&plan.workspace.files())?;
-    if surveys.is_empty() {
+    let mut kept = None;
+    if run.init || run.record.is_some() {
+        let Plan { mut workspace, config, .. } = plan_with(&session, Pick::LatestGood, run)?;
+        kept = Some(keeping::keep(run, &config, &workspace.files(), &workspace.check()?));
+    }
+    if session.has_heard_nothing() {
         streams.aside("no call of a tool or an operation has passed");
     }
-    surveys
-        .into_iter()
-        .for_each(|Survey { server, replies }| plan.workspace.add_server(server, replies));
-    check_and_keep(arguments, plan, Vec::new(), &mut ReplyBudget::default(), streams)
+    let mut plan = plan_with(&session, Pick::Worst, run)?;
+    let so_far = SoFar { kept, ..SoFar::default() };
+    lint::check(run, &mut plan, so_far, &mut ReplyBudget::default(), streams)
+}
+
+fn plan_with(session: &ListeningSession, pick: Pick, run: &Run) -> Result<Plan> {
+    let mut plan = plan::of(run, plan::config_of(run)?, &mut ReplyBudget::default())?;
+    for Survey { server, replies } in session.surveys(&plan.workspace.files(), pick)? {
+        plan.workspace.add_server(server, replies);
+    }
+    Ok(plan)
+}
+
+/// The project is read again for each reply, so that an edit counts from the next one on.
+fn plan_for_one_reply(run: &Run) -> Result<Plan> {
+    let mut config = plan::config_of(run)?;
+    // The gate is about the whole run, and not about one reply.
+    config.policy.levels.insert(UNPROVED.name, Level::Off);
+    plan::of(run, config, &mut ReplyBudget::default())
 }
 
 fn stop_on_ctrl_c(queue: Queue) -> Result<()> {
-    static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
+    static FIRST: OnceLock<Instant> = OnceLock::new();
     Ok(ctrlc::set_handler(move || {
-        if WAS_PRESSED.swap(true, Ordering::Relaxed) {
+        if FIRST.set(Instant::now()).is_ok() {
+            let queue = queue.clone();
+            thread::spawn(move || {
+                thread::sleep(LAST_REPLIES);
+                queue.stop();
+            });
+        } else if FIRST.get().is_some_and(|first| first.elapsed() > ONE_KEYSTROKE) {
             process::exit(INTERRUPTED);
         }
-        let queue = queue.clone();
-        thread::spawn(move || {
-            thread::sleep(LAST_REPLIES);
-            queue.stop();
-        });
     })?)
 }
 
-fn follow(
-    inbox: &Inbox,
-    session: &mut ListeningSession,
-    new_plan: &dyn Fn() -> Result<Plan>,
-    arguments: &Arguments,
-    streams: Streams,
-) {
+fn follow(inbox: &Inbox, session: &mut ListeningSession, run: &Run, streams: Streams) {
     loop {
-        let shown = match inbox.next() {
+        match inbox.next() {
             Event::Stop => return,
-            Event::Request(request) => {
-                session.note_request(&request);
-                continue;
+            Event::Request(request) => session.note_request(&request),
+            Event::Problem(line) => streams.aside(printable(&line)),
+            Event::Reply(reply) => {
+                let checked = plan_for_one_reply(run).and_then(|mut plan| {
+                    let calls = session.take_in(&reply, &plan.workspace.files());
+                    let mut unused = Some(plan);
+                    for call in calls {
+                        let plan = unused.take().map_or_else(|| plan_for_one_reply(run), Ok)?;
+                        match call {
+                            Ok(call) => check(call, plan, session, run, streams)?,
+                            Err(line) => streams.aside(printable(&line)),
+                        }
+                    }
+                    Ok(())
+                });
+                if let Err(error) = checked {
+                    streams.error(format_args!("{error:#}"));
+                }
             }
-            Event::Problem(line) => {
-                streams.aside(printable(&line));
-                continue;
-            }
-            Event::Reply(reply) => new_plan().and_then(|mut plan| {
-                let outcomes = session.take_in(&reply, &plan.workspace.files());
-                let mut unused = Some(plan);
-                outcomes.into_iter().try_for_each(|outcome| {
-                    show(outcome, unused.take().map_or_else(new_plan, Ok)?, arguments, streams)
-                })
-            }),
-        };
-        if let Err(error) = shown {
-            streams.error(format_args!("{error:#}"));
         }
     }
 }
 
-fn show(
-    outcome: ReplyOutcome,
-    mut plan: Plan,
-    arguments: &Arguments,
+fn check(
+    call: HeardCall,
+    Plan { mut workspace, .. }: Plan,
+    session: &mut ListeningSession,
+    run: &Run,
     streams: Streams,
 ) -> Result<()> {
-    match outcome {
-        ReplyOutcome::Skipped(line) => streams.aside(printable(&line)),
-        ReplyOutcome::ToCheck(function, survey) if arguments.format == Format::Text => {
-            plan.workspace.add_server(survey.server, survey.replies);
-            let mut report = plan.workspace.check()?;
-            report.narrow_to(&[Some(function)]);
-            // The gate and the next step are about the whole run, and not about one reply.
-            report.diagnostics.retain(|found| found.rule != &rules::UNPROVED);
-            report.judgements.iter_mut().for_each(|judgement| judgement.next = None);
-            publish::to_standard_output(&report, arguments, streams)?;
-            if !arguments.quiet {
-                streams.styled(|output| writeln!(output))?;
-            }
+    let Survey { server, replies } = session.survey_of(&call)?;
+    workspace.add_server(server, replies);
+    workspace.set_scope(Scope::Function(call.record.name.function.clone()));
+    let files = workspace.files();
+    let report = workspace.check()?;
+    session.keep(call, &report, &files);
+    if run.output.format == Format::Text {
+        publish::to_standard_output(&RunReport::of(&report), &run.output, streams)?;
+        if run.output.verbosity != Verbosity::Quiet {
+            streams.styled(|output| writeln!(output))?;
         }
-        ReplyOutcome::ToCheck(..) => {}
     }
     Ok(())
 }

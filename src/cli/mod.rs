@@ -4,10 +4,8 @@ mod arguments;
 mod calling;
 mod fixing;
 mod keeping;
-mod links;
 mod lint;
 mod listening;
-mod live_arguments;
 mod next;
 mod operand;
 mod operands;
@@ -15,8 +13,8 @@ mod pipe;
 mod plan;
 mod publish;
 mod remarks;
+mod run;
 mod servers;
-mod sign_in_arguments;
 mod streams;
 mod watching;
 
@@ -26,21 +24,21 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use clap::CommandFactory;
 
 use crate::lsp::{self, Ending};
 use crate::output::manual;
-use arguments::Arguments;
+use arguments::{Arguments, Format};
 use lint::ExitStatus;
+use run::{Mode, Output};
 use streams::Streams;
 
 pub fn run() -> ExitCode {
-    let matches =
-        Arguments::command().get_matches_from(without_flags_of_editors(env::args_os().collect()));
-    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let streams = Streams::new(arguments.color);
-    let status = dispatch(&arguments, &matches, streams).unwrap_or_else(|error| {
-        streams.error(format_args!("{error:#}"));
+    let words = without_flags_of_editors(env::args_os().collect());
+    let (output, mode) = run::parse(&Arguments::command().get_matches_from(words));
+    let streams = Streams::new(output.color);
+    let status = mode.and_then(|mode| dispatch(mode, &output, streams)).unwrap_or_else(|error| {
+        publish::failure(&error, &output, streams);
         ExitStatus::CouldNotCheck
     });
     ExitCode::from(status as u8)
@@ -61,37 +59,28 @@ fn without_flags_of_editors(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-fn dispatch(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<ExitStatus> {
-    if let Some(rule) = arguments.explain {
-        streams.styled(|output| manual::explain(output, rule))?;
-    } else if arguments.list_rules {
-        streams.styled(manual::list)?;
-    } else if let Some(shell) = arguments.completions {
-        // The generator panics when a write fails, so it gets a buffer.
-        let mut script = Vec::new();
-        clap_complete::generate(
-            shell,
-            &mut Arguments::command(),
-            env!("CARGO_PKG_NAME"),
-            &mut script,
-        );
-        Streams::plain(|output| output.write_all(&script))?;
-    } else if arguments.lsp {
-        return Ok(match lsp::serve()? {
-            Ending::AfterShutdown => ExitStatus::Passed,
+fn dispatch(mode: Mode, output: &Output, streams: Streams) -> Result<ExitStatus> {
+    match mode {
+        Mode::Check(run) => return lint::once(&run, streams),
+        Mode::Listen(port, run) => return listening::run(port, &run, streams),
+        Mode::Watch(run) => watching::run(&run, streams)?,
+        Mode::LogOut(run) => calling::log_out(&run, streams)?,
+        Mode::Explain(rule) => streams.styled(|output| manual::explain(output, rule))?,
+        Mode::ListRules if output.format == Format::Json => {
+            Streams::plain(|output| manual::list_as_json(output))?
+        }
+        Mode::ListRules => streams.styled(manual::list)?,
+        Mode::Completions(shell) => {
+            // The generator panics when a write fails, so it gets a buffer.
+            let (mut script, name) = (Vec::new(), env!("CARGO_PKG_NAME"));
+            clap_complete::generate(shell, &mut Arguments::command(), name, &mut script);
+            Streams::plain(|output| output.write_all(&script))?;
+        }
+        Mode::LanguageServer => match lsp::serve()? {
+            Ending::AfterShutdown => {}
             // The protocol asks for the status 1.
-            Ending::Abrupt => ExitStatus::Findings,
-        });
-    } else if arguments.sign_in.logout {
-        calling::log_out(arguments, streams)?;
-    } else if let Some(port) = arguments.live.listen {
-        return listening::run(port, arguments, matches, streams)
-            .inspect_err(|error| publish::failure(error, arguments));
-    } else if arguments.watch {
-        watching::run(arguments, matches, streams)?;
-    } else {
-        return lint::once(arguments, matches, streams)
-            .inspect_err(|error| publish::failure(error, arguments));
+            Ending::Abrupt => return Ok(ExitStatus::Findings),
+        },
     }
     Ok(ExitStatus::Passed)
 }

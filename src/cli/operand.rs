@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
+use super::run::is_standard_input;
 use crate::capture::Capture;
 use crate::json::{Document, Text};
 use crate::manifest::Kind;
 use crate::project::{self, read};
 use crate::source::Source;
 
-const STANDARD_INPUT: &str = "-";
 /// No manifest is this large, and a response that is should not be parsed twice.
 const LARGEST_MANIFEST: usize = 4 << 20;
 
@@ -32,10 +32,6 @@ pub enum TextKind {
     ToolList,
     /// It is a file of a project that is never checked by itself, of this kind.
     Part(Kind),
-}
-
-pub fn is_standard_input(path: &Path) -> bool {
-    path == Path::new(STANDARD_INPUT)
 }
 
 pub fn is_blank(source: &Source) -> bool {

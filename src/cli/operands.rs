@@ -6,8 +6,8 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 use ignore::gitignore::Gitignore;
 
-use super::arguments::Arguments;
 use super::operand::{self, Operand, TextKind};
+use super::run::Input;
 use crate::diagnostic::wording::shell_word;
 use crate::project::{self, Project, read};
 use crate::source::Source;
@@ -22,10 +22,10 @@ pub struct Operands {
     pub takes_a_pipe: bool,
 }
 
-pub fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {
+pub fn sort(input: &Input, exclude: &Gitignore) -> Result<Operands> {
     let mut operands = Operands::default();
     let mut is_first_a_package = false;
-    for (index, path) in arguments.paths().enumerate() {
+    for (index, path) in input.paths().enumerate() {
         let operand = Operand::read(path)?;
         let is_package = !matches!(operand, Operand::Text(..));
         if index == 0 {
@@ -34,18 +34,18 @@ pub fn sort(arguments: &Arguments, exclude: &Gitignore) -> Result<Operands> {
         if is_package && !is_first_a_package && !path.is_dir() {
             bail!(
                 "the arguments are swapped, and the manifest must come first: {}",
-                swapped(arguments, index)
+                swapped(input, index)
             );
         }
         match operand {
-            Operand::Folder if index > 0 && !arguments.path.is_dir() => {
+            Operand::Folder if index > 0 && !input.path.is_dir() => {
                 // Reading it as a file says how to give a folder of responses.
                 operands.responses.push(read::file(path)?);
             }
             Operand::Folder => operands.project.add_folder(path, exclude.clone())?,
             Operand::Package(content) => {
                 ensure!(
-                    index == 0 || *path != arguments.path,
+                    index == 0 || *path != input.path,
                     "{} is a manifest, not a response",
                     path.display()
                 );
@@ -96,9 +96,9 @@ impl Operands {
 }
 
 /// The command with the manifest at `index` put first.
-fn swapped(arguments: &Arguments, index: usize) -> String {
+fn swapped(input: &Input, index: usize) -> String {
     let mut words: Vec<_> =
-        arguments.paths().map(|path| shell_word(&path.display().to_string())).collect();
+        input.paths().map(|path| shell_word(&path.display().to_string())).collect();
     words.swap(0, index);
     format!("citecheck {}", words.join(" "))
 }

@@ -1,4 +1,4 @@
-//! From the arguments to a workspace.
+//! From the settings of a run to its config and its workspace, each loaded once.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -6,101 +6,96 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::arguments::Arguments;
-
-use super::operand::{self, is_standard_input};
 use super::operands::{self, Operands};
+use super::run::{Input, Run, is_standard_input};
+use super::{operand, servers};
 use crate::capture::recording::is_the_tool_list;
 use crate::capture::{Capture, ReplyBudget};
-use crate::check::{NOT_COMPILED, Provenance, Server, ServerOrigin};
-use crate::diagnostic::Level;
+use crate::check::{NOT_COMPILED, Provenance, Scope, Server, ServerOrigin};
 use crate::manifest::Files;
-use crate::project::config::{Config, ServerEntry};
+use crate::project::config::Config;
 use crate::project::{read, recordings};
-use crate::source::{Source, Span};
+use crate::source::{Origin, Source};
 use crate::workspace::Workspace;
 
 pub struct Plan {
     pub workspace: Workspace,
-    pub servers: Vec<(ServerEntry, Span)>,
-    pub redact: Vec<String>,
+    pub config: Config,
+    pub has_read_a_pipe: bool,
 }
 
-pub fn of(
-    arguments: &Arguments,
-    levels: Vec<(&'static str, Level)>,
-    budget: &mut ReplyBudget,
-) -> Result<Plan> {
-    let pipes = arguments.paths().chain(&arguments.tools).filter(|path| is_standard_input(path));
-    let pipes = pipes.count();
-    ensure!(pipes <= 1, "standard input can be read only once");
-    let start = if is_standard_input(&arguments.path) { Path::new(".") } else { &arguments.path };
-    let Config { mut policy, responses: configured, exclude, env, redact, servers, .. } =
-        Config::load(arguments.config.as_deref(), start)?;
-    policy.levels.extend(levels);
-    policy.learns_links = arguments.live.init;
-    let Operands { mut project, mut responses, tools, has_a_project, takes_a_pipe } =
-        operands::sort(arguments, &exclude)?;
-    project.set_environment(arguments.env.clone().or(env))?;
-    let is_live = arguments.live.is_given();
-    let may_be_piped = pipes == 0 && !arguments.no_stdin && !is_live && !io::stdin().is_terminal();
-    let is_response_named = !responses.is_empty() || arguments.responses.is_some();
+/// The config, with the flags that win over it.
+pub fn config_of(run: &Run) -> Result<Config> {
+    let input = &run.input;
+    let start = if is_standard_input(&input.path) { Path::new(".") } else { &input.path };
+    let mut config = Config::load(input.config.as_deref(), start, &read::file)?;
+    config.policy.levels.extend(input.levels.iter().copied());
+    config.policy.learns_links = run.init;
+    config.env = input.environment()?.or(config.env);
+    Ok(config)
+}
+
+pub fn of(run: &Run, config: Config, budget: &mut ReplyBudget) -> Result<Plan> {
+    let (input, is_live) = (&run.input, run.calling.is_some());
+    ensure!(input.pipes() <= 1, "standard input can be read only once");
+    let Operands { project, mut responses, tools, has_a_project, takes_a_pipe } =
+        operands::sort(input, &config.exclude)?;
+    let may_be_piped =
+        input.pipes() == 0 && input.may_read_a_pipe && !is_live && !io::stdin().is_terminal();
+    let is_response_named = !responses.is_empty() || input.responses.is_some();
     if may_be_piped && !is_response_named && takes_a_pipe {
         responses.extend(Some(read::standard_input()?).filter(|source| !operand::is_blank(source)));
     }
-    let mut folder = arguments.responses.clone();
-    if folder.is_none() && responses.is_empty() {
-        folder = configured.clone();
-    }
+    let configured = config.responses.clone().filter(|_| responses.is_empty());
+    let leaves_out_the_recordings =
+        config.responses.is_some() && configured.is_none() && input.responses.is_none();
     // The first run with a server comes before any recording.
-    let is_yet_to_be_recorded = |folder: &mut PathBuf| {
-        is_live
-            && !folder.exists()
-            && (arguments.responses.is_none() || arguments.live.record.as_ref() == Some(folder))
+    let is_yet_to_be_recorded = |folder: &PathBuf| {
+        let is_recorded_into = input.responses.is_none() || run.record.as_ref() == Some(folder);
+        is_live && is_recorded_into && !folder.exists()
     };
-    let is_unrecorded = folder.take_if(is_yet_to_be_recorded).is_some();
-    // The config's entries may be about the plugins or the responses that this run leaves out.
-    policy.is_partial |=
-        !has_a_project || configured.is_some() && folder.is_none() && !is_unrecorded;
-    policy.is_partial |= is_live && !arguments.live.live && servers.len() > 1;
-    let tools = arguments.tools.as_deref().map(operand::source).transpose()?.or(tools);
+    let folder = input.responses.clone().or(configured).filter(|it| !is_yet_to_be_recorded(it));
+    let tools = input.tools.as_deref().map(operand::source).transpose()?.or(tools);
     let recordings = folder.as_deref().map(recordings::files_in).transpose()?.unwrap_or_default();
-    let has_recorded_tools = recordings.iter().any(|file| is_the_tool_list(file));
-    let files = project.files();
+
+    let mut workspace = Workspace::new(project, &config);
+    let files = workspace.files();
     if has_a_project {
-        ensure_something_to_check(
-            &files,
-            arguments,
-            is_live || tools.is_some() || has_recorded_tools,
-        )?;
+        let has_recorded_tools = recordings.iter().any(|file| is_the_tool_list(file));
+        ensure_something_to_check(&files, input, is_live || tools.is_some() || has_recorded_tools)?;
     }
-    let mut workspace = Workspace::new(project, policy);
-    workspace.set_function(arguments.function.clone());
+    // The config's entries may be about the plugins, responses or servers that this run leaves out.
+    let is_partial = config.policy.is_partial
+        || !has_a_project
+        || leaves_out_the_recordings
+        || servers::leaves_one_out(run, &config.servers, &files)?;
+    workspace.set_partial(is_partial);
+
+    let has_read_a_pipe =
+        input.pipes() > 0 || responses.iter().any(|it| it.origin == Origin::StandardInput);
+    workspace.set_function(input.function.clone());
+    if run.output.is_focused {
+        workspace.set_scope(input.function.clone().map_or(Scope::Answered, Scope::Function));
+    }
     for source in responses {
         budget.spend(&source)?;
         workspace.add_response(source, Provenance::Given)?;
     }
     for file in recordings {
         let source = read::file(&file)?;
-        if is_the_tool_list(&file) {
-            let server = recordings::server(source)?;
-            server.tools.as_ref().map_or(Ok(()), ensure_it_parses)?;
-            workspace.add_server(server, Vec::new());
-        } else {
-            budget.spend(&source)?;
-            workspace.add_response(source, Provenance::Recorded)?;
-        }
+        budget.spend(&source)?;
+        workspace.add_recording(source)?;
     }
     if let Some(tools) = tools {
         workspace.add_server(Server::new(ServerOrigin::Given, Some(tool_list(tools)?)), Vec::new());
     }
-    Ok(Plan { workspace, servers, redact })
+    Ok(Plan { workspace, config, has_read_a_pipe })
 }
 
 fn tool_list(source: Rc<Source>) -> Result<Capture> {
     let capture = Capture::read(source)?;
     if capture.tool_list().pages.is_empty() {
-        ensure_it_parses(&capture)?;
+        recordings::ensure_it_parses(&capture)?;
         bail!(
             "{} holds no tool list; `--tools` takes the reply to a `tools/list` request",
             capture.source.name
@@ -109,17 +104,8 @@ fn tool_list(source: Rc<Source>) -> Result<Capture> {
     Ok(capture)
 }
 
-fn ensure_it_parses(tool_list: &Capture) -> Result<()> {
-    match tool_list.syntax_error() {
-        Some(error) => {
-            bail!("{}: the tool list is not valid JSON: {}", error.span, error.cause.problem())
-        }
-        None => Ok(()),
-    }
-}
-
 /// A server or a list of tools can be checked by itself, where no plugin is found.
-fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bool) -> Result<()> {
+fn ensure_something_to_check(files: &Files, input: &Input, has_tools: bool) -> Result<()> {
     if files.has_something_to_check() {
         return Ok(());
     }
@@ -133,7 +119,7 @@ fn ensure_something_to_check(files: &Files, arguments: &Arguments, has_tools: bo
         bail!("{}: {NOT_COMPILED}", app.source.name);
     }
     let note = files.skipped.first().map(|note| format!(" (not checked: {note})"));
-    let (path, note) = (arguments.path.display(), note.unwrap_or_default());
+    let (path, note) = (input.path.display(), note.unwrap_or_default());
     ensure!(has_tools, "no plugin manifest found in {path}{note}");
     Ok(())
 }

@@ -5,49 +5,66 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{Arguments, Format};
+use super::arguments::Format;
+use super::run::Output;
 use super::streams::Streams;
 use crate::check::Report;
 use crate::diagnostic::Failure;
-use crate::output::text::{Layout, Verbosity};
-use crate::output::{github, html, json, sarif, short, text};
+use crate::output::text::Layout;
+use crate::output::{RunReport, github, html, json, sarif, short, text};
 use crate::project::read::{self, repository_root};
 use crate::project::write;
 
-pub fn to_standard_output(report: &Report, arguments: &Arguments, streams: Streams) -> Result<()> {
-    let verbosity = match (arguments.quiet, arguments.verbose) {
-        (true, _) => Verbosity::Quiet,
-        (_, true) => Verbosity::Verbose,
-        _ => Verbosity::Normal,
-    };
-    match arguments.format {
+/// Gives the report back, with the files that could not be written among its failures.
+pub fn everywhere<'r>(
+    shown: RunReport<'r>,
+    settings: &Output,
+    streams: Streams,
+) -> Result<RunReport<'r>> {
+    let unwritten =
+        to_files(&shown, settings).err().map(|error| Failure::new(format!("{error:#}")));
+    let failures = shown.failures.into_iter().chain(unwritten).collect();
+    let shown = RunReport { failures, ..shown };
+    if settings.has_a_report {
+        to_standard_output(&shown, settings, streams)?;
+    }
+    Ok(shown)
+}
+
+pub fn to_standard_output(shown: &RunReport, settings: &Output, streams: Streams) -> Result<()> {
+    match settings.format {
         Format::Text => streams.styled(|output| {
-            text::write(output, report, Layout::new(verbosity, Streams::terminal_width()))
+            text::write(output, shown, Layout::new(settings.verbosity, Streams::terminal_width()))
         }),
-        Format::Short => Streams::plain(|output| short::write(output, report)),
-        Format::Json => Streams::plain(|output| json::write(output, report)),
-        Format::Sarif => Streams::plain(|output| sarif::write(output, report, &repository_root())),
-        Format::Github => {
-            Streams::plain(|output| github::write(output, report, &repository_root()))
-        }
+        Format::Short => Streams::plain(|output| short::write(output, shown)),
+        Format::Json => Streams::plain(|output| json::write(output, shown)),
+        Format::Sarif => Streams::plain(|output| sarif::write(output, shown, &repository_root())),
+        Format::Github => Streams::plain(|output| github::write(output, shown, &repository_root())),
     }
 }
 
-/// A program that reads the JSON report gets one even if nothing could be checked.
-pub fn failure(error: &anyhow::Error, arguments: &Arguments) {
-    if arguments.format == Format::Json && !arguments.diff {
-        let report =
-            Report { failures: vec![Failure::new(format!("{error:#}"))], ..Report::default() };
-        // The cause goes to standard error too, so nothing is lost if this fails.
-        Streams::plain(|output| json::write(output, &report)).ok();
+/// Says that nothing could be checked. A program still gets its JSON, and no old page stays green.
+pub fn failure(error: &anyhow::Error, settings: &Output, streams: Streams) {
+    let (report, cause) = (Report::default(), format!("{error:#}"));
+    let shown = RunReport { failures: vec![Failure::new(&cause)], ..RunReport::of(&report) };
+    // The cause goes to standard error too, so nothing is lost if these writes fail.
+    if settings.format == Format::Json && settings.has_a_report {
+        Streams::plain(|output| json::write(output, &shown)).ok();
     }
+    let is_an_old_page = |path: &&Path| {
+        path.is_file() && read::file(path).is_ok_and(|it| html::is_own_page(&it.text))
+    };
+    if let Some(page) = settings.html.as_deref().filter(is_an_old_page) {
+        to_file(page, |file| html::write(file, &shown)).ok();
+    }
+    streams.error(cause);
 }
 
 /// `--html response.json` is a forgotten file name, not a wish to lose the response.
-pub fn ensure_nothing_is_overwritten(arguments: &Arguments) -> Result<()> {
-    ensure_it_is_replaceable("html", arguments.html.as_deref(), html::is_own_page)?;
-    ensure_it_is_replaceable("sarif", arguments.sarif.as_deref(), sarif::is_own_log)?;
-    if let (Some(page), Some(log)) = (&arguments.html, &arguments.sarif)
+pub fn ensure_nothing_is_overwritten(settings: &Output) -> Result<()> {
+    ensure_it_is_replaceable("html", settings.html.as_deref(), html::is_own_page)?;
+    ensure_it_is_replaceable("sarif", settings.sarif.as_deref(), sarif::is_own_log)?;
+    if let (Some(page), Some(log)) = (&settings.html, &settings.sarif)
         && let (Ok(page), Ok(log)) = (read::absolute(page), read::absolute(log))
     {
         ensure!(
@@ -74,11 +91,11 @@ fn ensure_it_is_replaceable(
     Ok(())
 }
 
-pub fn to_files(report: &Report, arguments: &Arguments) -> Result<()> {
-    if let Some(path) = &arguments.sarif {
+fn to_files(report: &RunReport, settings: &Output) -> Result<()> {
+    if let Some(path) = &settings.sarif {
         to_file(path, |file| sarif::write(file, report, &repository_root()))?;
     }
-    arguments.html.as_deref().map_or(Ok(()), |path| to_file(path, |file| html::write(file, report)))
+    settings.html.as_deref().map_or(Ok(()), |path| to_file(path, |file| html::write(file, report)))
 }
 
 fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

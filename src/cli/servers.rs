@@ -6,14 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
-use super::arguments::Arguments;
-use super::live_arguments::LiveArguments;
+use super::run::{Calling, Run, Target};
 use crate::diagnostic::wording::quote;
+use crate::init;
 use crate::live::{
     CLIENT_SECRET_VARIABLE, Endpoint, Header, HttpServer, ServerCommand, TOKEN_VARIABLE,
 };
 use crate::manifest::{Files, Kind};
-use crate::project::config::{FILE_NAME, ServerEntry};
+use crate::project::config::{self, FILE_NAME, ServerEntry};
 use crate::project::read;
 use crate::sign_in::ClientSettings;
 use crate::source::{Span, secret};
@@ -26,36 +26,35 @@ pub struct PlannedServer {
 }
 
 pub fn of(
-    Arguments { live: arguments, sign_in, .. }: &Arguments,
+    calling: &Calling,
     entries: &[(ServerEntry, Span)],
     files: &Files,
 ) -> Result<Vec<PlannedServer>> {
     let mut servers = Vec::new();
-    if let Some(endpoint) = on_the_command_line(arguments)? {
+    if let Some(endpoint) = on_the_command_line(calling)? {
         servers.push(PlannedServer {
             to_call: ServerToCall { label: label(&endpoint), endpoint, plugin: None },
             start: None,
             client: ClientSettings::default(),
         });
     }
-    if arguments.live {
+    let is_configured = matches!(calling.target, Target::Configured { .. });
+    if is_configured {
         ensure!(
             !entries.is_empty(),
             "--live calls the `servers` of {FILE_NAME}, and there are none; to write one, run \
-             citecheck --stdio COMMAND --query TEXT --init, or the same with --server URL"
+             citecheck --server URL --query TEXT --init, or the same with --stdio COMMAND"
         );
-        let headers = arguments.headers()?;
+        let has_a_credential = !calling.headers.is_empty()
+            || variable(TOKEN_VARIABLE).or(variable(CLIENT_SECRET_VARIABLE)).is_some();
         ensure!(
-            entries.len() == 1
-                || headers.is_empty()
-                    && variable(TOKEN_VARIABLE).or(variable(CLIENT_SECRET_VARIABLE)).is_none(),
+            entries.len() == 1 || !has_a_credential,
             "with several servers, -H, {TOKEN_VARIABLE} and {CLIENT_SECRET_VARIABLE} would send one server's credential to all; \
             give each entry of `servers` its own `headers` or `token_command`"
         );
         for (entry, span) in entries {
-            servers.extend(
-                configured(entry, span, &headers, files).with_context(|| span.to_string())?,
-            );
+            let server = configured(entry, span, &calling.headers, files);
+            servers.extend(server.with_context(|| span.to_string())?);
         }
         ensure!(!servers.is_empty(), "no entry of `servers` is for a plugin that this run checks");
     }
@@ -67,21 +66,21 @@ pub fn of(
             headers.push(Header::bearer(&token).context(TOKEN_VARIABLE)?);
         }
         ensure!(
-            !sign_in.login || arguments.live || !has_a_token(headers),
+            !calling.login || is_configured || !has_a_token(headers),
             "--login gets a token, and {TOKEN_VARIABLE} or -H gives one already; remove one of the two"
         );
-        client.id = sign_in.client_id.clone().or(client.id.take());
-        client.scope = sign_in.scope.clone().or(client.scope.take());
+        client.id = calling.client_id.clone().or(client.id.take());
+        client.scope = calling.scope.clone().or(client.scope.take());
         client.secret =
             variable(CLIENT_SECRET_VARIABLE).inspect(|it| secret::note_variable("secret", it));
-        client.may_ask_a_person = sign_in.login;
+        client.may_ask_a_person = calling.login;
     }
     Ok(servers)
 }
 
 /// The addresses of the run, for which nothing needs to be started or to be set in the environment.
-pub fn addresses(arguments: &LiveArguments, entries: &[(ServerEntry, Span)]) -> Result<Vec<Url>> {
-    if let Some(address) = &arguments.server {
+pub fn addresses(run: &Run, entries: &[(ServerEntry, Span)]) -> Result<Vec<Url>> {
+    if let Some(Calling { target: Target::Address(address), .. }) = &run.calling {
         return Ok(vec![url(address, "--server")?]);
     }
     entries
@@ -91,15 +90,29 @@ pub fn addresses(arguments: &LiveArguments, entries: &[(ServerEntry, Span)]) -> 
         .collect()
 }
 
-pub fn on_the_command_line(arguments: &LiveArguments) -> Result<Option<Endpoint>> {
-    Ok(match (&arguments.server, &arguments.stdio) {
-        (Some(address), _) => {
-            Some(Endpoint::Http(HttpServer::new(url(address, "--server")?, arguments.headers()?)))
-        }
-        (_, Some(line)) => {
+pub fn on_the_command_line(calling: &Calling) -> Result<Option<Endpoint>> {
+    Ok(match &calling.target {
+        Target::Address(address) => Some(Endpoint::Http(HttpServer::new(
+            url(address, "--server")?,
+            calling.headers.clone(),
+        ))),
+        Target::Command(line) => {
             Some(Endpoint::Stdio(ServerCommand { line: line.clone(), folder: None }))
         }
-        _ => None,
+        Target::Configured { .. } => None,
+    })
+}
+
+/// Whether the config may have another server than the one of the command line.
+pub fn leaves_one_out(run: &Run, entries: &[(ServerEntry, Span)], files: &Files) -> Result<bool> {
+    let endpoint = run.calling.as_ref().map(on_the_command_line).transpose()?.flatten();
+    Ok(match (endpoint, entries) {
+        (None, _) | (_, []) => false,
+        // With a manifest, the plugins say whose each call is.
+        (Some(endpoint), [only]) => {
+            files.plugins.is_empty() && !init::is_the_entry(only, &endpoint, None)
+        }
+        _ => true,
     })
 }
 
@@ -111,10 +124,7 @@ fn configured(
     files: &Files,
 ) -> Result<Option<PlannedServer>> {
     let folder = span.source.file().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
-    let plugin = entry
-        .plugin
-        .as_ref()
-        .map(|plugin| read::absolute_allowing_missing(&folder.join(plugin.replace('\\', "/"))));
+    let plugin = entry.plugin.as_ref().map(|plugin| config::path_in(&folder, plugin));
     if let Some((file, written)) = plugin.as_ref().zip(entry.plugin.as_ref())
         && files.manifest_at(file).is_none()
     {
@@ -123,8 +133,14 @@ fn configured(
         ensure!(is_a_plugin, "`plugin` names {}, which is not a plugin manifest", quote(written));
         return Ok(None);
     }
+    let cwd = entry.cwd.as_ref().map_or(folder.clone(), |cwd| config::path_in(&folder, cwd));
+    ensure!(
+        cwd.is_dir(),
+        "`cwd` names {}, which is not a folder",
+        quote(entry.cwd.as_deref().unwrap_or_default())
+    );
     let command = |line: &String| {
-        anyhow::Ok(ServerCommand { line: filled(line)?, folder: Some(folder.clone()) })
+        anyhow::Ok(ServerCommand { line: filled(line)?, folder: Some(cwd.clone()) })
     };
     let endpoint = match (&entry.url, &entry.stdio) {
         (Some(address), _) => {

@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use owo_colors::OwoColorize;
 
+use crate::diagnostic::wording::shorten;
 use crate::output::printable;
 use crate::source::secret;
 
@@ -72,5 +73,12 @@ fn finish(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Each line takes the place of the one before it, so only a terminal gets them.
+pub fn show_progress(line: &str) {
+    if io::stderr().is_terminal() {
+        write!(io::stderr(), "\r{:79}\r", printable(&shorten(line, 78))).ok();
     }
 }

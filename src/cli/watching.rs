@@ -6,10 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::ArgMatches;
 
-use super::arguments::{Arguments, Format};
-use super::operand::is_standard_input;
+use super::arguments::Format;
+use super::run::{Run, is_standard_input};
 use super::streams::Streams;
 use super::{lint, pipe, plan, publish};
 use crate::capture::ReplyBudget;
@@ -26,8 +25,8 @@ const MOST_SETTLING_LOOKS: usize = 10;
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 
 /// It ends only when nothing reads the output any more.
-pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Result<()> {
-    for path in arguments.paths().chain(&arguments.tools) {
+pub fn run(run: &Run, streams: Streams) -> Result<()> {
+    for path in run.input.paths().chain(&run.input.tools) {
         ensure!(
             !is_standard_input(path),
             "--watch needs files, because standard input is read once"
@@ -37,57 +36,61 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, streams: Streams) -> Res
         let is_lasting = metadata.is_file() || metadata.is_dir();
         ensure!(is_lasting, "--watch needs files, and {} is a stream", path.display());
     }
-    publish::ensure_nothing_is_overwritten(arguments)?;
-    let outputs = arguments.html.iter().chain(&arguments.sarif).chain(&arguments.live.record);
+    publish::ensure_nothing_is_overwritten(&run.output)?;
+    let outputs = run.output.html.iter().chain(&run.output.sarif).chain(&run.record);
     let mut watcher =
         Watcher::blind_to(outputs.map(|file| absolute_allowing_missing(file)).collect());
     let (mut consulted, mut history) = (BTreeSet::new(), History::default());
     loop {
         // The problem matcher of the VS Code extension knows this line and the one after the check.
         streams.aside("citecheck: checking");
-        watcher.watch(places(arguments, &consulted));
+        let config = plan::config_of(run);
+        let named = named_places(run, config.as_ref().ok());
+        watcher.watch(places(run, &named, &consulted));
         history.budget = ReplyBudget::default();
-        let plan = plan::of(arguments, arguments.levels(matches), &mut history.budget);
+        let plan = config.and_then(|config| plan::of(run, config, &mut history.budget));
         let checked = plan.and_then(|mut plan| {
-            plan.workspace.files();
             consulted = WatchedPlace::of_consulted(plan.workspace.project().consulted()).collect();
-            watcher.watch(places(arguments, &consulted));
-            publish::ensure_nothing_is_overwritten(arguments)?;
-            lint::run(arguments, plan, &mut history, streams)
+            watcher.watch(places(run, &named, &consulted));
+            publish::ensure_nothing_is_overwritten(&run.output)?;
+            lint::call_and_check(run, &mut plan, &mut history, streams)
         });
         if let Err(error) = checked {
-            streams.error(format_args!("{error:#}"));
+            publish::failure(&error, &run.output, streams);
         }
         streams.aside("citecheck: waiting for a change");
         if !wait_for_a_change(&mut watcher) {
             return Ok(());
         }
-        if arguments.format == Format::Text && io::stdout().is_terminal() {
+        if run.output.format == Format::Text && io::stdout().is_terminal() {
             Streams::plain(|output| output.write_all(CLEAR_SCREEN))?;
         }
     }
 }
 
-fn places(arguments: &Arguments, consulted: &BTreeSet<WatchedPlace>) -> BTreeSet<WatchedPlace> {
-    let mut places = &named_places(arguments) | consulted;
+fn places(
+    run: &Run,
+    named: &BTreeSet<WatchedPlace>,
+    consulted: &BTreeSet<WatchedPlace>,
+) -> BTreeSet<WatchedPlace> {
+    let mut places = named | consulted;
     // A server may keep a JSON file of its own in the project, and each call would set off the next.
-    if arguments.live.is_given() {
+    if run.calling.is_some() {
         places.retain(|place| matches!(place, WatchedPlace::File(_) | WatchedPlace::Recordings(_)));
     }
     places
 }
 
 /// The places that the arguments and the config name.
-fn named_places(arguments: &Arguments) -> BTreeSet<WatchedPlace> {
+fn named_places(Run { input, .. }: &Run, config: Option<&Config>) -> BTreeSet<WatchedPlace> {
     let mut places = BTreeSet::new();
-    for path in arguments.paths() {
+    for path in input.paths() {
         places.extend(WatchedPlace::around(&absolute_allowing_missing(path)));
     }
-    let files = arguments.tools.iter().chain(&arguments.config);
+    let files = input.tools.iter().chain(&input.config);
     places.extend(files.map(|file| WatchedPlace::File(absolute_allowing_missing(file))));
-    // The check reports a config that cannot be read.
-    let config = Config::load(arguments.config.as_deref(), &arguments.path).unwrap_or_default();
-    let responses = arguments.responses.as_ref().or(config.responses.as_ref());
+    let responses =
+        input.responses.as_ref().or(config.and_then(|config| config.responses.as_ref()));
     places.extend(
         responses.map(|folder| WatchedPlace::Recordings(absolute_allowing_missing(folder))),
     );

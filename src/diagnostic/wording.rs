@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use serde_json::{Value, json};
+
 use super::spelling::nearest;
 use crate::source::secret;
 
@@ -45,6 +47,20 @@ pub fn without_name(sentence: &str, function: Option<&str>) -> String {
     match function {
         Some(name) => sentence.replace(&quote(name), "it").replace("the card of it ", "its card "),
         None => sentence.to_owned(),
+    }
+}
+
+/// JSON on one line, with the spaces that a person would type.
+pub fn one_line(value: &Value) -> String {
+    match value {
+        Value::Array(elements) => {
+            format!("[{}]", elements.iter().map(one_line).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(members) => {
+            let member = |(name, it): (&String, _)| format!("{}: {}", json!(name), one_line(it));
+            format!("{{{}}}", members.iter().map(member).collect::<Vec<_>>().join(", "))
+        }
+        scalar => scalar.to_string(),
     }
 }
 

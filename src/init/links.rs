@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::check::{Policy, Report, Verdict};
+use url::Url;
+
+use crate::check::{Policy, Preview, Report, Verdict};
 use crate::resolve::link;
 use crate::source::{Locality, secret};
 use crate::suggest::names;
@@ -13,13 +15,28 @@ const MOST_ALTERNATIVES: usize = 5;
 /// Only the links of a proved function count, since a warning doubts the others.
 pub fn patterns(report: &Report, policy: &Policy) -> Vec<String> {
     let proved = report.judgements.iter().filter(|it| it.verdict == Verdict::Proved);
-    let proved: HashSet<_> = proved.map(|it| (&it.manifest, &it.name)).collect();
-    let previews = report.responses().filter(|it| proved.contains(&(&it.manifest, &it.function)));
-    let links = previews
-        .flat_map(|preview| &preview.citations)
-        .filter_map(|it| link::parse(it.clickable_url()?));
+    let proved: HashSet<_> =
+        proved.map(|it| (it.facts.manifest_name(), it.facts.name.as_deref())).collect();
+    let previews = report
+        .responses()
+        .filter(|it| proved.contains(&(it.manifest.as_deref(), it.function.as_deref())));
+    patterns_of(links_in(previews).filter(|link| Locality::of(link) == Locality::Public), policy)
+}
+
+/// A warning doubts these links, so only the author can say that they are right.
+pub fn local_patterns(report: &Report, policy: &Policy) -> Vec<String> {
+    let links = links_in(report.responses());
+    patterns_of(links.filter(|link| Locality::of(link) != Locality::Public), policy)
+}
+
+fn links_in<'p>(previews: impl Iterator<Item = &'p Preview<'p>>) -> impl Iterator<Item = Url> {
+    let citations = previews.flat_map(|preview| &preview.citations);
+    citations.filter_map(|citation| link::parse(citation.clickable_url()?))
+}
+
+fn patterns_of(links: impl Iterator<Item = Url>, policy: &Policy) -> Vec<String> {
     let mut sections_by_origin: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for link in links.filter(|link| Locality::of(link) == Locality::Public) {
+    for link in links {
         if !policy.links.iter().any(|pattern| pattern.matches(&link)) {
             let section = link.path()[1..].split_once('/').map(|(first, _)| first);
             let section = section.filter(|it| !names::is_data(it) && secret::mask(it) == *it);

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use url::Url;
 
 use crate::check::Server;
 use crate::live::{Endpoint, HttpServer, ServerCommand};
+use crate::project::config::{self, ServerEntry};
 use crate::project::read;
-use crate::source::{path, secret};
+use crate::source::{Span, path, secret};
 
 pub struct NewServer {
     pub endpoint: Endpoint,
@@ -15,46 +17,115 @@ pub struct NewServer {
     pub scope: Option<String>,
 }
 
-/// Each secret gives way to a variable, whose name joins `variables`.
+pub struct WrittenServer {
+    pub entry: Value,
+    /// Each stands for one of its secrets.
+    pub variables: Vec<String>,
+}
+
+/// Whether an entry of the config is for this server. One for the same plugin and the same
+/// transport is, also at another address.
+pub fn is_the_entry(
+    (entry, span): &(ServerEntry, Span),
+    endpoint: &Endpoint,
+    server: Option<&Server>,
+) -> bool {
+    let folder = span.source.file().and_then(Path::parent).unwrap_or(Path::new("."));
+    let plugin = entry.plugin.as_ref().map(|written| config::path_in(folder, written));
+    let runtime = server.and_then(|server| server.runtime.as_ref());
+    if let Some((plugin, runtime)) = plugin.zip(runtime) {
+        return plugin == runtime.plugin
+            && entry.url.is_some() == matches!(endpoint, Endpoint::Http(_));
+    }
+    match endpoint {
+        Endpoint::Http(HttpServer { url, .. }) => entry.url.as_ref().is_some_and(|written| {
+            Url::parse(written).as_ref() == Ok(url)
+                || with_masks(written) == secret::mask(url.as_str())
+        }),
+        Endpoint::Stdio(command) => {
+            let cwd = config::path_in(folder, entry.cwd.as_deref().unwrap_or("."));
+            let is_its_line = |written: &String| {
+                *written == command.line || with_masks(written) == masked_command(command)
+            };
+            cwd == read::absolute_allowing_missing(Path::new("."))
+                && entry.stdio.as_ref().is_some_and(is_its_line)
+        }
+    }
+}
+
+/// `taken` is the text of the config so far, whose variables are those of other servers.
 pub fn entry(
     NewServer { endpoint, client_id, scope }: &NewServer,
     server: &Server,
     folder: &Path,
-    variables: &mut Vec<String>,
-) -> Value {
-    let mut entry = json!({});
+    taken: &str,
+) -> WrittenServer {
+    let (mut entry, mut variables) = (json!({}), Variables { taken, own: Vec::new() });
     if let Some(runtime) = server.runtime.as_ref().filter(|runtime| runtime.plugin.is_absolute()) {
         entry["plugin"] = path::with_slashes(&path::relative(folder, &runtime.plugin)).into();
     }
-    for (key, value) in [("client_id", client_id), ("scope", scope)] {
-        if let Some(value) = value {
-            entry[key] = value.as_str().into();
-        }
-    }
     match endpoint {
         Endpoint::Stdio(command) => {
-            entry["stdio"] =
-                with_variables(&masked_command(command, folder), "SERVER_SECRET", variables).into();
+            entry["stdio"] = variables.put_into(&masked_command(command), "SERVER_SECRET").into();
+            let working = read::absolute_allowing_missing(Path::new("."));
+            if working != folder {
+                entry["cwd"] = path::with_slashes(&path::relative(folder, &working)).into();
+            }
         }
         Endpoint::Http(HttpServer { url, headers, .. }) => {
-            entry["url"] =
-                with_variables(&secret::mask(url.as_str()), "SERVER_SECRET", variables).into();
+            entry["url"] = variables.put_into(&secret::mask(url.as_str()), "SERVER_SECRET").into();
             for header in headers {
                 let variable = header.name().to_uppercase().replace('-', "_");
                 // A credential that is too short to be masked is still not written.
                 let is_public = !secret::is_a_credential(header.name());
                 let value =
                     if is_public { secret::mask(header.value()) } else { secret::MASK.into() };
-                entry["headers"][header.name()] =
-                    with_variables(&value, &variable, variables).into();
+                entry["headers"][header.name()] = variables.put_into(&value, &variable).into();
             }
         }
     }
-    entry
+    for (key, value) in [("client_id", client_id), ("scope", scope)] {
+        if let Some(value) = value {
+            entry[key] = value.as_str().into();
+        }
+    }
+    WrittenServer { entry, variables: variables.own }
 }
 
-fn masked_command(command: &ServerCommand, folder: &Path) -> String {
-    let words: Vec<_> = command.words().iter().map(|word| from_folder(word, folder)).collect();
+/// Two servers that shared a variable would each get the other's secret.
+struct Variables<'t> {
+    taken: &'t str,
+    own: Vec<String>,
+}
+
+impl Variables<'_> {
+    /// Gives each mask of a text a new variable.
+    fn put_into(&mut self, masked: &str, name: &str) -> String {
+        let mut parts = masked.split(secret::MASK);
+        let mut written = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let mut names =
+                [name.to_owned()].into_iter().chain((2..).map(|it| format!("{name}_{it}")));
+            let is_free =
+                |it: &String| !self.own.contains(it) && !self.taken.contains(&format!("${{{it}}}"));
+            let variable = names.find(is_free).expect("the numbers do not end");
+            written += &format!("${{{variable}}}{part}");
+            self.own.push(variable);
+        }
+        written
+    }
+}
+
+/// The text of an entry with a mask in the place of each variable.
+fn with_masks(written: &str) -> String {
+    let mut parts = written.split("${");
+    let start = parts.next().unwrap_or_default();
+    let rests = parts.map(|part| part.split_once('}').map_or(part, |(_, rest)| rest));
+    [start].into_iter().chain(rests).collect::<Vec<_>>().join(secret::MASK)
+}
+
+fn masked_command(command: &ServerCommand) -> String {
+    let words = command.words();
     let spell = |(word, masked): (&String, String)| {
         // A variable is filled in before the line is split, so it needs the quotes of its value.
         if word.contains(' ') && !masked.contains(' ') {
@@ -96,32 +167,6 @@ fn masked_words(words: &[String]) -> Vec<String> {
     masked
 }
 
-fn with_variables(masked: &str, name: &str, variables: &mut Vec<String>) -> String {
-    let mut parts = masked.split(secret::MASK);
-    let mut written = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let earlier = variables.iter().filter(|other| other.starts_with(name)).count();
-        let variable =
-            if earlier == 0 { name.to_owned() } else { format!("{name}_{}", earlier + 1) };
-        written += &format!("${{{variable}}}{part}");
-        variables.push(variable);
-    }
-    written
-}
-
-/// The config's commands start in its folder, so a path from the working directory is rewritten.
-fn from_folder(word: &str, folder: &Path) -> String {
-    let is_a_path = Path::new(word).is_relative()
-        && word.contains(['.', '/', '\\'])
-        && Path::new(word).exists();
-    match read::absolute(Path::new(word)) {
-        Ok(file) if is_a_path && file != path::normalise(&folder.join(word)) => {
-            path::with_slashes(&Path::new(".").join(path::relative(folder, &file)))
-        }
-        _ => word.to_owned(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -141,7 +186,7 @@ mod tests {
             (r#"run --no-auth stdio "{\"a\": 1}""#, r#"run --no-auth stdio "{\"a\": 1}""#),
         ] {
             let command = ServerCommand { line: line.to_owned(), folder: None };
-            assert_eq!(masked_command(&command, Path::new("/")), masked);
+            assert_eq!(masked_command(&command), masked);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::check::{Policy, Provenance, Report};
+use crate::check::{Provenance, Report};
 use crate::diagnostic::Failure;
 use crate::json::path::{JsonPath, PathError, Reading};
 use crate::json::{Document, Node, ParseError, Text};
@@ -18,6 +18,7 @@ use crate::output::{
     text::{Layout, Verbosity},
 };
 use crate::project::Project;
+use crate::project::config::Config;
 use crate::source::{Origin, Source};
 use crate::workspace::{FixMode, Workspace};
 
@@ -39,7 +40,7 @@ fn parse(text: &str) -> Result<Document<'static>, ParseError> {
 fn workspace(manifest: &str, responses: &[&[u8]]) -> Result<Workspace, Failure> {
     let mut project = Project::default();
     project.add_file(Path::new("unsaved-plugin.json"), manifest.into())?;
-    let mut workspace = Workspace::new(project, Policy::default());
+    let mut workspace = Workspace::new(project, &Config::default());
     for response in responses {
         let source = Source::decode("response".to_owned(), Origin::StandardInput, response);
         workspace.add_response(source, Provenance::Given)?;
@@ -63,6 +64,7 @@ fn is_excused(failure: &Failure) -> bool {
 
 /// Every format can be written, and none lets a command or a control character through.
 fn render(report: &Report) {
+    let report = &output::RunReport { shows_quiet_notes: true, ..output::RunReport::of(report) };
     let mut text = Vec::new();
     output::text::write(&mut text, report, Layout::new(Verbosity::Verbose, None)).unwrap();
     let mut text = anstream::adapter::strip_str(&String::from_utf8(text).unwrap()).to_string();

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use crate::capture::EventReader;
-use crate::check::Policy;
 use crate::json::Draft;
 use crate::listen::wire::{self, Framing, ReplyHead, RequestHead};
 use crate::live;
 use crate::lsp;
-use crate::project::{Project, read};
+use crate::project::config::Config;
+use crate::project::{EnvironmentName, Project, read};
 use crate::source::secret;
 use crate::workspace::{FixMode, Workspace};
 
@@ -32,11 +32,11 @@ pub fn placeholders(text: &str) {
     let files = ["appPackage/plugin.json", "env/.env.dev", "appPackage/a.txt", "appPackage/a.yaml"];
     let mut project =
         Project::of_edited_folder(&root, ignore::gitignore::Gitignore::empty(), Vec::new());
-    project.set_environment(Some("dev".to_owned())).unwrap();
     for (file, part) in files.into_iter().zip(text.split('\0')) {
         project.set_text(&root.join(file), part);
     }
-    let mut workspace = Workspace::new(project, Policy::default());
+    let env = EnvironmentName::new("dev".to_owned()).ok();
+    let mut workspace = Workspace::new(project, &Config { env, ..Config::default() });
     let report = workspace.check().unwrap();
     for label in report.diagnostics.iter().flat_map(|found| found.finding.labels()) {
         assert!(label.span.source.text.get(label.span.range.clone()).is_some());

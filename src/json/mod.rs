@@ -25,5 +25,5 @@ pub use draft::{Draft, DraftStep};
 pub use filled::Filled;
 pub use node::{Node, escaped, kind_of};
 pub use parse::{ParseError, SyntaxError};
-pub use references::References;
+pub use references::{Damage, References};
 pub use text::Text;

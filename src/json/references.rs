@@ -1,6 +1,6 @@
 //! The files that strings in other files name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Document, Node};
@@ -10,7 +10,14 @@ use super::{Document, Node};
 #[derive(Default)]
 pub struct References {
     targets: HashMap<usize, Rc<Document<'static>>>,
-    broken: HashSet<usize>,
+    damages: HashMap<usize, Damage>,
+}
+
+/// Why a named file is of no use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Damage {
+    Missing,
+    Unparsed,
 }
 
 impl References {
@@ -18,16 +25,15 @@ impl References {
         self.targets.insert(reference.identity(), target);
     }
 
-    pub fn mark_as_broken(&mut self, reference: Node) {
-        self.broken.insert(reference.identity());
+    pub fn mark(&mut self, reference: Node, damage: Damage) {
+        self.damages.insert(reference.identity(), damage);
     }
 
     pub fn target(&self, reference: Node) -> Option<Node<'_>> {
         self.targets.get(&reference.identity()).map(|document| document.root())
     }
 
-    /// Whether the file is missing or does not parse.
-    pub fn is_broken(&self, reference: Node) -> bool {
-        self.broken.contains(&reference.identity())
+    pub fn damage(&self, reference: Node) -> Option<Damage> {
+        self.damages.get(&reference.identity()).copied()
     }
 }

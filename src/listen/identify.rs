@@ -27,7 +27,6 @@ pub struct IdentifiedCall {
     pub role: Role,
     /// Going by its manifest and its schema, it should be cited.
     pub is_a_source: bool,
-    pub is_a_read: bool,
     /// It is the name of the header or the parameter that holds the API's key.
     pub api_key: Option<String>,
 }
@@ -54,7 +53,6 @@ impl IdentifiedCall {
             is_a_source: SourceEvidence::described(function, &schema, role)
                 .against_a_source()
                 .is_none(),
-            is_a_read: role.is_safe(schema.effect(), true),
             api_key: None,
         }
     }

@@ -34,7 +34,9 @@ enum Question {
 pub struct Conversation {
     /// This is the last list that was seen to its end.
     pub tools: Option<Vec<Value>>,
-    pages_so_far: Vec<Value>,
+    /// How often a list has taken the place of another.
+    pub list_changes: usize,
+    pub pages_so_far: Vec<Value>,
     /// A reply may come on another stream than that of its request. The keys have the session and the id.
     awaited: VecDeque<(String, Question)>,
     tasks: VecDeque<(String, ToolCall)>,
@@ -131,7 +133,9 @@ impl Conversation {
         self.pages_so_far.extend(page.iter().filter(|tool| tool["name"].is_string()).cloned());
         self.pages_so_far.truncate(MOST_TOOLS);
         if capture::next_cursor(result).is_none() {
-            self.tools = Some(std::mem::take(&mut self.pages_so_far));
+            let tools = std::mem::take(&mut self.pages_so_far);
+            self.list_changes += usize::from(self.tools.as_ref().is_some_and(|old| *old != tools));
+            self.tools = Some(tools);
         }
     }
 }

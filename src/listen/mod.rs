@@ -17,7 +17,7 @@ use std::thread;
 use url::Url;
 
 pub use queue::{Event, Inbox, Queue};
-pub use session::{ListeningSession, ReplyOutcome};
+pub use session::{HeardCall, ListeningSession, Pick};
 
 use crate::source::Locality;
 

@@ -1,6 +1,7 @@
-//! What the listener knows so far: the server's tools, and one reply of each function.
+//! What the listener knows so far: the server's tools, and two replies of each function.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -12,13 +13,13 @@ use super::mcp::Conversation;
 use super::queue::{SeenReply, SeenRequest};
 use crate::capture::{CallName, Capture, Reply, Response};
 use crate::check::{
-    CallRecord, ChosenBy, Inventory, NotCalled, RuntimePlace, Server, ServerOrigin, SkipReason,
+    CallRecord, ChosenBy, Inventory, NotCalled, Report, RuntimePlace, Server, ServerOrigin,
+    SkipReason, Verdict,
 };
-use crate::diagnostic::Failure;
+use crate::diagnostic::{Failure, Level};
 use crate::live::{Answer, Endpoint, HttpServer};
-use crate::manifest::Files;
+use crate::manifest::{Files, Kind};
 use crate::resolve::Resolution;
-use crate::rules::Role;
 use crate::source::{Limit, Source, secret};
 use crate::suggest::{LOOKED_AT, ReplyKind};
 use crate::survey::{self, ServerToCall, Survey};
@@ -27,36 +28,77 @@ const MOST_FUNCTIONS: usize = 10_000;
 /// Clients renew their tokens, and each known secret slows all masking.
 const MOST_CREDENTIALS: usize = 16;
 
-/// What came of a reply that belongs to a function.
-pub enum ReplyOutcome {
-    /// It holds the function's name, and its server with this one reply.
-    ToCheck(String, Box<Survey>),
-    /// It holds a line that says why there is nothing to check.
-    Skipped(String),
-}
-
-struct KeptCall {
+/// A reply of a function.
+pub struct HeardCall {
     runtime: Option<RuntimePlace>,
     is_of_mcp: bool,
-    record: CallRecord,
+    pub record: CallRecord,
     reply: Rc<Source>,
-    /// It is not an error, a status or an empty list, so none of those replaces it.
+    /// It is not an error, a status or an empty list.
     has_records: bool,
     credentials: Credentials,
+}
+
+/// Which reply of each function is wanted.
+#[derive(Clone, Copy)]
+pub enum Pick {
+    /// The report has this one, so that a good reply hides no bad one.
+    Worst,
+    /// `--record` and `--init` keep this one.
+    LatestGood,
+}
+
+struct KeptCalls {
+    worst: Rc<HeardCall>,
+    severity: Severity,
+    /// The plugin and the tool list, as they were when `worst` was judged.
+    setting: (u64, usize),
+    latest_good: Rc<HeardCall>,
+}
+
+/// How bad one reply is. A reply that shows nothing, such as one without hits, is the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Severity {
+    has_an_error: bool,
+    fails_the_gate_by_a_fault: bool,
+    is_dead: bool,
+    is_suspect: bool,
+    is_proved: bool,
+    has_a_warning: bool,
+}
+
+impl Severity {
+    /// The report is about this one reply.
+    fn of(report: &Report) -> Self {
+        let has = |level| report.diagnostics.iter().any(|found| found.level == level);
+        Self {
+            has_an_error: has(Level::Error),
+            fails_the_gate_by_a_fault: report
+                .judgements
+                .iter()
+                .any(|it| it.is_faulty() && it.fails_the_gate()),
+            is_dead: report.count_of(Verdict::Dead) > 0,
+            is_suspect: report.count_of(Verdict::Suspect) > 0,
+            is_proved: report.count_of(Verdict::Proved) > 0,
+            has_a_warning: has(Level::Warning),
+        }
+    }
 }
 
 pub struct ListeningSession {
     url: Url,
     address: ServerToCall,
     timeout: Duration,
+    /// `--init` may keep the calls of unmarked tools that are named like a read.
+    trusts_names: bool,
     conversation: Conversation,
     /// The keys have a function's name after its plugin.
-    kept: BTreeMap<(Option<RuntimePlace>, String), KeptCall>,
+    kept: BTreeMap<(Option<RuntimePlace>, String), KeptCalls>,
     noted: Vec<Credentials>,
 }
 
 impl ListeningSession {
-    pub fn new(url: &Url, timeout: Duration) -> Self {
+    pub fn new(url: &Url, timeout: Duration, trusts_names: bool) -> Self {
         secret::note_address(url);
         let endpoint = Endpoint::Http(HttpServer::new(url.clone(), Vec::new()));
         let address =
@@ -65,6 +107,7 @@ impl ListeningSession {
             url: url.clone(),
             address,
             timeout,
+            trusts_names,
             conversation: Conversation::default(),
             kept: BTreeMap::new(),
             noted: Vec::new(),
@@ -76,11 +119,12 @@ impl ListeningSession {
         self.conversation.note(request);
     }
 
+    /// An error is a line that says why a call is not checked.
     pub fn take_in(
         &mut self,
         SeenReply { request, answer, duration }: &SeenReply,
         files: &Files,
-    ) -> Vec<ReplyOutcome> {
+    ) -> Vec<Result<HeardCall, String>> {
         let ended = match answer {
             Ok(answer) => self
                 .conversation
@@ -109,28 +153,52 @@ impl ListeningSession {
             );
         }
 
-        let outcome_of =
-            |(call, answer): (Result<IdentifiedCall, Failure>, Result<Answer, String>)| {
-                let call = call.map_err(|failure| format!("a call was not checked: {failure}"))?;
-                let name = call.name.clone();
-                let outcome = answer
-                    .map_err(Failure::new)
-                    .and_then(|answer| self.keep(call, answer, request, *duration));
-                outcome
-                    .map(|survey| ReplyOutcome::ToCheck(name.clone(), Box::new(survey)))
-                    .map_err(|why| format!("{name}: the reply was not checked, because {why}"))
-            };
-        calls
-            .into_iter()
-            .map(outcome_of)
-            .map(|outcome| outcome.unwrap_or_else(ReplyOutcome::Skipped))
-            .collect()
+        let heard = |(call, answer): (Result<IdentifiedCall, Failure>, Result<Answer, String>)| {
+            let call = call.map_err(|failure| format!("a call was not checked: {failure}"))?;
+            let name = call.name.clone();
+            let heard =
+                answer.map_err(Failure::new).and_then(|it| self.hear(call, it, request, *duration));
+            heard.map_err(|why| format!("{name}: the reply was not checked, because {why}"))
+        };
+        calls.into_iter().map(heard).collect()
     }
 
-    /// Each server that was seen, with the replies that were kept of it.
-    pub fn surveys(&self, files: &Files) -> Result<Vec<Survey>, Failure> {
+    pub fn has_heard_nothing(&self) -> bool {
+        self.kept.is_empty() && self.conversation.tools.is_none()
+    }
+
+    /// A call's server, with this one reply.
+    pub fn survey_of(&self, call: &HeardCall) -> Result<Survey, Failure> {
+        let replies = vec![(call.record.clone(), Response::read(call.reply.clone())?)];
+        Ok(Survey { server: self.server(call.runtime.clone(), call.is_of_mcp)?, replies })
+    }
+
+    /// `report` is the check of this one reply.
+    pub fn keep(&mut self, call: HeardCall, report: &Report, files: &Files) {
+        let (call, severity) = (Rc::new(call), Severity::of(report));
+        let setting = (fingerprint(files, call.runtime.as_ref()), self.conversation.list_changes);
+        let key = (call.runtime.clone(), call.record.name.function.clone());
+        let first =
+            || KeptCalls { worst: call.clone(), severity, setting, latest_good: call.clone() };
+        let kept = self.kept.entry(key).or_insert_with(first);
+        if severity >= kept.severity || setting != kept.setting {
+            (kept.worst, kept.severity, kept.setting) = (call.clone(), severity, setting);
+        }
+        if call.has_records || !kept.latest_good.has_records {
+            kept.latest_good = call;
+        }
+    }
+
+    /// Each server that was seen, with one reply of each function.
+    pub fn surveys(&self, files: &Files, pick: Pick) -> Result<Vec<Survey>, Failure> {
+        let picked = || {
+            self.kept.values().map(|kept| match pick {
+                Pick::Worst => &kept.worst,
+                Pick::LatestGood => &kept.latest_good,
+            })
+        };
         let mut runtimes: BTreeMap<_, _> =
-            self.kept.values().map(|call| (call.runtime.clone(), call.is_of_mcp)).collect();
+            picked().map(|call| (call.runtime.clone(), call.is_of_mcp)).collect();
         if self.conversation.tools.is_some() && !runtimes.values().any(|is_of_mcp| *is_of_mcp) {
             runtimes.insert(
                 identify::mcp_runtime(
@@ -142,7 +210,7 @@ impl ListeningSession {
             );
         }
         let survey = |(runtime, is_of_mcp): (Option<RuntimePlace>, bool)| {
-            let calls = self.kept.values().filter(|call| call.runtime == runtime);
+            let calls = picked().filter(|call| call.runtime == runtime);
             let replies = calls
                 .map(|call| Ok((call.record.clone(), Response::read(call.reply.clone())?)))
                 .collect::<Result<Vec<_>, Failure>>()?;
@@ -171,13 +239,13 @@ impl ListeningSession {
     }
 
     /// The error ends a sentence that says why the reply is not checked.
-    fn keep(
+    fn hear(
         &mut self,
         call: IdentifiedCall,
         answer: Answer,
         request: &SeenRequest,
         duration: Duration,
-    ) -> Result<Survey, Failure> {
+    ) -> Result<HeardCall, Failure> {
         let credentials = Credentials::of(&request.head, call.api_key.as_deref());
         self.note(credentials.clone());
         if let Some(status @ (304 | 401 | 403)) = answer.status {
@@ -199,7 +267,7 @@ impl ListeningSession {
             name,
             arguments: call.arguments,
             chosen_by: ChosenBy::Citecheck { has_a_guess },
-            is_a_read: call.is_a_read,
+            is_safe: call.role.is_safe(self.trusts_names),
             duration,
             timeout: self.timeout,
         };
@@ -209,30 +277,15 @@ impl ListeningSession {
             self.kept
                 .iter()
                 .filter(|(other, _)| **other != key)
-                .map(|(_, call)| call.reply.text.len())
+                .map(|(_, kept)| kept.worst.reply.text.len() + kept.latest_good.reply.text.len())
         };
         if others().count() >= MOST_FUNCTIONS
             || others().sum::<usize>() + reply.text.len() > Limit::AllReplyBytes.most()
         {
             return Err(Limit::AllReplyBytes.passed_at(&reply.name).into());
         }
-        if has_records || self.kept.get(&key).is_none_or(|earlier| !earlier.has_records) {
-            self.kept.insert(
-                key,
-                KeptCall {
-                    runtime: call.runtime.clone(),
-                    is_of_mcp: call.is_of_mcp,
-                    record: record.clone(),
-                    reply,
-                    has_records,
-                    credentials,
-                },
-            );
-        }
-        Ok(Survey {
-            server: self.server(call.runtime, call.is_of_mcp)?,
-            replies: vec![(record, response)],
-        })
+        let IdentifiedCall { runtime, is_of_mcp, .. } = call;
+        Ok(HeardCall { runtime, is_of_mcp, record, reply, has_records, credentials })
     }
 
     /// Old credentials are forgotten, except those of the calls that are kept.
@@ -244,7 +297,8 @@ impl ListeningSession {
             self.noted.clear();
             secret::forget_all();
             secret::note_address(&self.url);
-            self.kept.values().for_each(|call| call.credentials.note());
+            let calls = self.kept.values().flat_map(|kept| [&kept.worst, &kept.latest_good]);
+            calls.for_each(|call| call.credentials.note());
         }
         credentials.note();
         self.noted.push(credentials);
@@ -258,5 +312,24 @@ fn is_only_a_receipt(call: &IdentifiedCall, reply: &Reply, kind: ReplyKind) -> b
         let resolution = Resolution::of_first(LOOKED_AT, &call.mapping, &reply.payloads());
         resolution.citations.iter().any(|citation| citation.link.is_some())
     };
-    call.role == Role::Action && (kind.is_a_failure() || !call.is_a_source && !has_a_link())
+    let is_a_receipt = || !call.is_a_source && !has_a_link();
+    call.role.is_an_action() && (kind.is_a_failure() || is_a_receipt())
+}
+
+/// It changes with the text of a plugin's manifest, and of each file that the manifest names.
+fn fingerprint(files: &Files, runtime: Option<&RuntimePlace>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let manifests = files.plugins.iter().map(|plugin| &plugin.manifest);
+    for manifest in manifests.filter(|it| runtime.is_some_and(|own| it.source().is_at(&own.plugin)))
+    {
+        manifest.source().text.hash(&mut hasher);
+        for reference in Kind::Plugin.references(manifest.root()) {
+            files
+                .references
+                .target(reference.node)
+                .map(|it| &it.document.source().text)
+                .hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }

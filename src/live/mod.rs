@@ -31,7 +31,7 @@ pub use mcp::message::classify;
 pub use mcp::message::unbatch;
 pub use process::{INTERRUPTED, ServerCommand, output_of};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
-pub use started::StartedServer;
+pub use started::{StartedServer, is_answered};
 
 use crate::source::Limit;
 

@@ -20,35 +20,32 @@ pub struct StartedServer {
 }
 
 impl StartedServer {
-    /// It starts nothing if the address answers already.
-    pub fn start(
-        command: &ServerCommand,
-        url: &Url,
-        timeout: Duration,
-    ) -> Result<Option<Self>, CallError> {
-        let (http, deadline) =
-            (HttpClient::new(&HttpServer::new(url.clone(), Vec::new())), Deadline::after(timeout));
-        if http.is_answered(url, deadline) {
-            return Ok(None);
-        }
+    pub fn start(command: &ServerCommand) -> Result<Self, CallError> {
         let (process, input, output) = Process::start(command)?;
         process.log(output);
-        while !http.is_answered(url, deadline) {
-            if process.reap() {
-                return Err(process.explain_exit());
+        Ok(Self { _input: input, process })
+    }
+
+    pub fn wait_for(&self, url: &Url, timeout: Duration) -> Result<(), CallError> {
+        let deadline = Deadline::after(timeout);
+        while !is_answered(url, deadline) {
+            if self.process.reap() {
+                return Err(self.process.explain_exit());
             }
             if deadline.pause(POLL_INTERVAL).is_err() {
-                return Err(CallError::NotListening {
-                    timeout,
-                    last_output: process.last_output(),
-                });
+                let last_output = self.process.last_output();
+                return Err(CallError::NotListening { timeout, last_output });
             }
         }
-        Ok(Some(Self { _input: input, process }))
+        Ok(())
     }
 
     /// Ends the server, and gives the end of what it has printed.
     pub fn last_output(self) -> String {
         self.process.last_output()
     }
+}
+
+pub fn is_answered(url: &Url, deadline: Deadline) -> bool {
+    HttpClient::new(&HttpServer::new(url.clone(), Vec::new())).is_answered(url, deadline)
 }

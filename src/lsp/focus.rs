@@ -35,8 +35,10 @@ impl Focus {
             by_name.insert(Some(source.name.clone()), focus);
         }
         for judgement in &report.judgements {
-            if let Some(focus) = by_name.get_mut(&judgement.manifest) {
-                focus.tools.push(judgement.name.clone());
+            if let Some(focus) =
+                by_name.get_mut(&judgement.facts.manifest_name().map(str::to_owned))
+            {
+                focus.tools.push(judgement.facts.name.clone());
             }
         }
         for preview in &report.previews {
@@ -59,11 +61,9 @@ impl Focus {
     /// Whether a report on this plugin alone can stand for its part of the whole. With other tools
     /// than before, it would get other recordings.
     pub fn is_served_by(&self, report: &Report) -> bool {
-        let tools: Vec<_> = report.judgements.iter().map(|it| it.name.clone()).collect();
+        let tools: Vec<_> = report.judgements.iter().map(|it| it.facts.name.clone()).collect();
         // A manifest that does not parse has one verdict, without a name.
-        report.refusals.is_empty()
-            && report.failures.is_empty()
-            && (tools == self.tools || tools == [None])
+        report.failures.is_empty() && (tools == self.tools || tools == [None])
     }
 
     pub fn has(&self, file: &Path) -> bool {

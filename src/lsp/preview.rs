@@ -4,8 +4,8 @@ use gen_lsp_types::Uri;
 use serde::Serialize;
 
 use super::server::Server;
-use crate::check::Report;
-use crate::output::html;
+use crate::check::Scope;
+use crate::output::{RunReport, html};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,13 +26,16 @@ impl Server {
         let manifest =
             files.manifest_at(&file).or_else(|| files.manifest_at(unit.plugin_of(&file)?));
 
-        let (mut page, reasons) = (Vec::new(), unit.reasons.clone());
-        let written = unit.workspace.check_with_samples(|report| {
-            let mut report = Report { failures: reasons, ..report.unwrap_or_default() };
-            if let Some(manifest) = manifest {
-                narrow(&mut report, &manifest.name);
+        let (mut page, failures) = (Vec::new(), unit.reasons.clone());
+        let scope = match manifest {
+            Some(manifest) if files.plugins.len() + files.unparsed_plugins.len() > 1 => {
+                Scope::Plugin(manifest.name.clone())
             }
-            html::write(&mut page, &report)
+            _ => Scope::Everything,
+        };
+        let written = unit.workspace.check_with_samples(scope, |report| {
+            let report = report.unwrap_or_default();
+            html::write(&mut page, &RunReport { failures, ..RunReport::of(&report) })
         });
         written.ok()?;
         Some(PreviewPage {
@@ -40,16 +43,4 @@ impl Server {
             is_of_a_plugin: manifest.is_some(),
         })
     }
-}
-
-fn narrow(report: &mut Report, manifest: &str) {
-    if report.manifests == 1 {
-        return;
-    }
-    report.manifests = 1;
-    report.previews.retain(|preview| preview.manifest.as_deref() == Some(manifest));
-    report.judgements.retain(|judgement| judgement.manifest.as_deref() == Some(manifest));
-    report.diagnostics.retain(|found| {
-        found.manifest.as_ref().unwrap_or(&found.finding.primary.span.source).name == manifest
-    });
 }

@@ -1,5 +1,6 @@
 //! The plugins that share a config and its recordings, which are checked together.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -30,7 +31,8 @@ pub struct Unit {
     /// These files have changed since the last check.
     edited: BTreeSet<PathBuf>,
     focuses: Vec<Focus>,
-    config: Option<Rc<Source>>,
+    /// These are the config and what is read with it.
+    settings: Vec<Rc<Source>>,
     is_partial: bool,
     responses_folder: Option<PathBuf>,
     recordings: BTreeMap<PathBuf, Rc<Source>>,
@@ -43,15 +45,16 @@ impl Unit {
     /// exclude.
     pub fn load(start: &Path, nested: &[PathBuf], documents: &Documents) -> (Self, Vec<PathBuf>) {
         let mut unread = BTreeMap::new();
-        let (mut config, mut config_source) = (Config::default(), None);
-        if let Some(file) = config::nearest(start) {
-            let loaded = source(start, &file, documents)
-                .and_then(|source| Config::read(&file, config_source.insert(source), start));
-            match loaded {
-                Ok(loaded) => config = loaded,
-                Err(failure) => drop(unread.insert(file, failure)),
-            }
-        }
+        let read_so_far = RefCell::new(Vec::new());
+        let reader = |file: &Path| {
+            let text = source(start, &read::absolute(file)?, documents)?;
+            read_so_far.borrow_mut().push(text.clone());
+            Ok(text)
+        };
+        let config = Config::load(None, start, &reader).unwrap_or_else(|failure| {
+            unread.insert(start.join(FILE_NAME), failure);
+            Config::default()
+        });
         let is_excluded =
             |folder: &Path| config::is_excluded(&config.exclude, &folder.join(FILE_NAME));
         let included = nested.iter().filter(|folder| !is_excluded(folder)).cloned().collect();
@@ -60,15 +63,13 @@ impl Unit {
             let added = project.add_file(start, manifest.text.clone().into_bytes());
             unread.extend(added.err().map(|failure| (start.to_owned(), failure)));
         } else {
-            project = Project::of_edited_folder(start, config.exclude, nested.to_vec());
+            project = Project::of_edited_folder(start, config.exclude.clone(), nested.to_vec());
         }
-        let refused = project.set_environment(config.env).err();
-        unread.extend(refused.map(|failure| (start.join(FILE_NAME), failure)));
         let mut unit = Self {
             start: start.to_owned(),
             // The config may speak of the plugins in the nested folders too.
             is_partial: config.policy.is_partial || !nested.is_empty(),
-            workspace: Workspace::new(project, config.policy),
+            workspace: Workspace::new(project, &config),
             diagnostics: Vec::new(),
             failures: Vec::new(),
             reasons: Vec::new(),
@@ -77,7 +78,7 @@ impl Unit {
             is_provisional: false,
             edited: BTreeSet::new(),
             focuses: Vec::new(),
-            config: config_source,
+            settings: read_so_far.into_inner(),
             responses_folder: config.responses.as_deref().map(read::absolute_allowing_missing),
             recordings: BTreeMap::new(),
             unread,
@@ -121,7 +122,7 @@ impl Unit {
     /// Whether the last check has read the file.
     pub fn has_read(&self, file: &Path) -> bool {
         self.recordings.contains_key(file)
-            || self.config.as_deref().and_then(Source::file) == Some(file)
+            || self.settings.iter().any(|source| source.file() == Some(file))
             || self.workspace.project().has_parsed(file)
     }
 
@@ -159,7 +160,7 @@ impl Unit {
             focus.is_served_by(&report).then_some(report.diagnostics)
         })?;
         self.diagnostics.retain(|old| !focus.owns(old));
-        self.diagnostics.extend(found.into_iter().filter(|new| focus.owns(new)));
+        self.diagnostics.extend(found.into_iter().filter(|new| focus.owns(new) && !new.is_quiet()));
         Some(())
     }
 
@@ -171,26 +172,26 @@ impl Unit {
         // Without this, recordings would be checked as those of tools that are discovered.
         self.has_a_plugin = files.has_something_to_check();
         if !self.has_a_plugin {
-            self.reasons =
-                files.refusals.into_iter().map(Failure::from).chain(files.unreadable).collect();
+            let refusals = files.refusals.iter().cloned().map(Failure::from);
+            self.reasons = refusals.chain(files.unreadable.iter().cloned()).collect();
             return;
         }
-        let mut failures: Vec<_> = self.unread.values().chain(&files.unreadable).cloned().collect();
+        let mut failures: Vec<_> = self.unread.values().cloned().collect();
         self.workspace.set_partial(self.is_partial);
         match self.workspace.check() {
             Ok(report) => {
                 let named = self.recordings.iter().map(|(file, it)| (&*it.name, &**file));
                 self.focuses = Focus::of_each(&files, &report, &named.collect());
                 self.diagnostics = report.diagnostics;
-                failures
-                    .extend(report.refusals.into_iter().map(Failure::from).chain(report.failures));
+                self.diagnostics.retain(|found| !found.is_quiet());
+                failures.extend(report.failures);
             }
             Err(failure) => failures.push(failure),
         }
         failures.dedup();
         let authored = files.documents.iter().map(|(_, document)| document.source());
         let unparsed = files.unparsed.iter().map(|error| &error.span.source);
-        let sources = self.config.iter().chain(authored).chain(unparsed);
+        let sources = self.settings.iter().chain(authored).chain(unparsed);
         let sources: Vec<_> = sources.chain(self.recordings.values()).cloned().collect();
         self.failures.extend(failures.iter().filter_map(|it| PlacedFailure::among(&sources, it)));
         self.reasons = failures;

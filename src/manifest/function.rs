@@ -2,7 +2,7 @@
 
 use super::Version;
 use super::{Key, Mapping, Path, Semantics, misplaced};
-use crate::json::{Node, References};
+use crate::json::{Damage, Node, References};
 
 pub struct Function<'a> {
     pub node: Node<'a>,
@@ -12,8 +12,7 @@ pub struct Function<'a> {
     pub template_selector: Path,
     /// The static card, inline or from its file.
     pub card: Option<Node<'a>>,
-    /// The card's file is missing or does not parse.
-    pub has_broken_card: bool,
+    pub card_damage: Option<Damage>,
     /// A `response_semantics` that may be this function's stands where Copilot does not look.
     pub has_misplaced_semantics: bool,
     pub version: Version,
@@ -32,7 +31,7 @@ impl<'a> Function<'a> {
             mapping: semantics.map(Semantics::mapping).unwrap_or_default(),
             template_selector: Path::read(value_of(Key::TemplateSelector)),
             card: file.map_or(template, |file| references.target(file)),
-            has_broken_card: file.is_some_and(|file| references.is_broken(file)),
+            card_damage: file.and_then(|file| references.damage(file)),
             has_misplaced_semantics: false,
             version,
         }

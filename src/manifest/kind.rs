@@ -86,6 +86,12 @@ impl Kind {
         }
     }
 
+    /// Whether a large file with this start may be a manifest. What makes one large has its key before it.
+    pub fn may_start_with(start: &str) -> bool {
+        let keys = ["schema_version", "manifestVersion", "instructions", "actions"];
+        keys.into_iter().chain(PLUGIN_COMPANIONS).any(|key| has_key(start, key))
+    }
+
     /// Whether a text is worth parsing to see if it is a manifest.
     pub fn may_be_in(text: &str) -> bool {
         let has = |key| has_key(text, key);

@@ -43,6 +43,8 @@ pub enum Mode {
 pub struct Mapping {
     pub data_path: Path,
     pub fields: PerField<Path>,
+    /// The config's filters for the records that need no link. Each applies to a list.
+    pub exemptions: Vec<JsonPath>,
 }
 
 impl Mapping {

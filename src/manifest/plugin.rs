@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::Version;
 use super::misplaced::{self, Misplaced};
 use super::{Domains, Function, PluginFile, Runtimes, Use};
 use crate::json::{Node, References};
-use crate::source::Origin;
+use crate::source::{Origin, Source};
 
 pub struct Plugin<'a> {
     pub file: &'a PluginFile,
@@ -46,13 +47,17 @@ impl<'a> Plugin<'a> {
         matches!(self.file.used, Use::Unused(..))
     }
 
+    pub fn source(&self) -> &'a Rc<Source> {
+        self.root.document.source()
+    }
+
     pub fn name(&self) -> &'a str {
-        &self.root.document.source().name
+        &self.source().name
     }
 
     /// What tells it from every other plugin: its real path, or else its name in a zip.
     pub fn location(&self) -> &'a Path {
-        match &self.root.document.source().origin {
+        match &self.source().origin {
             Origin::File(file) => file,
             _ => Path::new(self.name()),
         }

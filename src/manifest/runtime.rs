@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use super::PluginFile;
-use crate::json::{Document, Node, ParseError, References, Text};
+use crate::json::{Damage, Document, Node, ParseError, References, Text};
 use crate::source::placeholder;
 
 /// Where a runtime's functions are described.
@@ -30,7 +30,7 @@ pub struct Runtime<'a> {
     /// The OpenAPI text in `api_description`, as it was parsed.
     pub inline: Option<Result<Document<'a>, ParseError>>,
     /// The file of its description is missing or does not parse.
-    pub has_broken_file: bool,
+    pub file_damage: Option<Damage>,
     /// Without `run_for_functions` there are none, and the runtime runs all that it describes.
     names: Option<HashSet<&'a str>>,
     patterns: Vec<WildMatch>,
@@ -107,7 +107,7 @@ impl<'a> Runtime<'a> {
             inline,
             is_mcp: node.text_of("type") == Some("RemoteMCPServer"),
             description,
-            has_broken_file: file.is_some_and(|file| references.is_broken(file)),
+            file_damage: file.and_then(|file| references.damage(file)),
             names: has_list.then(|| listed().collect()),
             patterns: patterns
                 .map(|name| WildMatch::new(&placeholder::fill(name, |_| "*")))

@@ -41,7 +41,7 @@ impl<'a> Semantics<'a> {
 
     pub fn mapping(self) -> Mapping {
         let fields = PerField::from_fn(|field| Path::read(self.get(Key::Field(field))));
-        Mapping { data_path: Path::read(self.get(Key::DataPath)), fields }
+        Mapping { data_path: Path::read(self.get(Key::DataPath)), fields, exemptions: Vec::new() }
     }
 
     pub fn unknown_keys(self) -> Vec<UnknownKey<'a>> {

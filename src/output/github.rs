@@ -7,8 +7,7 @@ use std::path::Path;
 use super::anchor::{Anchor, anchor};
 use super::escape::printable;
 use super::groups::FindingGroup;
-use super::summary;
-use crate::check::Report;
+use super::{RunReport, summary};
 use crate::diagnostic::Level;
 use crate::diagnostic::wording::shorten;
 
@@ -17,8 +16,8 @@ const SHOWN_PER_LEVEL: usize = 10;
 /// GitHub takes 4,096 characters, and escapes lengthen each of two lines.
 const LONGEST_LINE: usize = 650;
 
-pub fn write(mut output: impl Write, report: &Report, root: &Path) -> io::Result<()> {
-    let mut diagnostics: Vec<_> = report.diagnostics.iter().collect();
+pub fn write(mut output: impl Write, run: &RunReport, root: &Path) -> io::Result<()> {
+    let mut diagnostics: Vec<_> = run.diagnostics().collect();
     diagnostics.sort_by_key(|diagnostic| Reverse(diagnostic.level));
     for diagnostic in diagnostics {
         let Anchor { file, span, text } = anchor(diagnostic, root);
@@ -49,12 +48,13 @@ pub fn write(mut output: impl Write, report: &Report, root: &Path) -> io::Result
             lines.join("%0A")
         )?;
     }
-    let totals = report.totals(&report.diagnostics);
+    let totals = run.report.totals(run.diagnostics());
     if totals.errors.max(totals.warnings).max(totals.notes) > SHOWN_PER_LEVEL {
         writeln!(
             output,
             "GitHub shows {SHOWN_PER_LEVEL} annotations of each level; this log has them all."
         )?;
     }
-    writeln!(output, "{}", summary::line(report, &FindingGroup::all(report)))
+    writeln!(output, "{}", summary::line(run, &FindingGroup::all(run)))?;
+    summary::gate_line(run).map_or(Ok(()), |line| writeln!(output, "{line}"))
 }

@@ -1,6 +1,7 @@
 //! One cause in many places, which text and HTML show and count once.
 
-use crate::check::{Diagnostic, Report};
+use super::RunReport;
+use crate::check::Diagnostic;
 use crate::diagnostic::grouped;
 use crate::diagnostic::wording::{list, quote, without_name};
 
@@ -11,7 +12,7 @@ pub struct FindingGroup<'r> {
 
 impl<'r> FindingGroup<'r> {
     /// Findings of one plugin share a group if they differ only in their function and their place.
-    pub fn all(report: &'r Report) -> Vec<Self> {
+    pub fn all(run: &RunReport<'r>) -> Vec<Self> {
         let key = |found: &&'r Diagnostic| {
             let (finding, function) = (&found.finding, found.function.as_deref());
             let file = &found.manifest.as_ref().unwrap_or(&finding.primary.span.source).name;
@@ -24,7 +25,7 @@ impl<'r> FindingGroup<'r> {
                 without_name(&finding.help, function),
             )
         };
-        let groups = grouped(&report.diagnostics, key).into_iter();
+        let groups = grouped(run.diagnostics(), key).into_iter();
         groups.map(|mut others| Self { first: others.remove(0), others }).collect()
     }
 

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::escape::write_json;
+use super::{NextCommand, RunReport};
 use crate::check;
 use crate::diagnostic;
 use crate::manifest::{Field, Mode};
@@ -63,6 +64,7 @@ struct JsonFunction<'r> {
     items: usize,
     fields: Option<Vec<String>>,
     milliseconds: Option<u128>,
+    gate: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -131,25 +133,30 @@ struct Summary {
     links_checked: usize,
     links_not_checked: usize,
     verdicts: Map<String, Value>,
+    gate: Option<&'static str>,
 }
 
-pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
+/// It has the quiet notes too, since a program can leave them out by itself.
+pub fn write(output: impl Write, run: &RunReport) -> io::Result<()> {
+    let report = run.report;
     let check::Totals { clickable, unlinked, skipped, errors, warnings, notes, fixable, .. } =
         report.totals(&report.diagnostics);
-    let &check::Report { manifests, functions_proved, functions_linted, .. } = report;
-    let fixed = report.fixed.len();
-    let causes: Vec<_> = report.failures.iter().map(ToString::to_string).collect();
+    let &check::Report { manifests, functions_linted, .. } = report;
+    let functions_proved =
+        report.judgements.iter().filter(|it| it.facts.observed.clickable > 0).count();
+    let fixed = run.fixed.len();
+    let causes: Vec<_> = run.failures.iter().map(ToString::to_string).collect();
     let report = JsonReport {
         version: VERSION,
-        next: match &report.next {
-            Some(check::NextCommand::Run { arguments, .. }) => Some(arguments),
+        next: match &run.next {
+            Some(NextCommand::Run { arguments, .. }) => Some(arguments),
             _ => None,
         },
         error: (!causes.is_empty()).then(|| masked(&causes.join("\n"))),
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),
-        fixed: report.fixed.iter().map(diagnostic).collect(),
-        functions: report.judgements.iter().map(function).collect(),
+        fixed: run.fixed.iter().map(diagnostic).collect(),
+        functions: report.judgements.iter().map(|it| function(it, report.gate.is_some())).collect(),
         not_checked: report
             .refusals
             .iter()
@@ -176,25 +183,25 @@ pub fn write(output: impl Write, report: &check::Report) -> io::Result<()> {
                 .rev()
                 .map(|verdict| (verdict.name().to_owned(), report.count_of(verdict).into()))
                 .collect(),
+            gate: run.passes_the_gate().map(|passes| if passes { "passed" } else { "failed" }),
         },
     };
     write_json(output, &report)
 }
 
-fn function(judgement: &check::Judgement) -> JsonFunction<'_> {
+fn function(judgement: &check::Judgement, has_a_gate: bool) -> JsonFunction<'_> {
+    let facts = &judgement.facts;
     JsonFunction {
-        manifest: judgement.manifest.as_deref(),
-        name: judgement.name.as_deref(),
+        manifest: facts.manifest_name(),
+        name: facts.name.as_deref(),
         verdict: judgement.verdict.name(),
         reason: masked(&judgement.explanation()),
         cause: judgement.reason.rule().map(|rule| rule.name),
-        clickable: judgement.clickable,
-        items: judgement.items,
-        fields: judgement
-            .fields
-            .as_ref()
-            .map(|names| names.iter().map(|name| masked(name)).collect()),
-        milliseconds: judgement.slowest_call.map(|duration| duration.as_millis()),
+        clickable: facts.observed.clickable,
+        items: facts.observed.items,
+        fields: facts.fields.as_ref().map(|names| names.iter().map(|name| masked(name)).collect()),
+        milliseconds: facts.slowest_call.map(|duration| duration.as_millis()),
+        gate: has_a_gate.then(|| judgement.gate.name()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! One module for each format. A report is their only input.
+//! One module for each format. A [`RunReport`] is their only input.
 
 mod anchor;
 mod card;
@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod manual;
 mod rows;
+mod run_report;
 pub mod sarif;
 pub mod short;
 mod summary;
@@ -18,3 +19,4 @@ mod window;
 mod wrap;
 
 pub use escape::printable;
+pub use run_report::{NextCommand, RunReport};

@@ -6,22 +6,22 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::RunReport;
 use super::anchor::{Anchor, anchor, file_in};
 use super::escape::{printable, write_json};
-use crate::check::{Diagnostic, Report};
+use crate::check::Diagnostic;
 use crate::diagnostic::{Fix, Level};
 use crate::rules::{self, Rule};
 use crate::source::Span;
 use crate::source::path::RESERVED;
 
-pub fn write(output: impl Write, report: &Report, root: &Path) -> io::Result<()> {
+pub fn write(output: impl Write, run: &RunReport, root: &Path) -> io::Result<()> {
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules::ALL.iter().copied().map(rule).collect::<Value>(),
     });
-    let results: Value =
-        report.diagnostics.iter().map(|diagnostic| result(diagnostic, root)).collect();
+    let results: Value = run.diagnostics().map(|diagnostic| result(diagnostic, root)).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::RunReport;
 use super::escape::printable;
-use crate::check::{Diagnostic, Report};
+use crate::check::Diagnostic;
 
-pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
-    for Diagnostic { rule, level, finding, .. } in &report.diagnostics {
+pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
+    for Diagnostic { rule, level, finding, .. } in run.diagnostics() {
         let (span, message) = (&finding.primary.span, printable(&finding.message));
         // The name is masked by itself, or a line number after `token:` would pass for a secret.
         let (file, start) = (printable(&span.source.name), span.start());

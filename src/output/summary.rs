@@ -1,15 +1,19 @@
 //! The last lines of a report: the summary, and the next step.
 
+use std::collections::BTreeMap;
+
 use super::groups::FindingGroup;
-use super::printable;
-use crate::check::{NextCommand, Report, Verdict};
+use super::rows::Standing;
+use super::{NextCommand, RunReport, printable};
+use crate::check::{GateTotals, Report};
 use crate::diagnostic::wording::{count, shell_word};
 
-pub fn line(report: &Report, groups: &[FindingGroup]) -> String {
-    parts(report, groups).join(" · ")
+pub fn line(run: &RunReport, groups: &[FindingGroup]) -> String {
+    parts(run, groups).join(" · ")
 }
 
-pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
+pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
+    let report = run.report;
     let totals = report.totals(groups.iter().map(|group| group.first));
     let mut parts = Vec::new();
     if report.manifests > 1 {
@@ -19,9 +23,12 @@ pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
         parts.push("no manifest, so Copilot must infer the citations".to_owned());
     }
     match totals.clickable + totals.unlinked + totals.skipped {
-        _ if !report.has_responses => parts.push("no response".to_owned()),
+        _ if !report.has_responses() => parts.push("no response".to_owned()),
         0 => parts.push("no citations".to_owned()),
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
+    }
+    if totals.exempt > 0 {
+        parts.push(format!("{} without a page, as the config says", totals.exempt));
     }
     match (report.links_checked, report.links_not_checked) {
         (0, 0) => {}
@@ -32,8 +39,8 @@ pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
         )),
     }
     parts.extend(verdicts(report));
-    if !report.fixed.is_empty() {
-        parts.push(format!("{} fixed", report.fixed.len()));
+    if !run.fixed.is_empty() {
+        parts.push(format!("{} fixed", run.fixed.len()));
     }
     let levels = [(totals.errors, "error"), (totals.warnings, "warning"), (totals.notes, "note")];
     let levels: Vec<_> = levels
@@ -61,9 +68,26 @@ pub fn parts(report: &Report, groups: &[FindingGroup]) -> Vec<String> {
     parts
 }
 
+/// "gate failed: 3 passed, 1 accepted, 2 failed".
+pub fn gate_line(run: &RunReport) -> Option<String> {
+    let (passes, GateTotals { passed, accepted, failed }) =
+        (run.passes_the_gate()?, run.report.gate?);
+    let counts =
+        format!("{} passed, {accepted} accepted, {failed} failed", count(passed, "function"));
+    Some(if passes {
+        format!("gate passed: {counts}")
+    } else if !run.failures.is_empty() {
+        format!("gate failed: not everything could be checked; {counts}")
+    } else if failed == 0 && run.report.has_an_error() {
+        format!("gate failed: an error is reported; {counts}")
+    } else {
+        format!("gate failed: {counts}")
+    })
+}
+
 /// The purpose, and the words of the command if there is one.
-pub fn next_step(report: &Report) -> Option<(String, Option<Vec<String>>)> {
-    Some(match report.next.as_ref()? {
+pub fn next_step(run: &RunReport) -> Option<(String, Option<Vec<String>>)> {
+    Some(match run.next.as_ref()? {
         NextCommand::Run { purpose, arguments } => {
             let words = arguments.iter().map(|word| printable(&shell_word(word)));
             (
@@ -77,15 +101,14 @@ pub fn next_step(report: &Report) -> Option<(String, Option<Vec<String>>)> {
 
 /// "5 functions: 3 proved, 2 unknown".
 fn verdicts(report: &Report) -> Option<String> {
-    if let [only] = &report.judgements[..] {
-        return Some(format!("verdict: {}", only.verdict.name()));
+    let standings: Vec<_> = report.judgements.iter().map(|it| Standing::of(it, report)).collect();
+    if let [only] = standings[..] {
+        return Some(format!("verdict: {}", only.name()));
     }
-    let counts =
-        Verdict::ALL.into_iter().rev().map(|verdict| (report.count_of(verdict), verdict.name()));
-    let counts: Vec<_> = counts
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, name)| format!("{number} {name}"))
-        .collect();
-    let functions = count(report.judgements.len(), "function");
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    standings.iter().for_each(|standing| *counts.entry(standing).or_default() += 1);
+    let counts: Vec<_> =
+        counts.iter().rev().map(|(it, number)| format!("{number} {}", it.name())).collect();
+    let functions = count(standings.len(), "function");
     (!counts.is_empty()).then(|| format!("{functions}: {}", counts.join(", ")))
 }

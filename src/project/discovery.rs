@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::config::FILE_NAME;
-use super::loader::Loader;
+use super::filling::Filler;
+use super::loader::{Loader, Package};
 use super::locate::locate;
-use super::package::{self, APP_MANIFEST, Package, folder_of};
+use super::package::{self, APP_MANIFEST, folder_of};
 use super::store::{Parsed, Store};
 use crate::diagnostic::Failure;
 use crate::json::{Document, Node};
@@ -121,7 +122,7 @@ impl Loader<'_> {
     fn package(&mut self, folder: PathBuf) -> Package {
         // A zip was filled in when it was built.
         let name = if self.store.is_in_a_zip(&folder) { None } else { self.environment };
-        let environment = name.map(|name| self.store.environment(&folder, name));
+        let environment = name.map(|name| self.filled.environment(self.store, &folder, name));
         self.loaded.environments.extend(environment.as_ref().map(|it| it.failure.clone()));
         Package { folder, app: None, environment }
     }
@@ -134,7 +135,8 @@ impl Loader<'_> {
     ) -> Option<Rc<Document<'static>>> {
         let parsed = match &package.environment {
             Some(environment) => {
-                self.store.parse_filled(file, kind, environment, folder_of(file)).0
+                let filler = Filler { store: self.store, environment, folder: folder_of(file) };
+                self.filled.parse(filler, file, kind).0
             }
             None => self.store.parse(file, kind),
         };

@@ -23,7 +23,7 @@ impl Project {
     pub fn of_edited_folder(folder: &Path, exclude: Gitignore, left_out: Vec<PathBuf>) -> Self {
         let store = Store::new(Path::new(""), folder, Rc::new(CachedDisk::without(left_out)));
         let mut project = Self::default();
-        project.roots.push(Root { store, manifest: None, exclude: Rc::new(exclude) });
+        project.add_root(store, None, exclude);
         project
     }
 
@@ -37,6 +37,7 @@ impl Project {
 
     /// Makes the first root start from a manifest, or search without one. Gives what it had before.
     pub fn start_from(&mut self, manifest: Option<PathBuf>) -> Option<PathBuf> {
+        self.files = None;
         std::mem::replace(&mut self.roots.first_mut()?.manifest, manifest)
     }
 

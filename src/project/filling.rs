@@ -1,16 +1,67 @@
 //! Filling in `${{NAME}}` and `$[file('…')]` as the Agents Toolkit's packager does.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::environment::{self, Environment};
+use super::environment::{self, Environment, EnvironmentName};
 use super::locate::locate_from;
-use super::store::Store;
+use super::store::{self, Parsed, Store};
 use crate::diagnostic::Edit;
 use crate::diagnostic::wording::quote;
-use crate::json::{Filled, escaped};
+use crate::json::{Filled, Text, escaped};
 use crate::manifest::{Kind, Lack, Unfilled};
 use crate::source::{Limit, Refusal, Source, placeholder};
+
+/// The files of a project with their placeholders filled in, each for as long as it stays the same.
+#[derive(Clone, Default)]
+pub struct FilledFiles {
+    files: HashMap<PathBuf, (Parsed, Rc<[Unfilled]>)>,
+    environments: HashMap<PathBuf, Rc<Environment>>,
+}
+
+impl FilledFiles {
+    pub fn parse(
+        &mut self,
+        mut filler: Filler,
+        file: &Path,
+        kind: Kind,
+    ) -> (Parsed, Rc<[Unfilled]>) {
+        let key = filler.store.key(file);
+        if let Some(filled) = self.files.get(&key) {
+            return filled.clone();
+        }
+        let unfilled = filler.store.parse(file, kind);
+        let source = match &unfilled {
+            Parsed::Document(document) => document.source(),
+            Parsed::Broken(error) => &error.span.source,
+            Parsed::Refused(_) | Parsed::Unreadable(_) => return (unfilled, Rc::default()),
+        };
+        let filled = match filler.fill(source, kind) {
+            Ok((Some(filled), gaps)) => {
+                (store::parse(Text::Filled(filled), kind == Kind::OpenApi), gaps.into())
+            }
+            Ok((None, gaps)) => (unfilled, gaps.into()),
+            Err(refusal) => (Parsed::Refused(refusal), Rc::default()),
+        };
+        self.files.insert(key, filled.clone());
+        filled
+    }
+
+    pub fn environment(
+        &mut self,
+        store: &mut Store,
+        package: &Path,
+        name: &EnvironmentName,
+    ) -> Rc<Environment> {
+        let read = || Rc::new(Environment::read(store, package, name));
+        self.environments.entry(package.to_owned()).or_insert_with(read).clone()
+    }
+
+    pub fn forget(&mut self, key: &Path) {
+        self.files.remove(key);
+    }
+}
 
 pub struct Filler<'f> {
     pub store: &'f mut Store,
@@ -21,7 +72,7 @@ pub struct Filler<'f> {
 
 impl<'f> Filler<'f> {
     /// There is no text if nothing was filled in.
-    pub fn fill(
+    fn fill(
         &mut self,
         source: &Rc<Source>,
         kind: Kind,

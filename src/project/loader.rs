@@ -8,19 +8,37 @@ use ignore::gitignore::Gitignore;
 
 use super::config;
 use super::environment::{Environment, EnvironmentName};
-use super::filling::Filler;
+use super::filling::{FilledFiles, Filler};
 use super::locate::{Located, locate, locate_from};
-use super::package::{self, Package, folder_of};
+use super::package::{self, folder_of};
 use super::store::{Parsed, Store};
-use super::usage::Chains;
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
-use crate::json::{Document, Node};
+use crate::json::{Damage, Document, Node};
 use crate::manifest::{
     self, AgentFile, Breakage, BrokenReference, Files, Instructions, Kind, PluginFile, Reference,
     Runtime, Use,
 };
 use crate::source::placeholder;
+
+pub struct Package {
+    /// References may not leave it.
+    pub folder: PathBuf,
+    pub app: Option<Rc<Document<'static>>>,
+    pub environment: Option<Rc<Environment>>,
+}
+
+/// What the app manifests of a package lead to.
+#[derive(Default)]
+pub struct Chains {
+    pub files: HashSet<PathBuf>,
+    /// These are the app manifests, and then the agents that they lead to.
+    pub manifests: Vec<(PathBuf, Kind, Rc<Document<'static>>)>,
+    /// These lie beside the app manifest, which does not lead to them.
+    pub other_agents: Vec<PathBuf>,
+    /// It says why more may be reached than is known.
+    pub gap: Option<&'static str>,
+}
 
 /// What has been read so far, from any PATH.
 #[derive(Default)]
@@ -33,6 +51,7 @@ pub struct Loaded {
 
 pub struct Loader<'p> {
     pub store: &'p mut Store,
+    pub filled: &'p mut FilledFiles,
     pub loaded: &'p mut Loaded,
     pub environment: Option<&'p EnvironmentName>,
     exclude: &'p Gitignore,
@@ -45,12 +64,14 @@ pub struct Loader<'p> {
 impl<'p> Loader<'p> {
     pub fn new(
         store: &'p mut Store,
+        filled: &'p mut FilledFiles,
         exclude: &'p Gitignore,
         environment: Option<&'p EnvironmentName>,
         loaded: &'p mut Loaded,
     ) -> Self {
         Self {
             store,
+            filled,
             exclude,
             environment,
             loaded,
@@ -106,7 +127,7 @@ impl<'p> Loader<'p> {
         let folder = if kind == Kind::Card { referrer } else { folder_of(file) };
         let (parsed, unfilled) = match &package.environment {
             Some(environment) if kind != Kind::Tools => {
-                self.store.parse_filled(file, kind, environment, folder)
+                self.filled.parse(Filler { store: self.store, environment, folder }, file, kind)
             }
             _ => (self.store.parse(file, kind), Rc::default()),
         };
@@ -154,12 +175,12 @@ impl<'p> Loader<'p> {
             }
             Some(Parsed::Document(document)) => self.loaded.files.references.insert(node, document),
             Some(Parsed::Unreadable(cause)) => breakage = Some(Breakage::Unreadable(cause)),
-            Some(Parsed::Broken(_)) => self.loaded.files.references.mark_as_broken(node),
+            Some(Parsed::Broken(_)) => self.loaded.files.references.mark(node, Damage::Unparsed),
             Some(Parsed::Refused(_)) | None => {}
         }
         if let Some(breakage) = breakage {
             let (span, written) = (node.span(), written.to_string());
-            self.loaded.files.references.mark_as_broken(node);
+            self.loaded.files.references.mark(node, Damage::Missing);
             self.loaded.files.broken_references.push(BrokenReference {
                 span,
                 written,

@@ -22,11 +22,12 @@ use std::rc::Rc;
 use ignore::gitignore::Gitignore;
 
 pub use editing::Consulted;
+pub use environment::EnvironmentName;
 pub use system::{is_never_entered, project_walk};
 
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
-use environment::EnvironmentName;
+use filling::FilledFiles;
 use loader::{Loaded, Loader};
 use store::Store;
 use system::{Archive, CachedDisk};
@@ -36,52 +37,65 @@ use system::{Archive, CachedDisk};
 pub struct Project {
     roots: Vec<Root>,
     environment: Option<EnvironmentName>,
+    /// It is read once, and again after a change.
+    files: Option<Rc<Files>>,
 }
 
 #[derive(Clone)]
 struct Root {
     store: Store,
+    filled: FilledFiles,
     /// The manifest to start from. A folder or a zip has none, and is searched.
     manifest: Option<PathBuf>,
     exclude: Rc<Gitignore>,
 }
 
 impl Project {
+    fn add_root(&mut self, store: Store, manifest: Option<PathBuf>, exclude: Gitignore) {
+        let (filled, exclude) = (FilledFiles::default(), Rc::new(exclude));
+        self.roots.push(Root { store, filled, manifest, exclude });
+        self.files = None;
+    }
+
     pub fn add_folder(&mut self, path: &Path, exclude: Gitignore) -> Result<(), Failure> {
         let store = Store::new(path, &read::absolute(path)?, Rc::new(CachedDisk::default()));
-        self.roots.push(Root { store, manifest: None, exclude: Rc::new(exclude) });
+        self.add_root(store, None, exclude);
         Ok(())
     }
 
     /// Adds a manifest or a zip. Its content is given, since a pipe can be read only once.
     pub fn add_file(&mut self, path: &Path, content: Vec<u8>) -> Result<(), Failure> {
         let absolute = read::absolute(path)?;
-        let exclude = Rc::new(Gitignore::empty());
         if is_zip(&content) {
             let archive = Archive::open(absolute.clone(), content).map_err(|error| {
                 Failure::unreadable(format_args!("the zip {}", path.display()), error)
             })?;
             let store = Store::new(path, &absolute, Rc::new(archive));
-            self.roots.push(Root { store, manifest: None, exclude });
+            self.add_root(store, None, Gitignore::empty());
         } else {
             let mut store = Store::new(path, &absolute, Rc::new(CachedDisk::default()));
             store.set(&absolute, &content);
-            self.roots.push(Root { store, manifest: Some(absolute), exclude });
+            self.add_root(store, Some(absolute), Gitignore::empty());
         }
         Ok(())
     }
 
     /// Names the environment whose values fill in the placeholders. It is set before anything is read.
-    pub fn set_environment(&mut self, name: Option<String>) -> Result<(), Failure> {
-        self.environment = name.map(EnvironmentName::new).transpose()?;
-        Ok(())
+    pub fn set_environment(&mut self, name: Option<EnvironmentName>) {
+        self.environment = name;
     }
 
     /// Reads every plugin with all that it names. Only what has changed is parsed again.
-    pub fn files(&mut self) -> Files {
+    pub fn files(&mut self) -> Rc<Files> {
+        let files = self.files.take().unwrap_or_else(|| Rc::new(self.load()));
+        self.files.insert(files).clone()
+    }
+
+    fn load(&mut self) -> Files {
         let mut loaded = Loaded::default();
-        for Root { store, manifest, exclude } in &mut self.roots {
-            let mut loader = Loader::new(store, exclude, self.environment.as_ref(), &mut loaded);
+        for Root { store, filled, manifest, exclude } in &mut self.roots {
+            let mut loader =
+                Loader::new(store, filled, exclude, self.environment.as_ref(), &mut loaded);
             match manifest {
                 Some(manifest) => loader.load_given(manifest),
                 None => loader.load_found(),
@@ -99,8 +113,12 @@ impl Project {
 
     /// Puts a text in the place of a file, in memory only. The path must be absolute.
     pub fn set_text(&mut self, file: &Path, text: &str) {
-        for root in &mut self.roots {
-            root.store.set(file, text.as_bytes());
+        self.files = None;
+        for Root { store, filled, .. } in &mut self.roots {
+            if store.set(file, text.as_bytes()) {
+                *filled = FilledFiles::default();
+            }
+            filled.forget(&store.key(file));
         }
     }
 }

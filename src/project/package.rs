@@ -1,24 +1,13 @@
 //! An app package, and the folders that the Agents Toolkit keeps in and around it.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-
-use super::environment::Environment;
 
 use super::store::Store;
-use crate::json::Document;
 use crate::manifest::Kind;
 use crate::source::path::is_generated;
 
 /// A package must give its app manifest this name, so it is where to look.
 pub const APP_MANIFEST: &str = "manifest.json";
-
-pub struct Package {
-    /// References may not leave it.
-    pub folder: PathBuf,
-    pub app: Option<Rc<Document<'static>>>,
-    pub environment: Option<Rc<Environment>>,
-}
 
 /// The package of a manifest that no app manifest above it claims.
 pub fn own_folder(manifest: &Path) -> PathBuf {

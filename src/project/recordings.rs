@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::capture::Capture;
 use crate::check::Server;
 use crate::diagnostic::Failure;
 use crate::source::Source;
@@ -54,6 +55,13 @@ pub fn is_clutter(file: &Path) -> bool {
 /// The server of a recorded tool list. If its plugin has moved, the names of its tools find it.
 pub fn server(list: Rc<Source>) -> Result<Server, Failure> {
     let mut server = Server::recorded(list)?;
+    server.tools.as_ref().map_or(Ok(()), ensure_it_parses)?;
     server.runtime.take_if(|runtime| !runtime.plugin.exists());
     Ok(server)
+}
+
+pub fn ensure_it_parses(tool_list: &Capture) -> Result<(), Failure> {
+    let Some(error) = tool_list.syntax_error() else { return Ok(()) };
+    let message = format!("the tool list is not valid JSON: {}", error.cause.problem());
+    Err(Failure::in_source(error.span.clone(), message))
 }

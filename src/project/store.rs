@@ -5,12 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::environment::{Environment, EnvironmentName};
-use super::filling::Filler;
 use super::folder::Folder;
 use super::system::{FileList, FileSystem, Unsaved};
 use crate::json::{Document, ParseError, SyntaxError, Text};
-use crate::manifest::{Kind, Unfilled};
+use crate::manifest::Kind;
 use crate::source::{Limit, Origin, Refusal, Source, path};
 
 #[derive(Clone)]
@@ -31,11 +29,8 @@ pub struct Store {
     parsed: HashMap<(PathBuf, bool), Parsed>,
     /// A walk has found these to be no manifests. Their text, which may be large, is not kept.
     unrelated: HashSet<PathBuf>,
-    /// Each is a file with its placeholders filled in.
-    filled: HashMap<PathBuf, (Parsed, Rc<[Unfilled]>)>,
     /// These files hold what is filled in.
     texts: HashMap<PathBuf, Result<Rc<Source>, String>>,
-    environments: HashMap<PathBuf, Rc<Environment>>,
     folders: HashMap<PathBuf, Rc<Folder>>,
     listing: Option<Rc<FileList>>,
 }
@@ -48,9 +43,7 @@ impl Store {
             system: Unsaved::over(system),
             parsed: HashMap::new(),
             unrelated: HashSet::new(),
-            filled: HashMap::new(),
             texts: HashMap::new(),
-            environments: HashMap::new(),
             folders: HashMap::new(),
             listing: None,
         }
@@ -99,7 +92,8 @@ impl Store {
         self.folders.keys()
     }
 
-    pub fn set(&mut self, file: &Path, content: &[u8]) {
+    /// Says whether the change may reach other files, into which this one is filled.
+    pub fn set(&mut self, file: &Path, content: &[u8]) -> bool {
         let is_new = self.real_path(file).is_err();
         if is_new {
             self.folders.clear();
@@ -107,15 +101,11 @@ impl Store {
         }
         self.system.set(file, content);
         let key = self.key(file);
-        if self.texts.remove(&key).is_some() || is_new {
-            self.filled.clear();
-            self.environments.clear();
-        }
-        self.filled.remove(&key);
         self.unrelated.remove(&key);
         for may_be_yaml in [false, true] {
             self.parsed.remove(&(key.clone(), may_be_yaml));
         }
+        self.texts.remove(&key).is_some() || is_new
     }
 
     pub fn parse(&mut self, file: &Path, kind: Kind) -> Parsed {
@@ -128,44 +118,6 @@ impl Store {
             .map_or_else(|failed| failed, |source| parse(Text::Slice(source.whole()), key.1));
         self.parsed.insert(key, parsed.clone());
         parsed
-    }
-
-    /// Like `parse`, after filling in. An included file is looked for in `folder`.
-    pub fn parse_filled(
-        &mut self,
-        file: &Path,
-        kind: Kind,
-        environment: &Environment,
-        folder: &Path,
-    ) -> (Parsed, Rc<[Unfilled]>) {
-        let key = self.key(file);
-        if let Some(filled) = self.filled.get(&key) {
-            return filled.clone();
-        }
-        let unfilled = self.parse(file, kind);
-        let source = match &unfilled {
-            Parsed::Document(document) => document.source(),
-            Parsed::Broken(error) => &error.span.source,
-            Parsed::Refused(_) | Parsed::Unreadable(_) => return (unfilled, Rc::default()),
-        };
-        let filled = match (Filler { store: self, environment, folder }).fill(source, kind) {
-            Ok((Some(filled), gaps)) => {
-                (parse(Text::Filled(filled), kind == Kind::OpenApi), gaps.into())
-            }
-            Ok((None, gaps)) => (unfilled, gaps.into()),
-            Err(refusal) => (Parsed::Refused(refusal), Rc::default()),
-        };
-        self.filled.insert(key, filled.clone());
-        filled
-    }
-
-    pub fn environment(&mut self, package: &Path, name: &EnvironmentName) -> Rc<Environment> {
-        if let Some(environment) = self.environments.get(package) {
-            return environment.clone();
-        }
-        let environment = Rc::new(Environment::read(self, package, name));
-        self.environments.insert(package.to_owned(), environment.clone());
-        environment
     }
 
     /// A file that is not JSON or YAML, or else why it cannot be read.
@@ -191,6 +143,14 @@ impl Store {
             Some(Parsed::Document(document)) => return Ok(Kind::of_found(document.root())),
             Some(Parsed::Broken(error)) => return Ok(Kind::of_words(&error.span.source.text)),
             _ => {}
+        }
+        // A repository may hold large data beside its manifests, and that is not read whole.
+        if let Some(start) = self.system.start_of_a_large_file(file) {
+            let start = Source::decode(String::new(), Origin::Made, &start);
+            if !Kind::may_start_with(&start.text) {
+                self.unrelated.insert(key.0);
+                return Ok(None);
+            }
         }
         let source = self.read(file)?;
         if Kind::may_be_in(&source.text) {
@@ -224,7 +184,7 @@ impl Store {
     }
 }
 
-fn parse(text: Text<'static>, may_be_yaml: bool) -> Parsed {
+pub fn parse(text: Text<'static>, may_be_yaml: bool) -> Parsed {
     let parsed =
         if may_be_yaml { Document::json_or_yaml(text) } else { Document::project_file(text) };
     match parsed {

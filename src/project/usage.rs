@@ -1,28 +1,15 @@
 //! Whether a chain from an app manifest leads to a plugin, and where it breaks if none does.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::loader::Loader;
+use super::loader::{Chains, Loader, Package};
 use super::locate::{locate, locate_from};
-use super::package::{self, Package, folder_of};
+use super::package::{self, folder_of};
 use crate::diagnostic::spelling::nearest;
-use crate::json::{Document, Node};
+use crate::json::Node;
 use crate::manifest::{self, Kind, Unused, Use};
 use crate::source::{Span, path, placeholder};
-
-/// What the app manifests of a package lead to.
-#[derive(Default)]
-pub struct Chains {
-    pub files: HashSet<PathBuf>,
-    /// These are the app manifests, and then the agents that they lead to.
-    manifests: Vec<(PathBuf, Kind, Rc<Document<'static>>)>,
-    /// These lie beside the app manifest, which does not lead to them.
-    other_agents: Vec<PathBuf>,
-    /// It says why more may be reached than is known.
-    gap: Option<&'static str>,
-}
 
 impl Loader<'_> {
     /// A project may have an app manifest for each environment, so all in the folder count.

@@ -11,6 +11,7 @@ use crate::capture::{CallName, recording};
 use crate::check::{Report, ServerOrigin};
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
+use crate::project::config::Config;
 use crate::project::{read, recordings, write};
 use content::Recording;
 use folder::ServerFolders;
@@ -33,7 +34,7 @@ pub fn record(
     report: &Report,
     files: &Files,
     root: &Path,
-    redact: &[String],
+    config: &Config,
 ) -> Result<Recorded, Failure> {
     let present = if root.exists() { recordings::files_in(root)? } else { Vec::new() };
     let mut folders = ServerFolders::read(root, &present)?;
@@ -53,7 +54,7 @@ pub fn record(
         for call in report.calls.iter().filter(|call| call.record.server == index) {
             planned.push((
                 folder.join(names.claim(&call.record.name)),
-                Recording::of_call(call, redact),
+                Recording::of_call(call, &config.policy.redact),
             ));
         }
         let planned_files: HashSet<_> = planned.iter().map(|(file, _)| file).collect();

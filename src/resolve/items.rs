@@ -1,5 +1,10 @@
 //! Which values of the payloads are the items.
 
+use std::collections::HashSet;
+use std::ptr;
+
+use serde_json::{Value, json};
+
 use super::{Assumption, Assumptions};
 use crate::json::Node;
 use crate::json::path::{JsonPath, Segment};
@@ -65,6 +70,21 @@ impl<'a> Selection<'a> {
             }
         }
         Self { nodes, alias }
+    }
+
+    /// The items that any of these filters selects.
+    pub fn matches_of(&self, filters: &[JsonPath]) -> HashSet<*const Value> {
+        let mut matches = HashSet::new();
+        for filter in filters {
+            for &(_, node) in &self.nodes {
+                if node.value.is_array() {
+                    matches.extend(filter.select(node).map(|item| ptr::from_ref(item.value)));
+                } else if filter.first(&json!([node.value])).is_some() {
+                    matches.insert(ptr::from_ref(node.value));
+                }
+            }
+        }
+        matches
     }
 
     /// Each pair is a payload and an item of it.

@@ -6,6 +6,7 @@ use wildmatch::WildMatchPattern;
 /// A pattern whose only wildcard is `*`.
 pub type Wildcard = WildMatchPattern<'*', '\0'>;
 
+#[derive(Clone)]
 pub struct LinkPattern {
     scheme: Wildcard,
     /// It is matched apart from the rest, so that a `*` in it stays within the host.

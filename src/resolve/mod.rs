@@ -20,8 +20,10 @@ use crate::source::Limit;
 pub struct Resolution<'a> {
     pub mode: Mode,
     pub selection: Selection<'a>,
-    /// One for each item, skipped ones too.
+    /// One for each item that is not exempt, skipped ones too.
     pub citations: Vec<Citation<'a>>,
+    /// The config says that these records need no link, so no rule judges them.
+    pub exempt: Vec<Citation<'a>>,
     pub assumptions: Assumptions,
 }
 
@@ -50,8 +52,15 @@ impl<'a> Resolution<'a> {
         let mode = mapping.mode();
         let resolve =
             |(payload, item)| Citation::resolve(payload, item, mapping, mode, &mut assumptions);
-        let citations = selection.items().take(most).map(resolve).collect();
-        Self { mode, selection, citations, assumptions }
+        let mut citations: Vec<_> = selection.items().take(most).map(resolve).collect();
+        let matches = selection.matches_of(&mapping.exemptions);
+        let is_exempt = |it: &mut Citation| matches.contains(&std::ptr::from_ref(it.item.value));
+        let exempt = if matches.is_empty() {
+            Vec::new()
+        } else {
+            citations.extract_if(.., is_exempt).collect()
+        };
+        Self { mode, selection, citations, exempt, assumptions }
     }
 
     pub fn clickable(&self) -> usize {

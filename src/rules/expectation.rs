@@ -22,7 +22,8 @@ pub enum Expected {
 impl Expected {
     pub fn is_met_by(self, kind: ReplyKind, resolution: &Resolution) -> bool {
         match self {
-            Self::Citations(fewest) => resolution.clickable() >= fewest,
+            Self::Citations(0) => true,
+            Self::Citations(fewest) => kind == ReplyKind::Cited && resolution.clickable() >= fewest,
             Self::Error => kind == ReplyKind::Error,
             // Many tools say in one line that they found nothing, in any language.
             Self::Empty => matches!(kind, ReplyKind::Empty | ReplyKind::Status),

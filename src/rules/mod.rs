@@ -24,20 +24,15 @@ mod verdict;
 
 pub use choice::Choice;
 pub use expectation::{Expectation, Expected};
-pub use package::server::{UNREACHABLE_SERVER, server_address};
-pub use package::usage::PLUGIN_NOT_USED;
+pub use package::server::server_address;
 pub use resolved::ResolvedReply;
-pub use response::call::UNEXPECTED_RESULT;
-pub use role::Role;
-pub use rule::{Found, Rule};
-pub use source_evidence::{NoSource, SourceEvidence};
-pub use stage::{Check, Outcome, Sink, Stage};
+pub use role::{Mark, Purpose, Role};
+pub use rule::{Found, Precedence, Rule};
+pub use source_evidence::{Basis, NoSource, SourceEvidence};
+pub use stage::{CallEvent, Check, Sink, Stage, UnusedEntry};
 pub use tool::Tool;
 pub use tool_schema::ToolSchema;
-pub use verdict::gate::UNPROVED;
-pub use verdict::source::NOTHING_TO_CITE;
-
-pub use manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS;
+pub use verdict::UNPROVED;
 
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::quote;
@@ -46,7 +41,7 @@ use crate::diagnostic::wording::quote;
 pub static ALL: &[&Rule] = &[
     &files::syntax::INVALID_JSON,
     &files::syntax::DUPLICATE_KEY,
-    &MISPLACED_RESPONSE_SEMANTICS,
+    &manifest::misplaced::MISPLACED_RESPONSE_SEMANTICS,
     &manifest::semantics::INVALID_RESPONSE_SEMANTICS,
     &manifest::paths::INVALID_JSONPATH,
     &manifest::paths::JSONPATH_TOO_COMPLEX,
@@ -54,9 +49,9 @@ pub static ALL: &[&Rule] = &[
     &manifest::nesting::NESTED_ARRAYS,
     &manifest::structure::MANIFEST_SCHEMA,
     &files::references::MISSING_FILE,
-    &PLUGIN_NOT_USED,
+    &package::usage::PLUGIN_NOT_USED,
     &package::agent::AGENT_SCHEMA,
-    &UNREACHABLE_SERVER,
+    &package::server::UNREACHABLE_SERVER,
     &package::inputs::TOOL_MAY_FAIL,
     &schema::function::UNKNOWN_FUNCTION,
     &schema::function::FUNCTION_NOT_RUN,
@@ -93,9 +88,9 @@ pub static ALL: &[&Rule] = &[
     &response::size::OVERSIZED_RESPONSE,
     &response::call::SLOW_RESPONSE,
     &response::guess::FUNCTION_GUESSED,
-    &NOTHING_TO_CITE,
+    &verdict::NOTHING_TO_CITE,
     &UNPROVED,
-    &UNEXPECTED_RESULT,
+    &response::call::UNEXPECTED_RESULT,
     &response::call::STALE_RECORDING,
     &schema::url::NULLABLE_URL,
     &schema::paths::PATH_NOT_IN_SCHEMA,
@@ -110,7 +105,7 @@ pub static ALL: &[&Rule] = &[
     &card::presence::CARD_BLANK,
     &card::domains::CARD_DOMAIN_NOT_LISTED,
     &card::presence::TEMPLATE_SELECTOR_NO_MATCH,
-    &files::ignores::UNUSED_IGNORE,
+    &verdict::UNUSED_IGNORE,
 ];
 
 /// The rule of that name, or else a message with the nearest name.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::cause::Cause;
 use super::faulty::FaultyCitations;
-use super::{Choice, Expectation, Expected, Tool, fixes};
+use super::{Choice, Expectation, Tool, fixes};
 use crate::capture::Reply;
 use crate::card::Cards;
 use crate::diagnostic::Fixes;
@@ -51,18 +51,10 @@ impl<'a> ResolvedReply<'a> {
         Self { cause: Cause::of(&resolved), ..resolved }
     }
 
-    /// Whether the config says that this call finds nothing or fails, and it does.
-    pub fn is_empty_or_error_as_expected(&self) -> bool {
-        self.expectation.is_some_and(|Expectation { expected, .. }| {
-            matches!(expected, Expected::Empty | Expected::Error)
-                && expected.is_met_by(self.kind, self.resolution)
-        })
-    }
-
     /// Whether findings about single citations would add to what is already said.
     pub fn has_citations_to_judge(&self) -> bool {
         match self.cause {
-            Some(Cause::ErrorBody(_)) => false,
+            Some(Cause::ErrorBody(_) | Cause::Empty { .. }) => false,
             _ if self.resolution.clickable() > 0 => true,
             Some(_) => false,
             None => !self.tool.is_unreadable(Key::DataPath),

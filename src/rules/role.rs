@@ -1,59 +1,101 @@
-//! Whether a tool searches, reads or changes something. Verdicts and automatic calls both ask here.
+//! What a call of a tool does. What is declared about it stands apart from what is guessed, so that
+//! no guess can pass the gate or overrule a mark.
 
 use super::ToolSchema;
-use crate::manifest::{Function, Mapping};
+use crate::manifest::Function;
 use crate::schema::{Effect, Entry};
 use crate::suggest::{ToolName, Verb, names};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Role {
+    pub declared: Mark,
+    pub guessed: Purpose,
+}
+
+/// What an HTTP method, a tool's annotations or the manifest declare.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mark {
+    /// It is a GET, or has `readOnlyHint: true`.
+    ReadOnly,
+    /// It is a PUT, a PATCH or a DELETE, or has `x-openai-isConsequential: true`.
+    Consequential,
+    /// Its `security_info` has `ResourceStateUpdate`.
+    UpdatesState,
+    /// It has a hint of a change or a confirmation, or is a GET that returns nothing.
+    MayChange,
+    #[default]
+    Unmarked,
+}
+
+/// What the name and the look of the result suggest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
     Search,
     Read,
-    /// There is positive evidence that it changes something.
     Action,
-    /// Its name or its manifest speaks of a change or an export, which is too little for an action.
+    /// Its name speaks of a change or an export, which is too little for an action.
     MayChange,
+    #[default]
     Unclear,
 }
 
 impl Role {
     pub fn of(name: &str, function: Option<&Function>, schema: &ToolSchema) -> Self {
         let name = ToolName::of(name);
-        if is_an_action(&name, function, schema) {
-            return Self::Action;
-        }
-        let needs_consent =
-            function.is_some_and(|it| it.updates_state() || it.asks_for_confirmation());
-        // The toolkit writes a confirmation for each POST, also for a search.
-        let is_a_posted_read = name.is_like_a_read()
-            && schema.effect() == Effect::Posts
-            && !function.is_some_and(Function::updates_state);
-        match name.verb {
-            Verb::Change | Verb::ReadAndChange | Verb::Export => Self::MayChange,
-            _ if needs_consent && !is_a_posted_read => Self::MayChange,
-            Verb::Search => Self::Search,
-            Verb::Read => Self::Read,
-            Verb::PossibleChange | Verb::Unknown => Self::Unclear,
+        let guessed = match name.verb {
+            _ if looks_like_an_action(&name, function, schema) => Purpose::Action,
+            Verb::Change | Verb::ReadAndChange | Verb::Export => Purpose::MayChange,
+            Verb::Search => Purpose::Search,
+            Verb::Read => Purpose::Read,
+            Verb::PossibleChange | Verb::Unknown => Purpose::Unclear,
+        };
+        Self { declared: Mark::of(&name, function, schema), guessed }
+    }
+
+    /// Whether a call changes nothing. A name can stop a call. It starts one only on the user's
+    /// word, `trusts_names`, and never against a mark.
+    pub fn is_safe(self, trusts_names: bool) -> bool {
+        match self.declared {
+            Mark::Consequential | Mark::UpdatesState | Mark::MayChange => false,
+            Mark::ReadOnly => !matches!(self.guessed, Purpose::Action | Purpose::MayChange),
+            Mark::Unmarked => trusts_names && self.is_named_like_a_read(),
         }
     }
 
-    /// Whether a call changes nothing. A name counts only with the user's word, `trusts_names`.
-    pub fn is_safe(self, effect: Effect, trusts_names: bool) -> bool {
-        match self {
-            Self::Action | Self::MayChange => false,
-            Self::Search | Self::Read => effect == Effect::Reads || trusts_names,
-            Self::Unclear => effect == Effect::Reads,
-        }
+    pub fn is_an_action(self) -> bool {
+        self.declared == Mark::Consequential || self.guessed == Purpose::Action
     }
 
     pub fn is_named_like_a_read(self) -> bool {
-        matches!(self, Self::Search | Self::Read)
+        matches!(self.guessed, Purpose::Search | Purpose::Read)
     }
 }
 
-fn is_an_action(name: &ToolName, function: Option<&Function>, schema: &ToolSchema) -> bool {
+impl Mark {
+    fn of(name: &ToolName, function: Option<&Function>, schema: &ToolSchema) -> Self {
+        let effect = schema.effect();
+        // The toolkit writes a confirmation for each POST, also for a search.
+        let is_a_posted_read = effect == Effect::Posts && name.is_like_a_read();
+        let is_confirmed = function.is_some_and(Function::asks_for_confirmation);
+        match effect {
+            Effect::Consequential => Self::Consequential,
+            _ if function.is_some_and(Function::updates_state) => Self::UpdatesState,
+            _ if is_confirmed && !is_a_posted_read => Self::MayChange,
+            Effect::HintsAtAChange { .. } => Self::MayChange,
+            Effect::Reads if schema.entry.is_some_and(Entry::returns_nothing) => Self::MayChange,
+            Effect::Reads => Self::ReadOnly,
+            Effect::Posts | Effect::Unknown => Self::Unmarked,
+        }
+    }
+
+    pub fn changes_data(self) -> bool {
+        matches!(self, Self::Consequential | Self::UpdatesState)
+    }
+}
+
+fn looks_like_an_action(name: &ToolName, function: Option<&Function>, schema: &ToolSchema) -> bool {
     let effect = schema.effect();
-    if effect == Effect::Consequential || name.verb == Verb::Change && effect != Effect::Reads {
+    if name.verb == Verb::Change && effect != Effect::Reads {
         return true;
     }
     if name.is_like_a_read() {
@@ -61,11 +103,11 @@ fn is_an_action(name: &ToolName, function: Option<&Function>, schema: &ToolSchem
     }
     let is_confirmed = function.is_some_and(Function::asks_for_confirmation);
     let is_a_sign = match effect {
-        Effect::HintsAtAChange => return true,
+        Effect::HintsAtAChange { is_beside_a_read_only_tool: true } => return true,
         Effect::Posts => is_confirmed || name.verb == Verb::PossibleChange || is_a_receipt(schema),
         _ => is_confirmed,
     };
-    is_a_sign && !returns_records(function, schema)
+    is_a_sign && !schema.returns_records(function)
 }
 
 /// Whether the result is described, and has no title, text or answer.
@@ -74,13 +116,4 @@ fn is_a_receipt(schema: &ToolSchema) -> bool {
     let members = schema.response.names();
     !members.is_empty() && !members.iter().any(|name| names::ends_in(name, CONTENT))
         || schema.entry.is_some_and(Entry::returns_nothing)
-}
-
-fn returns_records(function: Option<&Function>, schema: &ToolSchema) -> bool {
-    let data_path = function.and_then(|function| function.mapping.data_path.valid());
-    let selected = data_path.and_then(|path| schema.response.walk(path).ok());
-    selected.is_some_and(|selected| !selected.elements().names().is_empty())
-        || schema.lists_elsewhere().best().is_some()
-        || schema.has_an_inferred_list()
-            && schema.items(&Mapping::default()).is_some_and(|item| !item.names().is_empty())
 }

@@ -1,6 +1,6 @@
-//! What a rule is.
+//! What a rule is. The check knows rules only by these fields, and names none but the gate's own.
 
-use super::Check;
+use super::{Check, Tool};
 use crate::diagnostic::{Finding, Impact, Level};
 
 pub struct Rule {
@@ -12,8 +12,27 @@ pub struct Rule {
     pub explanation: &'static str,
     pub checks: &'static [Check],
     pub impact: Impact,
+    /// For a rule that reports on a file or a plugin, this says how that fault breaks one tool.
+    pub breaks: fn(&Tool) -> Option<&'static str>,
+    pub precedence: Precedence,
     /// It is about missing citations, so it is silent on a tool that is not a source.
     pub is_only_for_sources: bool,
+    /// No function of a plugin passes the gate while this is reported on the plugin.
+    pub fails_the_gate: bool,
+    /// In a folder's check, it stands in the place of its plugin's warnings and notes.
+    pub replaces_lesser_findings: bool,
+    /// Its note says what the verdict says already, so only JSON and `-v` show it.
+    pub repeats_the_verdict: bool,
+    /// It also checks `agentConnectors`, which stand in an app manifest and are no plugin manifest.
+    pub covers_connectors: bool,
+}
+
+/// One cause is one error, so a finding is left out where its reply has an error of an earlier kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    Cause,
+    /// It says only that a reply is not what the config expects.
+    Symptom,
 }
 
 impl Rule {
@@ -25,12 +44,20 @@ impl Rule {
         explanation: "",
         checks: &[],
         impact: Impact::None,
+        breaks: |_| None,
+        precedence: Precedence::Cause,
         is_only_for_sources: false,
+        fails_the_gate: false,
+        replaces_lesser_findings: false,
+        repeats_the_verdict: false,
+        covers_connectors: false,
     };
     pub(super) const WARNING: Self = Self { level: Level::Warning, ..Self::NOTE };
     pub(super) const ERROR: Self = Self { level: Level::Error, impact: Impact::Dead, ..Self::NOTE };
-    pub fn needs_a_response(&self) -> bool {
-        self.checks.iter().all(|check| matches!(check, Check::Reply(_) | Check::Citations(_)))
+
+    /// Whether a run without replies cannot tell if the rule would fire.
+    pub fn is_about_replies(&self) -> bool {
+        self.checks.iter().any(Check::is_about_replies)
     }
 }
 

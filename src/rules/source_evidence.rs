@@ -14,6 +14,14 @@ pub enum NoSource {
     Status,
 }
 
+/// How citecheck knows that a tool is not a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// The config or the tool's own mark says so.
+    Declared,
+    Guessed,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct SourceEvidence {
     pub is_declared_uncited: bool,
@@ -37,7 +45,7 @@ impl SourceEvidence {
         Self {
             is_hidden_from_the_model: schema.is_marked(Entry::is_hidden_from_the_model),
             is_meant_to_be_cited: function.is_some_and(Function::maps_a_url),
-            is_an_action_without_a_link: role == Role::Action && !schema.has_a_link(mapping),
+            is_an_action_without_a_link: role.is_an_action() && !schema.has_a_link(mapping),
             is_a_plain_widget: schema.is_marked(Entry::is_a_widget)
                 && function.is_none_or(|function| function.semantics.is_none()),
             ..Self::default()
@@ -60,6 +68,13 @@ impl SourceEvidence {
 }
 
 impl NoSource {
+    pub fn basis(self) -> Basis {
+        match self {
+            Self::Declared | Self::Hidden => Basis::Declared,
+            Self::Action | Self::Widget | Self::Status => Basis::Guessed,
+        }
+    }
+
     /// What several such tools are, in a list.
     pub fn kind(self) -> &'static str {
         match self {

@@ -25,8 +25,16 @@ pub enum Check {
     Reply(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each reply, unless a cause has left nothing clickable.
     Citations(fn(&ResolvedReply, &mut Sink)),
-    /// It runs on what the other rules have found.
-    Outcome(fn(&Outcome, &mut Sink)),
+    /// It runs for each call that a server has answered, and each recording that a call replaces.
+    Call(fn(&CallEvent, &mut Sink)),
+    /// It runs for each entry of the config that nothing has matched.
+    UnusedEntry(fn(&UnusedEntry, &mut Sink)),
+}
+
+impl Check {
+    pub(super) fn is_about_replies(&self) -> bool {
+        matches!(self, Self::Reply(_) | Self::Citations(_) | Self::Call(_))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,30 +47,22 @@ pub enum Stage<'s, 'a> {
     Template(&'s Template<'s>, Option<&'s Domains<'s>>),
     Reply(&'s ResolvedReply<'s>),
     Citations(&'s ResolvedReply<'s>),
-    Outcome(&'s Outcome<'s>),
+    Call(&'s CallEvent<'s>),
+    UnusedEntry(&'s UnusedEntry<'s>),
 }
 
-/// Something that is known only when all other rules have run.
-pub enum Outcome<'a> {
-    /// An entry of the config's list with this key matches nothing.
-    UnusedEntry { key: &'static str, entry: &'a Span },
+/// What is known of a call besides its reply.
+pub enum CallEvent<'a> {
     /// The rules make something else of the server's reply than of its recording.
     StaleRecording { recording: &'a Rc<Source>, change: &'a str },
     /// citecheck waited so long for a reply.
-    Call { reply: &'a Rc<Source>, duration: Duration, timeout: Duration },
-    /// A tool has this verdict, which is not good enough for a release, and it has no error.
-    Unproved {
-        name: Option<&'a str>,
-        span: &'a Span,
-        verdict: &'static str,
-        reason: &'a str,
-        is_faulty: bool,
-        /// It has a fault and a clickable citation, so `ignore` can let it pass.
-        can_be_accepted: bool,
-        /// It is a source only because the config's `uncited` does not list it.
-        seems_uncited: bool,
-        has_an_unreachable_server: bool,
-    },
+    Answered { reply: &'a Rc<Source>, duration: Duration, timeout: Duration },
+}
+
+pub struct UnusedEntry<'a> {
+    /// The config's list that holds it.
+    pub key: &'static str,
+    pub span: &'a Span,
 }
 
 /// Collects the findings of one rule.
@@ -97,7 +97,8 @@ impl Stage<'_, '_> {
             }
             (Check::Reply(check), Self::Reply(resolved))
             | (Check::Citations(check), Self::Citations(resolved)) => check(resolved, sink),
-            (Check::Outcome(check), Self::Outcome(outcome)) => check(outcome, sink),
+            (Check::Call(check), Self::Call(event)) => check(event, sink),
+            (Check::UnusedEntry(check), Self::UnusedEntry(entry)) => check(entry, sink),
             _ => {}
         }
     }

@@ -2,8 +2,8 @@
 
 use super::NoSource;
 use crate::card::Template;
-use crate::json::Node;
 use crate::json::path::JsonPath;
+use crate::json::{Damage, Node};
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
 use crate::resolve::{LinkAnswers, LinkPattern};
 use crate::source::Span;
@@ -18,6 +18,8 @@ pub struct Tool<'a> {
     pub name: Option<&'a str>,
     /// A finding about the tool as a whole points here.
     pub name_node: Option<Node<'a>>,
+    /// Where the config names a tool that its server does not list.
+    pub wanted_at: Option<&'a Span>,
     pub mapping: &'a Mapping,
     pub template: Option<&'a Template<'a>>,
     pub evidence: &'a Evidence<'a>,
@@ -60,6 +62,22 @@ impl<'a> Tool<'a> {
     /// Whether no reply of today has data that could overrule the schema.
     pub fn may_be_older_than_its_schema(&self) -> bool {
         self.has_only_recordings || self.evidence.payloads().next().is_none()
+    }
+
+    /// "its card is missing": the file of this tool that has this damage.
+    pub fn damaged_file(&self, damage: Damage) -> Option<&'static str> {
+        let [card, runtime] = match damage {
+            Damage::Missing => ["its card is missing", "the file of its runtime is missing"],
+            Damage::Unparsed => {
+                ["its card does not parse", "the file of its runtime does not parse"]
+            }
+        };
+        if self.function.is_some_and(|function| function.card_damage == Some(damage)) {
+            return Some(card);
+        }
+        let runtimes = &self.plugin?.runtimes;
+        let own = self.name.map_or_else(|| runtimes.all.iter().collect(), |name| runtimes.of(name));
+        own.iter().any(|it| it.file_damage == Some(damage)).then_some(runtime)
     }
 
     pub fn domains(&self) -> Option<&'a Domains<'a>> {

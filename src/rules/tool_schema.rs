@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::json::path::JsonPath;
 use crate::json::{Document, Node};
-use crate::manifest::{Field, Key, Mapping, Mode, Path};
+use crate::manifest::{Field, Function, Key, Mapping, Mode, Path};
 use crate::resolve::{RESULTS_ALIASES, Resolution};
 use crate::schema::{Catalog, Effect, Entry, Shape};
 use crate::suggest::{self, Proposal, Proposals, names};
@@ -34,8 +34,13 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
         }
     }
 
+    /// Where the server does not mark its tool, a pinned copy can still warn of a change.
     pub fn effect(&self) -> Effect {
-        self.entry.map_or(Effect::Unknown, Entry::effect)
+        let own = self.entry.map_or(Effect::Unknown, Entry::effect);
+        match (own, self.pinned.map(Entry::effect)) {
+            (Effect::Unknown, Some(pinned @ Effect::HintsAtAChange { .. })) => pinned,
+            _ => own,
+        }
     }
 
     /// Whether the server's tool, or its pinned copy, has a mark.
@@ -103,6 +108,17 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
             score.has_list && score.items > 0 && (is_the_main_list || names::is_results(name))
         });
         lists
+    }
+
+    /// Whether the result is described as a list of records.
+    pub fn returns_records(&self, function: Option<&Function>) -> bool {
+        let has_members = |item: Shape| !item.names().is_empty();
+        let data_path = function.and_then(|function| function.mapping.data_path.valid());
+        let selected = data_path.and_then(|path| self.response.walk(path).ok());
+        selected.is_some_and(|selected| has_members(selected.elements()))
+            || self.lists_elsewhere().best().is_some()
+            || (self.has_an_inferred_list()
+                && self.items(&Mapping::default()).is_some_and(has_members))
     }
 
     /// Whether inference finds a list in the response.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::entry::ListHints;
 use super::memo::Memo;
 use super::{Effect, Entry, Schema, openapi};
 use crate::diagnostic::spelling::Dictionary;
@@ -35,7 +36,7 @@ impl<'a> Catalog<'a> {
                 schema,
                 route,
                 memo: Rc::clone(&memo),
-                are_hints_meant: false,
+                list_hints: ListHints::Unclear,
             })
         });
         let mut catalog = Self::new(entries.collect(), "operation", root);
@@ -61,12 +62,19 @@ impl<'a> Catalog<'a> {
                 schema,
                 route: None,
                 memo: Rc::clone(&memo),
-                are_hints_meant: false,
+                list_hints: ListHints::Unclear,
             })
         });
         let mut entries: Vec<_> = entries.collect();
-        let has_a_read_only_tool = entries.iter().any(|entry| entry.effect() == Effect::Reads);
-        entries.iter_mut().for_each(|entry| entry.are_hints_meant = has_a_read_only_tool);
+        let has_the_defaults = |entry: &Entry| entry.hints() == (Some(false), Some(true));
+        let list_hints = if entries.iter().any(|entry| entry.effect() == Effect::Reads) {
+            ListHints::Chosen
+        } else if entries.len() > 1 && entries.iter().all(has_the_defaults) {
+            ListHints::Defaults
+        } else {
+            ListHints::Unclear
+        };
+        entries.iter_mut().for_each(|entry| entry.list_hints = list_hints);
         Some(Self::new(entries, "tool", *lists.first()?))
     }
 

@@ -7,8 +7,6 @@ use super::openapi::Route;
 use super::{Schema, Shape, openapi, tool};
 use crate::json::Node;
 
-const READ_ONLY: [&str; 2] = ["readOnlyHint", "read_only_hint"];
-
 pub struct Entry<'a> {
     pub name: &'a str,
     pub name_node: Node<'a>,
@@ -16,8 +14,17 @@ pub struct Entry<'a> {
     /// A tool has none.
     pub route: Option<Route<'a>>,
     pub(super) memo: Rc<Memo<'a>>,
-    /// Some SDKs write MCP's default hints on every tool, so they count only beside a read-only one.
-    pub(super) are_hints_meant: bool,
+    pub(super) list_hints: ListHints,
+}
+
+/// What the annotations of a whole list say about those of one tool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ListHints {
+    /// A tool is marked read-only, so the author has thought about the marks of the others.
+    Chosen,
+    /// Several tools all have MCP's two default hints, as some SDKs write them.
+    Defaults,
+    Unclear,
 }
 
 /// What a call does, by its HTTP method or its MCP annotations.
@@ -28,7 +35,10 @@ pub enum Effect {
     Posts,
     /// It is a PUT, a PATCH or a DELETE, or is marked as consequential.
     Consequential,
-    HintsAtAChange,
+    /// It has `readOnlyHint: false` or `destructiveHint: true`.
+    HintsAtAChange {
+        is_beside_a_read_only_tool: bool,
+    },
     Unknown,
 }
 
@@ -44,16 +54,23 @@ impl<'a> Entry<'a> {
             Some("post") => Effect::Posts,
             Some("put" | "patch" | "delete") => Effect::Consequential,
             Some(_) => Effect::Unknown,
-            None => {
-                match (self.hint(READ_ONLY), self.hint(["destructiveHint", "destructive_hint"])) {
-                    (Some(true), _) => Effect::Reads,
-                    (Some(false), _) | (_, Some(true)) if self.are_hints_meant => {
-                        Effect::HintsAtAChange
-                    }
-                    _ => Effect::Unknown,
-                }
-            }
+            None => match self.hints() {
+                (Some(true), _) => Effect::Reads,
+                _ if self.list_hints == ListHints::Defaults => Effect::Unknown,
+                (Some(false), _) | (_, Some(true)) => Effect::HintsAtAChange {
+                    is_beside_a_read_only_tool: self.list_hints == ListHints::Chosen,
+                },
+                _ => Effect::Unknown,
+            },
         }
+    }
+
+    /// Its `readOnlyHint` and its `destructiveHint`.
+    pub(super) fn hints(&self) -> (Option<bool>, Option<bool>) {
+        (
+            self.hint(["readOnlyHint", "read_only_hint"]),
+            self.hint(["destructiveHint", "destructive_hint"]),
+        )
     }
 
     fn hint(&self, spellings: [&str; 2]) -> Option<bool> {

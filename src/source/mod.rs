@@ -79,6 +79,14 @@ impl Source {
     }
 
     /// Whether it is the output of TypeSpec's compiler.
+    /// Whether it is the file at a real path, or the copy of that file in a zip.
+    pub fn is_at(&self, file: &Path) -> bool {
+        match self.origin {
+            Origin::Archive(_) => Path::new(&self.name).file_name() == file.file_name(),
+            _ => self.file() == Some(file),
+        }
+    }
+
     pub fn is_generated(&self) -> bool {
         self.file().is_some_and(|file| file.ancestors().any(path::is_generated))
     }

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::names;
 use crate::json::Node;
-use crate::resolve::Resolution;
+use crate::manifest::Field;
+use crate::resolve::{Citation, Resolution};
 
 const ERROR_MEMBERS: [&str; 5] = ["error", "errors", "odata.error", "fault", "errormessages"];
 const STATUS_MEMBERS: [&str; 5] = ["status", "statuscode", "status_code", "code", "httpstatus"];
@@ -24,7 +25,10 @@ pub fn error_body<'a>(resolution: &Resolution, payloads: &[Node<'a>]) -> Option<
     });
     let is_a_problem = is_problem_details(payload)
         && (has_an_error_status(payload) && !payload.has("id") || !links_elsewhere);
-    let is_an_error = is_a_problem || resolution.clickable() == 0 && is_an_error(payload);
+    // The `url` of an error is that of the request that failed, and such a body has no title.
+    let is_a_titled_page = |it: &Citation| it.clickable_url().and(it.found(Field::Title)).is_some();
+    let is_no_page = !resolution.citations.iter().any(is_a_titled_page);
+    let is_an_error = is_a_problem || (is_no_page && is_an_error(payload));
     is_an_error.then_some(payload)
 }
 
@@ -59,8 +63,8 @@ pub fn reads_like_an_error(line: &str) -> bool {
 /// Whether a line of prose says that nothing was found.
 pub fn reads_like_no_hits(line: &str) -> bool {
     let line = line.to_lowercase();
-    let counts_none =
-        line.split_whitespace().zip(line.split_whitespace().skip(1)).any(|(it, _)| it == "0");
+    // In "Found 0 notes" a noun follows the number. In "exit status 0" none does.
+    let counts_none = line.split_whitespace().rev().skip(1).any(|word| word == "0");
     names::has_word(&line, "no nothing none empty") || line.contains("not found") || counts_none
 }
 

@@ -7,6 +7,7 @@ pub mod addresses;
 mod candidates;
 mod doubt;
 mod errors;
+mod exemption;
 pub mod names;
 mod proposals;
 mod records;
@@ -19,8 +20,9 @@ mod unfilled;
 
 pub use doubt::{Doubt, Evidence, Seen};
 
+pub use exemption::filter_for;
 pub use proposals::{Proposal, Proposals};
-pub use records::{Gap, MissedRecords, missed_records};
+pub use records::{Gap, MissedRecords, empty_hits, missed_records};
 pub use reply_kind::ReplyKind;
 pub use sample::sample;
 pub use score::Score;
@@ -28,7 +30,7 @@ pub use search::{
     base_address, data_paths, link_in, link_in_a_text, links, page_links, property,
     relative_to_items, text_in, titles, whole_block,
 };
-pub use tool_name::{ToolName, Verb, singular};
+pub use tool_name::{ToolName, Verb, has_a_word_of_reading, singular};
 pub use unfilled::{UnfilledPart, unfilled_part};
 
 /// Guesses and the editor's help look at this many items. Only the best proposals are tried on all.

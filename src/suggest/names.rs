@@ -98,6 +98,11 @@ pub fn is_bookkeeping(name: &str) -> bool {
     ends_in(name, WORDS)
 }
 
+/// `status`, `record_type`: a member that sorts records into a few kinds.
+pub fn is_a_state(name: &str) -> bool {
+    ends_in(name, "status state type kind visibility")
+}
+
 /// `id`, `order_id`; but not that of the request itself.
 pub fn is_an_id(name: &str) -> bool {
     ends_in(name, "id") && !has_word(name, "request trace correlation session search query")

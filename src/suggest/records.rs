@@ -20,6 +20,8 @@ pub struct MissedRecords<'a> {
 pub enum Gap {
     /// The one item is the object around them.
     InsideTheItem,
+    /// The one item is the wrapper of a search, and its hits have no links.
+    HitsWithoutLinks,
     /// `url` takes the first of them.
     OnlyTheFirst,
     /// They are in a payload that gave no items.
@@ -36,6 +38,9 @@ pub fn missed_records<'a>(
     payloads: &[Node<'a>],
 ) -> Option<MissedRecords<'a>> {
     let payloads = &payloads[..payloads.len().min(LOOKED_AT)];
+    if !resolution.exempt.is_empty() && resolution.citations.is_empty() {
+        return None;
+    }
     if resolution.citations.is_empty() {
         return payloads
             .iter()
@@ -45,6 +50,7 @@ pub fn missed_records<'a>(
     let url = mapping.fields[Field::Url].valid();
     url.and_then(|url| citations().find_map(|citation| only_the_first(url, citation)))
         .or_else(|| inside_an_envelope(resolution))
+        .or_else(|| hits_without_links(resolution))
         .or_else(|| in_another_payload(resolution, payloads))
         .or_else(|| in_other_elements(mapping.data_path.valid()?, payloads))
 }
@@ -104,18 +110,57 @@ fn only_the_first<'a>(url: &JsonPath, citation: &Citation<'a>) -> Option<MissedR
     })
 }
 
-/// A record with a page of its own may list others, as an album does its tracks.
-fn inside_an_envelope<'a>(resolution: &Resolution<'a>) -> Option<MissedRecords<'a>> {
+/// The one clickable citation, if its item is an object by itself and not an element of a list.
+fn lone_object<'r, 'a>(resolution: &'r Resolution<'a>) -> Option<(&'r Citation<'a>, &'a str)> {
     let [citation] = &resolution.citations[..] else { return None };
-    let url = citation.clickable_url()?;
-    if !resolution
-        .selection
-        .nodes
-        .iter()
-        .any(|(_, node)| node.identity() == citation.item.identity())
-    {
+    let mut selected = resolution.selection.nodes.iter();
+    let is_alone = selected.any(|(_, node)| node.identity() == citation.item.identity());
+    is_alone.then_some((citation, citation.clickable_url()?))
+}
+
+/// The payload and the list of hits, where the one citation is the wrapper of a search. A record
+/// has lists too, so it takes two signs.
+fn hits_in_a_wrapper<'a>(resolution: &Resolution<'a>) -> Option<(Node<'a>, Node<'a>)> {
+    let (citation, url) = lone_object(resolution)?;
+    let wrapper = citation.item;
+    if wrapper.keys().any(names::is_an_id) {
         return None;
     }
+    let title = citation.found(Field::Title).and_then(Node::as_str);
+    let signs = [
+        addresses::is_a_listing(url),
+        wrapper.keys().any(names::is_paging),
+        title.is_none_or(|title| names::has_word(title, "search results")),
+    ];
+    let signs = signs.into_iter().filter(|is_there| *is_there).count();
+    let holds_hits = |&(name, list): &(&str, Node)| {
+        let is_named_so = names::is_results(name);
+        let holds_records = list.value.is_array() && list.elements().all(|it| it.value.is_object());
+        let is_something_else =
+            names::is_parts(name) || names::is_aside(name) || names::is_variants(name);
+        let is_a_list = holds_records || (is_named_so && list.value.is_null());
+        is_a_list && !is_something_else && signs + usize::from(is_named_so) >= 2
+    };
+    let lists = wrapper.members().take(LOOKED_AT).filter(holds_hits);
+    let (_, fullest) = lists.max_by_key(|(_, list)| list.elements().count())?;
+    Some((citation.payload, fullest))
+}
+
+/// The payload and the list of a search that found nothing, and whose wrapper has a link of its own.
+pub fn empty_hits<'a>(resolution: &Resolution<'a>) -> Option<(Node<'a>, Node<'a>)> {
+    hits_in_a_wrapper(resolution).filter(|(_, hits)| hits.elements().next().is_none())
+}
+
+fn hits_without_links<'a>(resolution: &Resolution<'a>) -> Option<MissedRecords<'a>> {
+    let (payload, node) = hits_in_a_wrapper(resolution)?;
+    let records = node.elements().count();
+    let is_unlinked = records > 0 && !node.elements().take(LOOKED_AT).any(is_a_source);
+    is_unlinked.then_some(MissedRecords { gap: Gap::HitsWithoutLinks, payload, node, records })
+}
+
+/// A record with a page of its own may list others, as an album does its tracks.
+fn inside_an_envelope<'a>(resolution: &Resolution<'a>) -> Option<MissedRecords<'a>> {
+    let (citation, url) = lone_object(resolution)?;
     let found = within(citation.item, citation.payload, Gap::InsideTheItem)?;
     let is_one_of_them = citation.found(Field::Url)?.is_within(found.node);
     let name = JsonPath::new(&found.node.path_from(citation.item))?;

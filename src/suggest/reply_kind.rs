@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::errors::{error_body, has_an_error_status, reads_like_an_error, reads_like_no_hits};
-use super::{LOOKED_AT, addresses, candidates, names};
+use super::{LOOKED_AT, addresses, candidates, empty_hits, names};
 use crate::capture::{Block, Body, Reply, ToolResult};
 use crate::json::path::JsonPath;
 use crate::json::{Node, starts_like_json};
@@ -47,7 +47,9 @@ impl ReplyKind {
             body if body.is_a_failure() || error_body(resolution, payloads).is_some() => {
                 Self::Error
             }
+            _ if empty_hits(resolution).is_some() => Self::Empty,
             _ if resolution.clickable() > 0 => Self::Cited,
+            _ if resolution.citations.is_empty() && !resolution.exempt.is_empty() => Self::Empty,
             Body::Mcp(result) if payloads.is_empty() => Self::of_result_without_json(result),
             Body::Mcp(_) | Body::Plain(_) => Self::of_payloads(payloads),
             Body::NoResult(..) => Self::Other,
@@ -106,6 +108,7 @@ impl ReplyKind {
         // In a longer text only the first words count, since a hit may be about errors.
         let start = first.split_whitespace().take(if is_one_line { usize::MAX } else { 2 });
         let start = start.collect::<Vec<_>>().join(" ");
+        let opens_with_a_count_of_none = !is_one_line && start.ends_with(" 0");
         if first.to_lowercase().starts_with("<html")
             || first.to_lowercase().starts_with("<!doctype")
         {
@@ -119,7 +122,7 @@ impl ReplyKind {
             Self::Prose
         } else if reads_like_an_error(&start) {
             Self::ErrorText
-        } else if reads_like_no_hits(&start) || start.ends_with(" 0") && !is_one_line {
+        } else if reads_like_no_hits(&start) || opens_with_a_count_of_none {
             Self::Empty
         } else if is_one_line {
             Self::Status

@@ -1,6 +1,6 @@
 //! What the name of a tool says that it does, and to what.
 
-use super::names::{is_among, words};
+use super::names::{has_word, is_among, words};
 
 const SEARCHES: &str = "search find query lookup ask";
 const READS: &str = "list get fetch read retrieve browse show describe view";
@@ -18,6 +18,7 @@ const POSSIBLE_CHANGES: &str = "post book order place release schedule reply sha
 const RUNS: &str = "run execute exec invoke trigger call";
 /// A name that ends in one of these asks for something, whatever stands before it.
 const ANSWERS: &str = "info details summary history list search";
+const JOINERS: &str = "and or then";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -59,12 +60,25 @@ impl ToolName {
     }
 }
 
+/// Whether a word of reading stands anywhere in a name, as in `risk_register_search`.
+pub fn has_a_word_of_reading(name: &str) -> bool {
+    [SEARCHES, READS, ANSWERS].iter().any(|vocabulary| has_word(name, vocabulary))
+}
+
 fn verb_at(words: &[String], index: usize) -> Option<Verb> {
     let (word, after) = (&words[index], &words[index + 1..]);
     let is_a_search = is_among(word, SEARCHES);
     if is_a_search || is_among(word, READS) {
-        let reading = if is_a_search { Verb::Search } else { Verb::Read };
-        return Some(if has_a_change(after) { Verb::ReadAndChange } else { reading });
+        return Some(if has_a_change(after) {
+            Verb::ReadAndChange
+        } else if words.iter().any(|word| is_among(word, JOINERS)) {
+            // No list holds every verb, and `get_and_drop_table` has a second one.
+            Verb::Unknown
+        } else if is_a_search {
+            Verb::Search
+        } else {
+            Verb::Read
+        });
     }
     let is_surely_a_verb = index == 0 || after.last().is_some_and(|last| !is_among(last, ANSWERS));
     if is_among(word, CHANGES) || is_among(word, USUAL_CHANGES) && is_surely_a_verb {
@@ -80,7 +94,7 @@ fn verb_at(words: &[String], index: usize) -> Option<Verb> {
 fn has_a_change(words: &[String]) -> bool {
     let is_joined = |pair: &[String]| {
         let vocabularies = [USUAL_CHANGES, POSSIBLE_CHANGES, EXPORTS, RUNS];
-        is_among(&pair[0], "and or then") && vocabularies.iter().any(|it| is_among(&pair[1], it))
+        is_among(&pair[0], JOINERS) && vocabularies.iter().any(|it| is_among(&pair[1], it))
     };
     words.iter().any(|word| is_among(word, CHANGES)) || words.windows(2).any(is_joined)
 }
@@ -128,7 +142,10 @@ mod tests {
             (Verb::ReadAndChange, "get_or_create_user find_and_update search_replace list_delete"),
             (Verb::Export, "export_all_notes wiki_export"),
             (Verb::PossibleChange, "release_notes book_room archive"),
-            (Verb::Unknown, "knowledge_base status_update run_query working_set_summary 検索"),
+            (
+                Verb::Unknown,
+                "knowledge_base status_update run_query working_set_summary 検索 get_and_drop_table drop_then_list",
+            ),
         ] {
             for name in names.split(' ') {
                 assert_eq!(ToolName::of(name).verb, verb, "{name}");

@@ -6,7 +6,7 @@ use super::Settings;
 use super::callable::Callable;
 use super::records::{FieldKey, Owner, RecordPool};
 use crate::diagnostic::spelling::letters;
-use crate::rules::Role;
+use crate::rules::Purpose;
 use crate::schema::{Input, Shape};
 use crate::suggest::{names, singular};
 
@@ -49,8 +49,8 @@ impl FilledArguments {
                 Some(as_its_type(text, &input.shape))
             } else if let Some(query) = query {
                 // A `topic` or a `text` of a tool that is not a search may take only certain words.
-                let is_plain =
-                    tool.role == Role::Search || !names::ends_in(input.name, "text prompt topic");
+                let is_plain = tool.role.guessed == Purpose::Search
+                    || !names::ends_in(input.name, "text prompt topic");
                 arguments.has_a_guess |= !(names::is_a_search_text(input.name) && is_plain);
                 Some(query.into())
             } else if input.is_required || names_the_record(tool, input) {
@@ -180,7 +180,7 @@ fn names_the_record(tool: &Callable, input: &Input) -> bool {
         tool.words.noun.as_ref().is_some_and(|noun| names::words(tool.name).last() == Some(noun));
     is_its_id
         && is_about_one
-        && tool.role == Role::Read
+        && tool.role.guessed == Purpose::Read
         && tool.inputs.iter().all(|input| !input.is_required)
 }
 
@@ -196,7 +196,9 @@ fn search_text<'a>(tool: &Callable<'_, 'a>) -> Option<&'a str> {
         input.is_required && input.example().is_none() && identifier(input.name).is_none()
     };
     let mut free = texts().filter(is_free);
-    free.next().filter(|_| tool.role == Role::Search && free.next().is_none()).map(|only| only.name)
+    free.next()
+        .filter(|_| tool.role.guessed == Purpose::Search && free.next().is_none())
+        .map(|only| only.name)
 }
 
 /// A value of a record, as the type that an input takes.

@@ -1,15 +1,16 @@
 //! A tool of the server, and whether citecheck may call it by itself.
 
 use super::Settings;
-use crate::check::{Inventory, SkipReason, ToolPlace};
+use crate::check::{Inventory, SkipReason, ToolKey, ToolPlace};
 use crate::live::Header;
 use crate::manifest::Mapping;
-use crate::rules::{NoSource, Role, SourceEvidence};
+use crate::rules::{Basis, Mark, Purpose, Role, SourceEvidence};
 use crate::schema::{Entry, Input};
 use crate::suggest::ToolName;
 
 pub struct Callable<'c, 'a> {
     pub name: &'a str,
+    pub key: ToolKey<'a>,
     pub words: ToolName,
     pub entry: &'c Entry<'a>,
     /// A header that the user gives is not among them.
@@ -34,35 +35,39 @@ impl<'c, 'a> Callable<'c, 'a> {
                 && headers.iter().any(|header| header.name().eq_ignore_ascii_case(input.name))
         };
         let role = Role::of(name, function, &schema);
+        let key = inventory.key(place, Some(name));
         let evidence = SourceEvidence {
-            is_declared_uncited: settings.policy.declares_uncited(name),
+            is_declared_uncited: settings.policy.declares_uncited(key),
             ..SourceEvidence::described(function, &schema, role)
         };
         Some(Self {
             name,
+            key,
             words: ToolName::of(name),
             entry,
             inputs: entry.inputs().into_iter().filter(|input| !is_given(input)).collect(),
             mapping: function.map(|function| function.mapping.clone()).unwrap_or_default(),
             role,
-            is_left_out: matches!(
-                evidence.against_a_source(),
-                Some(NoSource::Declared | NoSource::Hidden)
-            ),
+            is_left_out: evidence
+                .against_a_source()
+                .is_some_and(|why| why.basis() == Basis::Declared),
         })
-    }
-
-    pub fn is_safe(&self, trusts_names: bool) -> bool {
-        self.role.is_safe(self.entry.effect(), trusts_names)
     }
 
     /// What keeps it from being called automatically.
     pub fn skip_reason(&self, trusts_names: bool) -> Option<SkipReason> {
-        match self.role {
-            Role::Action => Some(SkipReason::Action),
-            _ if self.is_left_out => Some(SkipReason::NotASource),
-            Role::MayChange => Some(SkipReason::MayChange),
-            _ => (!self.is_safe(trusts_names)).then_some(SkipReason::NotMarkedSafe),
+        let is_only_unmarked =
+            self.role.declared == Mark::Unmarked && self.role.guessed != Purpose::MayChange;
+        if self.role.is_an_action() {
+            Some(SkipReason::Action)
+        } else if self.is_left_out {
+            Some(SkipReason::NotASource)
+        } else if self.role.is_safe(trusts_names) {
+            None
+        } else if is_only_unmarked {
+            Some(SkipReason::NotMarkedSafe)
+        } else {
+            Some(SkipReason::MayChange)
         }
     }
 }

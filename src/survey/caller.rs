@@ -27,7 +27,7 @@ pub struct History {
 }
 
 pub struct Caller<'s> {
-    client: Client,
+    pub client: Client,
     /// It names the server in the progress line and in the history.
     label: &'s str,
     history: &'s mut History,
@@ -74,13 +74,14 @@ impl<'s> Caller<'s> {
         chosen_by: ChosenBy,
     ) -> Result<CallOutcome, Failure> {
         let name = CallName { function: tool.name.to_owned(), label };
-        let (is_a_read, timeout) = (tool.is_safe(true), self.settings.timeout);
+        let (is_safe, timeout) =
+            (tool.role.is_safe(self.settings.calls_reads), self.settings.timeout);
         let mut record = CallRecord {
             server: 0,
             name,
             arguments,
             chosen_by,
-            is_a_read,
+            is_safe,
             duration: Duration::ZERO,
             timeout,
         };
@@ -125,7 +126,7 @@ impl<'s> Caller<'s> {
         tool: &Callable,
         record: &mut CallRecord,
     ) -> Result<Option<Rc<Source>>, Failure> {
-        let is_safe = tool.is_safe(self.settings.calls_reads);
+        let is_safe = record.is_safe;
         let key = format!("{} {} {}", self.label, record.name, record.arguments);
         if let Some(earlier) = self.history.unrepeatable.get(&key) {
             return Ok(Some(earlier.clone()));

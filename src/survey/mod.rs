@@ -34,14 +34,19 @@ pub struct Survey {
     pub replies: Vec<(CallRecord, Response)>,
 }
 
+/// A server that citecheck has started over stdio runs until this is dropped.
+pub struct Connection {
+    _client: Client,
+}
+
 pub fn survey(
     files: &Files,
     to_call: &ServerToCall,
     settings: &Settings,
     history: &mut History,
-) -> Result<Survey, Failure> {
+) -> Result<(Survey, Connection), Failure> {
     let plugins = files.read_plugins();
-    let (client, mut server) = connect(&plugins, to_call, settings)?;
+    let (client, server) = connect(&plugins, to_call, settings)?;
     let inventory = Inventory::new(&plugins, std::slice::from_ref(&server), &files.references);
     let headers = match &to_call.endpoint {
         Endpoint::Http(HttpServer { headers, .. }) => &headers[..],
@@ -59,11 +64,11 @@ pub fn survey(
     if let Some(refusal) = caller.refusal() {
         return Err(refusal.clone().into());
     }
-    let Caller { replies, not_called, .. } = caller;
+    let Caller { client, replies, not_called, .. } = caller;
     drop(tools);
     drop(inventory);
-    server.not_called = not_called;
-    Ok(Survey { server, replies })
+    let server = Server { not_called, is_surveyed: settings.asked.is_empty(), ..server };
+    Ok((Survey { server, replies }, Connection { _client: client }))
 }
 
 /// What the plugin that a server is likely to belong to says about its credentials.
@@ -128,7 +133,7 @@ fn call_all(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
     caller.calls_left = by_name.len();
     let mut called = HashSet::new();
     for call in &settings.policy.calls {
-        if let Some(tool) = by_name.get(&*call.name.function) {
+        if let Some(tool) = by_name.get(&*call.name.function).filter(|tool| call.is_of(tool.key)) {
             caller.call(tool, call.name.label.clone(), call.arguments.clone(), ChosenBy::Config)?;
             called.insert(tool.name);
         }
@@ -155,7 +160,7 @@ fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
         let earlier =
             caller.replies.iter().filter(|(call, _)| call.name.function == tool.name).count();
         let mut configured =
-            settings.policy.calls.iter().filter(|it| it.name.function == tool.name).peekable();
+            settings.policy.calls.iter().filter(|it| it.is_of(tool.key)).peekable();
         if arguments.is_none() && earlier == 0 && configured.peek().is_some() {
             for call in configured {
                 caller.call(

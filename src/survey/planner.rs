@@ -42,16 +42,12 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
             to_look_at.extend(waiting_for.remove(&key).into_iter().flatten().flat_map(looks));
         }
     }
-    let has_marks = tools.iter().any(|tool| tool.is_safe(false));
     for (index, tool) in tools.iter().enumerate() {
         let filled = FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0);
         let needs =
             waiting.contains(&index).then(|| SkipReason::NeedsArguments(filled.missing.clone()));
         if let Some(why) = tool.skip_reason(settings.calls_reads).or(needs) {
-            // Where a server marks its reads, a tool without the mark may well change something.
-            let may_change =
-                why == SkipReason::NotMarkedSafe && has_marks && !tool.role.is_named_like_a_read();
-            let next = next_step(tool, &why, filled).filter(|_| !may_change);
+            let next = next_step(tool, &why, filled);
             caller.not_called.insert(tool.name.to_owned(), NotCalled { why, next });
         }
     }
@@ -79,6 +75,7 @@ fn call_until_it_answers(caller: &mut Caller, tool: &Callable) -> Result<Vec<Fie
     Ok(Vec::new())
 }
 
+/// No step proposes a call of a tool that is neither marked safe nor named like a read.
 fn next_step(tool: &Callable, why: &SkipReason, filled: FilledArguments) -> Option<NextStep> {
     Some(match why {
         SkipReason::NotMarkedSafe if tool.role.is_named_like_a_read() => NextStep::CallReads,
@@ -86,7 +83,7 @@ fn next_step(tool: &Callable, why: &SkipReason, filled: FilledArguments) -> Opti
         SkipReason::NeedsArguments(names) if names.len() == 1 => {
             NextStep::Argument(names[0].clone())
         }
-        SkipReason::Action | SkipReason::MayChange | SkipReason::NotASource => return None,
-        _ => NextStep::call(tool.name, &filled.with_stand_ins(tool)),
+        SkipReason::NeedsArguments(_) => NextStep::call(tool.name, &filled.with_stand_ins(tool)),
+        _ => return None,
     })
 }

@@ -10,7 +10,7 @@ use super::callable::Callable;
 use crate::capture::Reply;
 use crate::diagnostic::spelling::letters;
 use crate::json::Node;
-use crate::rules::Role;
+use crate::rules::Purpose;
 use crate::source::secret;
 use crate::suggest::{names, singular};
 
@@ -56,7 +56,7 @@ impl RecordPool {
         {
             owners.push(Owner::MainRecord);
             owners.extend(tool.words.prefix.clone().map(Owner::Product));
-            owners.extend((tool.role == Role::Search).then_some(Owner::SearchHit));
+            owners.extend((tool.role.guessed == Purpose::Search).then_some(Owner::SearchHit));
         }
         for payload in reply.payloads().into_iter().take(MOST_TRIES) {
             self.visit(payload, &owners, 0);

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Workspace;
-use crate::capture::{ReplyBudget, recording};
-use crate::check::{self, FunctionData, FunctionPlace, Provenance, Report, Response};
+use crate::capture::ReplyBudget;
+use crate::check::{self, FunctionData, FunctionPlace, Report, Response, Scope, Server};
 use crate::diagnostic::Failure;
-use crate::project::{Project, recordings};
+use crate::project::Project;
 use crate::source::{Origin, Source};
 
 impl Workspace {
@@ -18,14 +18,12 @@ impl Workspace {
 
     /// Adds a recorded response, in the place of an earlier text of its file.
     pub fn set_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
-        if source.file().is_some_and(recording::is_the_tool_list) {
-            let server = recordings::server(source)?;
-            self.inputs.servers.retain(|earlier| earlier.origin != server.origin);
-            self.inputs.servers.push(server);
-            return Ok(());
-        }
+        let is_its_list = |server: &Server| {
+            server.tools.as_ref().is_some_and(|list| list.source.origin == source.origin)
+        };
+        self.inputs.servers.retain(|server| !is_its_list(server));
         self.inputs.responses.retain(|response| response.capture.source().origin != source.origin);
-        self.add_response(source, Provenance::Recorded)?;
+        self.add_recording(source)?;
         self.sort_responses();
         Ok(())
     }
@@ -53,11 +51,17 @@ impl Workspace {
     }
 
     /// Shows `look` the report, with a sample for each function that has no response.
-    pub fn check_with_samples<T>(&mut self, look: impl FnOnce(Option<Report>) -> T) -> T {
+    pub fn check_with_samples<T>(
+        &mut self,
+        scope: Scope,
+        look: impl FnOnce(Option<Report>) -> T,
+    ) -> T {
         let responses = self.inputs.responses.len();
         // A sample that is past a limit costs only its own preview.
         self.add_samples(&mut ReplyBudget::default()).ok();
+        self.set_scope(scope);
         let seen = look(self.check().ok());
+        self.set_scope(Scope::Everything);
         self.inputs.responses.truncate(responses);
         seen
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::harm::{Baseline, Harms};
+use super::harm::Baseline;
 use super::round::{FixMode, Round};
-use crate::check::{self, Diagnostic, Inputs, Report};
+use crate::check::{self, Diagnostic, FixDoubts, Inputs, Report};
 use crate::diagnostic::Failure;
 use crate::json::{Document, Text};
 use crate::project::Project;
@@ -31,7 +31,7 @@ pub struct AppliedFixes {
 
 pub struct FixOutcome {
     pub applied: AppliedFixes,
-    pub harms: Harms,
+    pub harms: FixDoubts,
 }
 
 pub struct FixLoop<'s> {
@@ -42,7 +42,7 @@ pub struct FixLoop<'s> {
 }
 
 impl FixLoop<'_> {
-    pub fn settle(&self, mode: FixMode, held_back: &Harms) -> Result<FixOutcome, Failure> {
+    pub fn settle(&self, mode: FixMode, held_back: &FixDoubts) -> Result<FixOutcome, Failure> {
         let mut draft = self.project.clone();
         let mut changes = BTreeMap::new();
         let mut fixed = Vec::new();
@@ -64,7 +64,7 @@ impl FixLoop<'_> {
                 let change = FileChange { file, original: source.clone(), text: String::new() };
                 changes.entry(source.name.clone()).or_insert(change).text = text;
             }
-            latest = Some(check::check(&draft.files(), self.inputs)?);
+            latest = Some(check::check(&draft.files(), self.inputs, &FixDoubts::default())?);
         }
         Err(Failure::new(
             "the fixes keep changing the file, so nothing is written; this is a bug in citecheck",

@@ -2,15 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::check::{Diagnostic, Preview, Report};
+use crate::check::{Diagnostic, FixDoubts, Preview, Report};
 use crate::diagnostic::wording::quote_all;
 
 /// The name of a manifest, and that of a function in it.
 type FunctionKey = (String, String);
-
-/// The functions that their fixes would harm, each with the reason.
-#[derive(Default)]
-pub struct Harms(HashMap<FunctionKey, String>);
 
 /// What each reply gave when it was first checked, by its position.
 #[derive(Default)]
@@ -25,17 +21,15 @@ struct CitedAndBound {
 pub fn fixes_may_harm(report: &Report) -> bool {
     let at_stake = report.responses().filter(|it| it.clickable() > 0 || !it.bound.is_empty());
     let answered: HashSet<_> = at_stake.filter_map(key_of_preview).collect();
-    report.diagnostics.iter().filter_map(key_of_fix).any(|key| answered.contains(&key))
+    report
+        .diagnostics
+        .iter()
+        .filter_map(Diagnostic::function_to_fix)
+        .any(|key| answered.contains(&key))
 }
 
 fn key_of_preview(preview: &Preview) -> Option<FunctionKey> {
     preview.manifest.clone().zip(preview.function.clone())
-}
-
-fn key_of_fix(diagnostic: &Diagnostic) -> Option<FunctionKey> {
-    let fix = diagnostic.finding.fixes.fix.as_ref()?;
-    let function = diagnostic.function.as_ref().or(fix.function.as_ref())?;
-    Some((fix.source.name.clone(), function.clone()))
 }
 
 impl Baseline {
@@ -49,11 +43,11 @@ impl Baseline {
         }
     }
 
-    pub fn harms_in(&self, settled: &Report) -> Harms {
+    pub fn harms_in(&self, settled: &Report) -> FixDoubts {
         let harm = |preview: &Preview| {
             Some((key_of_preview(preview)?, self.0.get(&preview.position)?.loss_in(preview)?))
         };
-        Harms(settled.responses().filter_map(harm).collect())
+        FixDoubts(settled.responses().filter_map(harm).collect())
     }
 }
 
@@ -68,26 +62,5 @@ impl CitedAndBound {
         lost.sort_unstable();
         (!lost.is_empty())
             .then(|| format!("{SETTLED}, its card no longer binds {}", quote_all(lost, "or")))
-    }
-}
-
-impl Harms {
-    pub fn reason_against(&self, diagnostic: &Diagnostic) -> Option<&str> {
-        self.0.get(&key_of_fix(diagnostic)?).map(String::as_str)
-    }
-
-    pub fn put_in_doubt(&self, report: &mut Report) {
-        for diagnostic in &mut report.diagnostics {
-            if let Some(reason) = self.reason_against(diagnostic) {
-                diagnostic.finding.fixes.doubt(reason);
-            }
-        }
-    }
-
-    /// Whether `others` had a function that was not yet here.
-    pub fn absorb(&mut self, others: Self) -> bool {
-        let known = self.0.len();
-        self.0.extend(others.0);
-        self.0.len() > known
     }
 }

@@ -13,15 +13,17 @@ use std::rc::Rc;
 pub use fix_loop::{AppliedFixes, FileChange};
 pub use round::FixMode;
 
-use crate::capture::{self, ReplyBudget};
-use crate::check::{self, CallRecord, Inputs, Policy, Provenance, Report, Response, Server};
+use crate::capture::{self, ReplyBudget, recording};
+use crate::check::{
+    self, CallRecord, FixDoubts, Inputs, Policy, Provenance, Report, Response, Scope, Server,
+};
 use crate::diagnostic::Failure;
 use crate::manifest::Files;
-use crate::project::Project;
+use crate::project::config::Config;
+use crate::project::{Project, recordings};
 use crate::resolve::LinkAnswers;
 use crate::source::Source;
 use fix_loop::FixLoop;
-use harm::Harms;
 
 pub struct Workspace {
     project: Project,
@@ -29,8 +31,19 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(project: Project, policy: Policy) -> Self {
-        Self { project, inputs: Inputs { policy, ..Inputs::default() } }
+    /// The command line and the language server both start here.
+    pub fn new(mut project: Project, config: &Config) -> Self {
+        project.set_environment(config.env.clone());
+        Self { project, inputs: Inputs { policy: config.policy.clone(), ..Inputs::default() } }
+    }
+
+    /// Adds a file of the responses folder: a recorded reply, or a recorded list of tools.
+    pub fn add_recording(&mut self, source: Rc<Source>) -> Result<(), Failure> {
+        if !source.file().is_some_and(recording::is_the_tool_list) {
+            return self.add_response(source, Provenance::Recorded);
+        }
+        self.inputs.servers.push(recordings::server(source)?);
+        Ok(())
     }
 
     /// Puts a text in the place of a file, in memory only. The path must be absolute.
@@ -64,6 +77,14 @@ impl Workspace {
         }));
     }
 
+    pub fn note_a_failed_server(&mut self) {
+        self.inputs.has_a_failed_server = true;
+    }
+
+    pub fn set_scope(&mut self, scope: Scope) {
+        self.inputs.scope = scope;
+    }
+
     pub fn set_link_answers(&mut self, answers: LinkAnswers) {
         self.inputs.link_answers = answers;
     }
@@ -80,29 +101,32 @@ impl Workspace {
         Ok(())
     }
 
-    pub fn files(&mut self) -> Files {
+    pub fn files(&mut self) -> Rc<Files> {
         self.project.files()
     }
 
     /// Each fix in the report is one that `fix` would make.
     pub fn check(&mut self) -> Result<Report<'_>, Failure> {
-        let mut report = check::check(&self.project.files(), &self.inputs)?;
-        if harm::fixes_may_harm(&report) {
-            let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &report };
-            let harms = fix_loop.settle(FixMode::Safe, &Harms::default())?.harms;
-            harms.put_in_doubt(&mut report);
+        let (files, no_doubts) = (self.project.files(), FixDoubts::default());
+        let report = check::check(&files, &self.inputs, &no_doubts)?;
+        if !harm::fixes_may_harm(&report) {
+            return Ok(report);
         }
-        Ok(report)
+        let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &report };
+        let harms = fix_loop.settle(FixMode::Safe, &no_doubts)?.harms;
+        if harms.0.is_empty() { Ok(report) } else { check::check(&files, &self.inputs, &harms) }
     }
 
     /// What the fixes would make of the files. It changes neither them nor the workspace.
     pub fn fix(&mut self, mode: FixMode) -> Result<AppliedFixes, Failure> {
-        let first = check::check(&self.project.files(), &self.inputs)?;
+        let mut held_back = FixDoubts::default();
+        let first = check::check(&self.project.files(), &self.inputs, &held_back)?;
         let fix_loop = FixLoop { project: &self.project, inputs: &self.inputs, first: &first };
-        let mut held_back = Harms::default();
         loop {
             let settled = fix_loop.settle(mode, &held_back)?;
-            if mode == FixMode::Suggestions || !held_back.absorb(settled.harms) {
+            let known = held_back.0.len();
+            held_back.0.extend(settled.harms.0);
+            if mode == FixMode::Suggestions || held_back.0.len() == known {
                 return Ok(settled.applied);
             }
         }

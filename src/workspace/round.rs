@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use super::harm::Harms;
-use crate::check::{Diagnostic, Report};
+use crate::check::{Diagnostic, FixDoubts, Report};
 use crate::diagnostic::{Edit, Fixes};
 use crate::source::Source;
 
@@ -25,7 +24,7 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn of(report: &Report, mode: FixMode, held_back: &Harms) -> Self {
+    pub fn of(report: &Report, mode: FixMode, held_back: &FixDoubts) -> Self {
         let mut by_file: BTreeMap<&str, (&Rc<Source>, BTreeMap<usize, &Edit>)> = BTreeMap::new();
         let mut touched = HashSet::new();
         let mut fixed = Vec::new();

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Workspace;
-use crate::check::{Policy, Provenance};
+use crate::check::Provenance;
 use crate::output;
 use crate::project::Project;
+use crate::project::config::Config;
 use crate::source::Source;
 
 fn manifest(url: &str) -> String {
@@ -66,7 +67,7 @@ fn open(folder: &Path) -> Workspace {
 
 fn with_a_response(project: Project) -> Workspace {
     let response = json!({"results": [{"title": "Bees", "url": "https://example.com/bees"}]});
-    let mut workspace = Workspace::new(project, Policy::default());
+    let mut workspace = Workspace::new(project, &Config::default());
     workspace
         .add_response(Source::named("search.json", &response.to_string()), Provenance::Given)
         .unwrap();
@@ -75,7 +76,7 @@ fn with_a_response(project: Project) -> Workspace {
 
 fn report(workspace: &mut Workspace) -> String {
     let mut json = Vec::new();
-    output::json::write(&mut json, &workspace.check().unwrap()).unwrap();
+    output::json::write(&mut json, &output::RunReport::of(&workspace.check().unwrap())).unwrap();
     String::from_utf8(json).unwrap()
 }
 
@@ -100,9 +101,9 @@ fn an_edited_workspace_gives_the_report_of_a_fresh_run() {
 fn only_a_changed_file_is_parsed_again() {
     let (_temporary, folder) = saved_project();
     let mut workspace = open(&folder);
-    let before = workspace.files().documents;
+    let before = workspace.files().documents.clone();
     workspace.set_text(&folder.join("card.json"), &card("${url}"));
-    let after = workspace.files().documents;
+    let after = workspace.files().documents.clone();
     let kept: Vec<_> =
         before.iter().zip(&after).map(|(old, new)| std::rc::Rc::ptr_eq(&old.1, &new.1)).collect();
     assert_eq!(kept, [true, false, true]);

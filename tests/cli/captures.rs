@@ -131,9 +131,9 @@ fn bytes_of_another_encoding_are_refused_rather_than_misread() {
 #[test]
 fn empty_standard_input_is_no_response_unless_it_was_asked_for() {
     let sandbox = Sandbox::new().with_json("ai-plugin.json", &mcp_plugin());
-    assert!(sandbox.pipe("\n", "ai-plugin.json").stdout.starts_with("no response"));
-    assert!(sandbox.pipe("junk", "ai-plugin.json --no-stdin").stdout.starts_with("no response"));
-    assert!(sandbox.pipe("junk", ".").stdout.starts_with("no response"));
+    assert!(sandbox.pipe("\n", "ai-plugin.json").stdout.contains("\nno response"));
+    assert!(sandbox.pipe("junk", "ai-plugin.json --no-stdin").stdout.contains("\nno response"));
+    assert!(sandbox.pipe("junk", ".").stdout.contains("\nno response"));
     sandbox.pipe("", "ai-plugin.json -").assert_refused("standard input is empty");
 }
 

@@ -40,7 +40,9 @@ fn an_ignore_entry_is_not_unused_because_its_response_was_left_out() {
     let sandbox = project(&json!({"ignore": [entry], "rules": {"url-not-mapped": "off"}}))
         .with_json("search.json", &json!([{"title": "Note"}]));
     assert_eq!(sandbox.report(". search.json").rules(), ["missing-url"]);
-    assert_eq!(sandbox.report(".").rules(), ["unused-ignore"]);
+    sandbox.report(".").assert_clean();
+    let sandbox = sandbox.with("browse.json", r#"{"results": []}"#);
+    assert!(sandbox.report(". browse.json").rules().contains(&"unused-ignore"));
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! What is a source, and what the release gate passes.
 
+use proptest::collection::vec;
+use proptest::sample::select;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::samples::{card, mcp_plugin, plugin, plugin_of, plugin_with_card, results, semantics};
 use crate::sandbox::{PAIR, Sandbox};
-use crate::script::{at, reading, scripted};
+use crate::script::{at, reading, scripted, tool_name};
 
 fn with(mut tool: Value, key: &str, value: Value) -> Value {
     tool[key] = value;
@@ -210,4 +214,170 @@ fn the_note_on_an_uncited_function_is_only_in_json_and_under_verbose() {
     {
         assert_eq!(sandbox.run(flags).stdout.contains("nothing-to-cite"), is_shown, "{flags}");
     }
+}
+
+/// The words are those that citecheck reads something into, so that every kind of guess is made.
+#[test]
+fn no_name_passes_the_gate() {
+    let mut runner = TestRunner::deterministic();
+    let hints = [
+        json!({}),
+        json!({"readOnlyHint": true}),
+        json!({"readOnlyHint": false}),
+        json!({"destructiveHint": true}),
+    ];
+    let replies = [
+        json!("ok"),
+        json!({"count": 3}),
+        json!({"results": [{"title": "Bees"}]}),
+        json!([]),
+        json!("a\nb"),
+    ];
+    let schemas = [
+        Value::Null,
+        json!({"properties": {"url": {"type": "string"}}}),
+        json!({"properties": {"id": {"type": "string"}}}),
+    ];
+    let metas = [Value::Null, json!({"ui": {"resourceUri": "ui://a"}})];
+    let tool = (
+        tool_name(),
+        select(hints.to_vec()),
+        select(replies.to_vec()),
+        select(schemas.to_vec()),
+        select(metas.to_vec()),
+    );
+    for flags in ["", "--call-reads"] {
+        let tools = vec(&tool, 150).new_tree(&mut runner).unwrap().current().into_iter();
+        let script = tools.map(|(name, hints, reply, schema, meta)| {
+            (name, json!({"annotations": hints, "returns": reply, "outputSchema": schema, "_meta": meta}))
+        });
+        let report = Sandbox::new()
+            .report(&at(&scripted(script.collect()), &format!("-D unproved {flags}")));
+        assert!(
+            ["uncited", "likely", "unknown", "dead"]
+                .iter()
+                .all(|it| report.verdicts().contains(it))
+        );
+        assert!(report.gates().len() > 100 && report.gates().iter().all(|gate| *gate == "failed"));
+        assert_eq!((report.status, &report.json["summary"]["gate"]), (1, &json!("failed")));
+    }
+}
+
+fn with_drafts(config: Value) -> Sandbox {
+    let published = |n| json!({"title": "Bees", "url": format!("https://example.com/{n}"), "status": "published"});
+    let draft =
+        json!({"title": "Tides", "url": "https://example.com/undefined", "status": "draft"});
+    Sandbox::pair(&plugin(&semantics()), json!({"results": [published(1), draft, published(2)]}))
+        .with_json("citecheck.json", &config)
+}
+
+#[test]
+fn an_exempt_record_counts_neither_for_nor_against_its_function() {
+    let listing = |items| with_drafts(json!({"uncited": [{"function": "search", "items": items}]}));
+    let gate = format!("{PAIR} -D unproved");
+    let report = listing("@.status == 'draft'").report(&gate);
+    report.assert_clean();
+    assert_eq!(report.each("title"), ["Bees", "Tides", "Bees"]);
+    assert_eq!(report.json["functions"][0]["items"], 2);
+    assert_eq!(listing("@.title").report(&gate).rules(), ["unproved", "empty-results"]);
+    assert!(listing("@.status == 'gone'").report(PAIR).rules().contains(&"unused-ignore"));
+    listing("status = draft")
+        .run(PAIR)
+        .assert_refused("citecheck.json:5:16: `items` is a JSONPath filter");
+}
+
+#[test]
+fn a_filter_is_offered_only_where_one_member_tells_the_records_apart() {
+    let linked = |n, more: Value| with(more, "url", json!(format!("https://example.com/{n}")));
+    let of = |key: &str, value: Value| json!({"title": format!("{value}"), key: value});
+    for (key, values, filter) in [
+        ("status", json!(["open", "draft"]), Some("@.status == 'draft'")),
+        ("shelf", json!(["top", "top", "box"]), Some("@.shelf == 'box'")),
+        ("is-hidden", json!([false, true]), Some("@['is-hidden'] == true")),
+        ("id", json!(["a", "b"]), None),
+        ("status", json!(["open", "closed", "draft"]), None),
+        ("status", json!(["open", "open", "open"]), None),
+    ] {
+        let (last, others) = values.as_array().unwrap().split_last().unwrap();
+        let mut items: Vec<_> = others
+            .iter()
+            .enumerate()
+            .map(|(n, it)| with(linked(n, of(key, it.clone())), "title", n.into()))
+            .collect();
+        items.push(of(key, last.clone()));
+        let words = Sandbox::pair(&plugin(&semantics()), json!({"results": items})).check().words();
+        assert_eq!(
+            words.split("\"items\": \"").nth(1).and_then(|it| it.split('"').next()),
+            filter,
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn an_ignore_of_unproved_hides_no_fault_and_opens_no_gate_for_all() {
+    let gate = format!("{PAIR} -D unproved");
+    for entry in [json!({"rule": "unproved"}), json!({"rule": "unproved", "function": "search"})] {
+        let report = with_drafts(json!({"ignore": [entry]})).report(&gate);
+        assert_eq!((report.status, report.gates()), (1, vec!["failed"]));
+        assert!(report.words().contains(r#"{"rule": "unfilled-url", "function": "search""#));
+    }
+    let sandbox = with_drafts(
+        json!({"ignore": [{"rule": "unfilled-url", "function": "search", "reason": "<drafts>"}]}),
+    );
+    let shown = sandbox.run(&format!("{gate} --html page.html")).stdout;
+    assert!(
+        shown.contains("  accepted  search  <drafts>\n") && !shown.contains("suspect"),
+        "{shown}"
+    );
+    assert!(shown.contains("gate passed: 0 functions passed, 1 accepted, 0 failed"), "{shown}");
+    let page = sandbox.text("page.html");
+    assert!(
+        page.contains("<strong>accepted</strong> &#60;drafts&#62;") && page.contains("gate passed"),
+        "{page}"
+    );
+}
+
+#[test]
+fn only_the_wrapper_of_a_search_is_no_proof() {
+    let (search, page) = ("https://example.com/find?q=bees", "https://example.com/notes/1");
+    let hits = json!([{"title": "Bees"}]);
+    for (reply, verdict) in [
+        (json!({"title": "Notes", "url": search, "hits": hits}), "suspect"),
+        (json!({"title": "Notes", "url": search, "total": 1, "notes": hits}), "suspect"),
+        (json!({"title": "Notes", "url": search, "hits": []}), "unknown"),
+        (json!({"url": page, "matches": null}), "unknown"),
+        (json!({"error": "No access", "url": page}), "dead"),
+        (json!({"title": "Budget", "url": page, "rows": hits}), "proved"),
+        (json!({"title": "Notes", "url": search, "labels": hits}), "proved"),
+        (json!({"id": 1, "title": "A saved search", "url": search, "hits": []}), "proved"),
+        (json!({"title": "Build 7", "url": page, "error": "No disk"}), "proved"),
+    ] {
+        assert_eq!(Sandbox::discovered(&reply).check().verdicts(), [verdict], "{reply}");
+    }
+}
+
+#[test]
+fn a_server_without_tools_and_a_missing_card_each_fail_the_gate_with_one_error() {
+    let report = Sandbox::new().report(&at(&scripted(json!({})), "-D unproved"));
+    assert_eq!((report.status, report.rules()), (1, vec!["unproved"]));
+    let sandbox = Sandbox::pair(&plugin_with_card(&json!({"file": "card.json"})), results());
+    assert_eq!(sandbox.report(&format!("{PAIR} -D unproved")).rules(), ["missing-file"]);
+    assert_eq!(
+        sandbox.report(&format!("{PAIR} -D unproved -A missing-file")).rules(),
+        ["unproved"]
+    );
+}
+
+#[test]
+fn a_mode_that_checks_nothing_refuses_the_flags_of_a_check() {
+    for flags in [
+        "--list-rules --fail-on warning",
+        "--explain unproved --live",
+        "--completions bash --fix",
+        "--list-rules --explain unproved",
+    ] {
+        Sandbox::new().run(flags).assert_refused("checks nothing");
+    }
+    assert_eq!(Sandbox::new().report("--list-rules").json[0]["name"], "invalid-json");
 }

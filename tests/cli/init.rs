@@ -75,3 +75,33 @@ fn an_empty_config_gets_the_layout_of_a_new_one() {
     }
     assert_eq!(empty.text("citecheck.json"), new.text("citecheck.json"));
 }
+
+#[test]
+fn the_next_command_has_the_config_of_the_run() {
+    let sandbox = Sandbox::new().with("ci.json", "{}");
+    let server = scripted(json!({"search": reading(&[], results())}));
+    let next = sandbox.report(&at(&server, "--init --config ci.json")).json["next"].to_string();
+    assert!(next.starts_with(r#"["--config","ci.json","--live""#), "{next}");
+}
+
+#[test]
+fn it_accepts_an_action_that_is_likely_unless_its_name_also_reads() {
+    let action = json!({"outputSchema": {"properties": {"url": {"type": "string"}}}});
+    let server = scripted(json!({"create_note": action, "update_history": action}));
+    let sandbox = Sandbox::new();
+    sandbox.run(&at(&server, "--init"));
+    assert_eq!(sandbox.report("--live -D unproved").gates(), ["accepted", "failed"]);
+}
+
+#[test]
+fn what_the_second_release_wrote_still_loads() {
+    let server = scripted(json!({"search": reading(&["query"], results()), "create_note": {}}));
+    let sandbox = Sandbox::new().with_copy("fixtures/released/written-by-init", "");
+    let config =
+        sandbox.text("citecheck.json").replace("http://127.0.0.1:8000/mcp", &server.url("/mcp"));
+    let sandbox = sandbox.with("citecheck.json", config);
+    let run = crate::sandbox::Run::of(
+        sandbox.command("--live -D unproved --format json").env("X_API_KEY", "k3y-0f-1t"),
+    );
+    assert_eq!((run.status, run.report().gates()), (0, vec!["passed"; 2]));
+}

@@ -158,8 +158,8 @@ fn an_action_is_judged_if_its_link_is_dead_or_was_promised() {
         (&mapped, &with_a_link, missing.clone(), ("dead", 1)),
         (&discovered, &with_a_link, missing.clone(), ("dead", 1)),
         (&discovered, &Value::Null, relative, ("dead", 1)),
-        (&discovered, &Value::Null, missing, ("uncited", 0)),
-        (&mapped, &with_a_link, json!({"error": "the title is taken"}), ("likely", 0)),
+        (&discovered, &Value::Null, missing, ("uncited", 1)),
+        (&mapped, &with_a_link, json!({"error": "the title is taken"}), ("likely", 1)),
     ] {
         let tools = json!([{"name": "create_note", "inputSchema": {}, "outputSchema": schema}]);
         let server = mcp(tools, move |request, _, _| answer(request, &reply));
@@ -230,6 +230,30 @@ fn an_operation_is_known_by_its_route_also_when_it_is_compressed() {
         config["calls"],
         json!([{"function": "search", "arguments": {"shelf": "top left", "kind": "notes", "form": "json", "q": "bees"}, "expect": 1}])
     );
+}
+
+#[test]
+fn the_report_has_the_worst_reply_and_the_recording_the_latest_good_one() {
+    let server = mcp(
+        json!([reader("search", &["query"])]),
+        |request, _, arguments| match arguments["query"].as_str() {
+            Some("drafts") => answer(request, json!({"results": [{"title": "Draft"}]})),
+            Some("nothing") => answer(request, json!({"results": []})),
+            _ => answer(request, results()),
+        },
+    );
+    for (queries, verdict) in
+        [(["bees", "drafts", "tides"], "dead"), (["nothing", "bees", "nothing"], "proved")]
+    {
+        let sandbox = Sandbox::new();
+        let listener =
+            Listener::start(&sandbox, &server.url("/mcp"), "--format json --record saved");
+        for query in queries {
+            listener.call("search", query);
+        }
+        assert_eq!(listener.stop().report().verdicts(), [verdict]);
+        assert!(sandbox.text("saved/search.json").contains("Note 2"));
+    }
 }
 
 #[test]

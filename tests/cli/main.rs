@@ -47,6 +47,7 @@ mod server;
 mod servers;
 mod sign_in;
 mod standards;
+mod table;
 mod toolkit;
 mod verdicts;
 mod watch;

@@ -209,3 +209,15 @@ fn a_config_in_a_subfolder_is_named_when_it_is_not_used() {
         );
     }
 }
+
+#[test]
+fn a_large_file_is_read_whole_only_if_it_starts_like_a_manifest() {
+    let padding = "x".repeat(300 << 10);
+    let manifest = plugin(&semantics());
+    let mut large = manifest.clone();
+    large["description_for_model"] = padding.as_str().into();
+    let mut data = json!({"rows": padding});
+    data.as_object_mut().unwrap().extend(manifest.as_object().unwrap().clone());
+    let sandbox = Sandbox::new().with_json("large.json", &large).with_json("data.json", &data);
+    assert_eq!(sandbox.report("").json["summary"]["manifests"], 1);
+}

@@ -245,8 +245,9 @@ fn what_the_first_release_stored_still_opens() {
     let (report, saved) = (sandbox.report("-D unproved"), sandbox.text("report.json"));
     assert_eq!(
         (report.status, report.verdicts()),
-        (0, vec!["proved", "unknown", "proved", "uncited"])
+        (1, vec!["proved", "unknown", "proved", "uncited"])
     );
+    assert_eq!(report.gates(), ["passed", "accepted", "passed", "failed"]);
     assert!(report.json["functions"][1]["reason"].as_str().unwrap().contains("record again"));
     let saved: Value = serde_json::from_str(&saved).unwrap();
     for list in ["previews", "functions", "diagnostics"] {

@@ -30,7 +30,8 @@ fn the_next_command_works_as_it_is_given() {
     let first = sandbox.report(&at(&server, ""));
     let second = run_next(&sandbox, &first.json).report();
     let third = run_next(&sandbox, &second.json).report();
-    assert_eq!((third.verdicts(), &third.json["next"]), (vec!["proved"], &Value::Null));
+    assert_eq!(third.verdicts(), ["proved"]);
+    assert_eq!(elements(&third.json["next"]).last().unwrap(), "--init");
     assert!(third.json["functions"][0]["milliseconds"].is_u64());
     assert_eq!(third.json["functions"][0]["fields"], json!(["title", "url"]));
 }
@@ -48,7 +49,7 @@ fn no_next_command_holds_a_secret_or_calls_an_action() {
         json!({"search": reading(&[], results()), "delete_note": {"needs": ["id"]}, "reply_to_note": {}, "export_notes": {}}),
     );
     let shown = Sandbox::new().run(&at(&server, "")).stdout;
-    assert!(!shown.contains("--call") && !shown.contains("next,"), "{shown}");
+    assert!(!shown.contains("--call"), "{shown}");
 }
 
 #[test]

@@ -92,6 +92,7 @@ impl Sandbox {
         command
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR")
+            .env_remove("GITHUB_STEP_SUMMARY")
             .env_remove("CITECHECK_TOKEN")
             .env_remove("CITECHECK_CLIENT_SECRET")
             .envs(["XDG_DATA_HOME", "APPDATA"].map(|name| (name, self.path(".user"))))
@@ -128,6 +129,8 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(Output { status, stdout, stderr }: Output) -> Self {
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // A thread may panic and leave the exit status as it was.
+        assert!(!stderr.contains("panicked at"), "{stderr}");
         Self { status: status.code().unwrap(), stdout, stderr }
     }
 }
@@ -195,6 +198,10 @@ impl Report {
             .iter()
             .map(|function| text(&function["verdict"]))
             .collect()
+    }
+
+    pub fn gates(&self) -> Vec<&str> {
+        elements(&self.json["functions"]).iter().map(|function| text(&function["gate"])).collect()
     }
 
     /// Every message and help.

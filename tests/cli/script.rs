@@ -1,48 +1,19 @@
 //! An MCP server that answers from a table, and what it was asked.
 
-use serde_json::{Map, Value, json};
+use proptest::collection::vec;
+use proptest::sample::select;
+use proptest::strategy::Strategy;
+use serde_json::{Value, json};
 
 use crate::mock::{Mock, Response};
-use crate::samples::text_block;
-use crate::sandbox::{elements, text};
+use crate::sandbox::text;
 use crate::server::mcp;
+use crate::table;
 
-/// A server that answers as a case's file says. The file maps each tool to its members in
-/// `tools/list`, beside `needs`, `takes`, `returns`, `blocks`, `only` and `fails`.
 pub fn scripted(script: Value) -> Mock {
-    let listed = |(name, tool): (&String, &Value)| {
-        let inputs = [&tool["needs"], &tool["takes"]].into_iter().flat_map(elements);
-        let properties: Map<_, _> =
-            inputs.map(|it| (text(it).to_owned(), json!({"type": "string"}))).collect();
-        let mut listed = json!({"name": name, "inputSchema": {"type": "object", "properties": properties, "required": elements(&tool["needs"])}});
-        for key in ["annotations", "_meta", "inputSchema", "outputSchema"]
-            .into_iter()
-            .filter(|key| tool.get(key).is_some())
-        {
-            listed[key] = tool[key].clone();
-        }
-        listed
-    };
-    mcp(
-        script.as_object().unwrap().iter().map(listed).collect(),
-        move |request, name, arguments| {
-            let tool = &script[name];
-            let is_known = tool["only"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .all(|(key, value)| arguments[key] == *value);
-            let failure = tool["fails"].as_str().or((!is_known).then_some("not found"));
-            let block =
-                |value: &Value| text_block(value.as_str().map_or(value.to_string(), str::to_owned));
-            let blocks: Vec<_> = match (failure, tool.get("blocks")) {
-                (Some(words), _) => vec![text_block(words)],
-                (_, Some(blocks)) => elements(blocks).iter().map(block).collect(),
-                _ => vec![block(&tool["returns"])],
-            };
-            Response::json(request.reply(json!({"content": blocks, "isError": failure.is_some()})))
-        },
-    )
+    mcp(table::tools(&script), move |request, name, arguments| {
+        Response::json(request.reply(table::result(&script[name], arguments)))
+    })
 }
 
 /// Each is a tool's name with its arguments, in the order of the calls.
@@ -59,4 +30,12 @@ pub fn at(server: &Mock, more: &str) -> String {
 /// A tool that is marked read-only, requires these texts, and returns this.
 pub fn reading(needs: &[&str], returns: impl Into<Value>) -> Value {
     json!({"annotations": {"readOnlyHint": true}, "needs": needs, "returns": returns.into()})
+}
+
+/// Names of one to four words, among them every kind of verb that citecheck knows.
+pub fn tool_name() -> impl Strategy<Value = String> {
+    let words = "get list search query find create delete update register export run post book and or \
+        drop ping status notes risk history jira next";
+    vec(select(words.split_whitespace().collect::<Vec<_>>()), 1..5)
+        .prop_map(|words| words.join("_"))
 }

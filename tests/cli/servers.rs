@@ -73,10 +73,25 @@ fn a_wrong_entry_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_server_that_is_up_already_is_used() {
+fn a_server_that_is_up_already_is_used_only_under_no_start() {
     let server = searching(results());
-    let run = project(json!([{"plugin": "a/plugin.json", "url": server.url("/mcp"), "start": "./no-such-server"}])).run("--live");
-    assert!(run.status == 0 && run.stderr.contains("answers already"), "{run:?}");
+    let sandbox = project(
+        json!([{"plugin": "a/plugin.json", "url": server.url("/mcp"), "start": "./no-such-server"}]),
+    );
+    sandbox.run("a --live").assert_refused("answers already, and may run old code");
+    assert!(crate::script::calls(&server).is_empty());
+    assert_eq!(sandbox.report("a --live --no-start -D unproved").gates(), ["passed"]);
+}
+
+#[test]
+fn a_recording_does_not_pass_the_gate_for_a_server_that_is_down() {
+    let server = searching(results());
+    let sandbox = project(json!([{"plugin": "a/plugin.json", "url": server.url("/mcp")}]));
+    sandbox.run("a --live --record saved");
+    drop(server);
+    let run = sandbox.run("a --live --responses saved -D unproved");
+    assert!(run.status == 2 && run.stdout.contains("gate failed: not everything"), "{run:?}");
+    assert!(!run.stdout.contains("[unproved]"), "{run:?}");
 }
 
 #[cfg(unix)]
@@ -122,6 +137,22 @@ mod processes {
                 "{run:?}"
             );
         }
+    }
+
+    #[test]
+    fn entries_with_one_command_share_its_process() {
+        let behind = searching(results());
+        let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let script = format!(
+            "echo started >> starts; exec '{}' a --server {} --listen {port} >/dev/null",
+            env!("CARGO_BIN_EXE_citecheck"),
+            behind.url("/mcp")
+        );
+        let entry = |plugin| json!({"plugin": plugin, "url": format!("http://127.0.0.1:{port}/mcp"), "start": "sh server"});
+        let sandbox =
+            project(json!([entry("a/plugin.json"), entry("b/plugin.json")])).with("server", script);
+        assert_eq!(sandbox.report("--live -D unproved").gates(), ["passed"; 2]);
+        assert_eq!(sandbox.text("starts"), "started\n");
     }
 
     #[test]

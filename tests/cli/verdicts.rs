@@ -69,10 +69,15 @@ fn annotations_and_widgets_mark_a_tool_as_no_source() {
 fn an_ignore_entry_that_an_uncited_function_does_not_need_is_reported() {
     let action =
         json!({"name": "send", "capabilities": {"confirmation": {"type": "AdaptiveCard"}}});
-    let config = json!({"ignore": [{"rule": "missing-url", "function": "send"}]});
     let sandbox = Sandbox::new().with_json("ai-plugin.json", &plugin_of(&[action]));
+    let config =
+        json!({"uncited": ["send"], "ignore": [{"rule": "missing-url", "function": "send"}]});
     assert_eq!(
-        sandbox.with_json("citecheck.json", &config).report("").rules(),
+        sandbox
+            .with_json("citecheck.json", &config)
+            .with("send.json", "{}")
+            .report(". send.json")
+            .rules(),
         ["nothing-to-cite", "unused-ignore"]
     );
 }

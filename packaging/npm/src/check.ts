@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { isUint8Array } from "node:util/types";
 
 import { binaryPath } from "./binary.js";
-import type { Report } from "./report.js";
+import type { FunctionVerdict, Report } from "./report.js";
 
 export interface CheckOptions {
   /** The path of a manifest, a built zip or a folder. Without it, citations are inferred. */
@@ -26,18 +26,22 @@ export async function check(options: CheckOptions): Promise<Report> {
 }
 
 /**
- * Rejects unless the response proves its function: it gives clickable citations, and no error. The
- * failure shows the text report. That report, and the one that is returned, leave out the other
- * functions of the manifest.
+ * Rejects unless the response gives clickable citations and no error, and its function is `proved`
+ * or is accepted by `citecheck.json`, as at the release gate. The failure shows the text report.
+ * That report, and the one that is returned, leave out the other functions of the manifest.
  */
 export async function assertCited(options: CheckOptions): Promise<Report> {
-  const report = JSON.parse(await run(["--focus", "--format=json"], options)) as Report;
+  const flags = ["--focus", "--warn=unproved"];
+  const report = JSON.parse(await run([...flags, "--format=json"], options)) as Report;
   const { functions, summary } = report;
-  const isProved = functions.length > 0 && functions.every(({ verdict }) => verdict === "proved");
-  if (isProved && summary.errors === 0) return report;
-  const shown = await run(["--focus"], options);
+  if (functions.length > 0 && functions.every(isCited) && summary.errors === 0) return report;
+  const shown = await run(flags, options);
   const message = `The response does not prove that its citations work.\n\n${shown}`;
   throw new AssertionError({ message, stackStartFn: assertCited });
+}
+
+function isCited({ verdict, gate, clickable }: FunctionVerdict): boolean {
+  return verdict === "proved" || (gate === "accepted" && clickable > 0);
 }
 
 async function run(flags: string[], options: CheckOptions): Promise<string> {

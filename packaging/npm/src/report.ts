@@ -60,6 +60,8 @@ export interface FunctionVerdict {
   fields: string[] | null;
   /** The time of its slowest call. */
   milliseconds: number | null;
+  /** It is `null` unless the release gate is on. */
+  gate: "passed" | "accepted" | "failed" | null;
 }
 
 /** Lines and columns count from 1, and the end is just past the last character. */
@@ -117,4 +119,5 @@ export interface Summary {
   links_checked: number;
   links_not_checked: number;
   verdicts: Record<Verdict, number>;
+  gate: "passed" | "failed" | null;
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use servers::{KnownServer, Serves};
 
-use super::Server;
+use super::{PluginFilter, Server, ToolKey};
 use crate::capture::abridged;
 use crate::json::References;
 use crate::manifest::{Description, Function, Plugin, Runtime};
@@ -86,6 +86,51 @@ impl<'a> Inventory<'a> {
         Some(&self.plugins[plugin].functions[function])
     }
 
+    pub fn key<'k>(&self, place: ToolPlace, name: Option<&'k str>) -> ToolKey<'k>
+    where
+        'a: 'k,
+    {
+        ToolKey { manifest: self.plugin(place).map(|plugin| &**plugin.source()), name }
+    }
+
+    /// The server that this run has called, and that a tool belongs to.
+    pub fn called_server_of(&self, place: ToolPlace, name: Option<&str>) -> Option<&'a Server> {
+        let runs_it = |(index, known): &(usize, &KnownServer)| match known.serves {
+            _ if !known.server.is_called() => false,
+            Serves::Runtime(plugin, runtime) => {
+                place.plugin() == Some(plugin) && name.is_none_or(|name| runtime.runs(name))
+            }
+            _ => self.is_on(*index, place),
+        };
+        self.servers.iter().enumerate().find(runs_it).map(|(_, known)| known.server)
+    }
+
+    /// Where a tool would belong if a called server had it. Only discovery needs no entry for it.
+    pub fn place_for_a_lost_tool(&self, plugin: &PluginFilter) -> Option<ToolPlace> {
+        let mut called = self
+            .current_servers()
+            .filter(|(_, known)| known.server.is_called() && known.catalog.is_some());
+        called.find_map(|(index, known)| match known.serves {
+            Serves::Runtime(own, _) => {
+                let manifest = &self.plugins[own];
+                let fits = manifest.discovers_tools() && plugin.admits(Some(manifest.source()));
+                fits.then_some(ToolPlace::Discovered(own))
+            }
+            _ => (self.plugins.is_empty() && plugin.admits(None))
+                .then_some(ToolPlace::Unlisted(Some(index))),
+        })
+    }
+
+    /// Whether a plugin that an entry is for has a tool of this name. Without a manifest, a recorded
+    /// list does not speak for the servers that were called.
+    pub fn has(&self, plugin: &PluginFilter, name: &str) -> bool {
+        let is_live = self.servers.iter().any(|known| known.server.is_called());
+        self.named(name).iter().any(|&place| match place {
+            ToolPlace::Unlisted(_) if is_live => self.called_server_of(place, None).is_some(),
+            _ => plugin.admits(self.key(place, None).manifest),
+        })
+    }
+
     pub fn named(&self, name: &str) -> &[ToolPlace] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
@@ -95,7 +140,7 @@ impl<'a> Inventory<'a> {
         self.named(name).iter().copied().find(|place| self.is_on(server, *place))
     }
 
-    pub fn is_on(&self, server: usize, place: ToolPlace) -> bool {
+    fn is_on(&self, server: usize, place: ToolPlace) -> bool {
         match self.servers[server].serves {
             Serves::Runtime(plugin, _) => place.plugin() == Some(plugin),
             _ => place == ToolPlace::Unlisted(Some(server)),
@@ -114,12 +159,17 @@ impl<'a> Inventory<'a> {
 
     /// Whether no tool can turn up that is not known now.
     pub fn is_complete(&self) -> bool {
+        self.is_complete_for(&PluginFilter::default())
+    }
+
+    pub fn is_complete_for(&self, plugin: &PluginFilter) -> bool {
         if self.plugins.is_empty() {
             let mut lists = self.current_servers().map(|(_, known)| &known.catalog).peekable();
             return lists.peek().is_some()
                 && lists.all(|list| list.as_ref().is_some_and(|it| it.is_complete));
         }
-        let discovering = self.plugins.iter().filter(|plugin| plugin.discovers_tools());
+        let admitted = self.plugins.iter().filter(|it| plugin.admits(Some(it.source())));
+        let discovering = admitted.filter(|plugin| plugin.discovers_tools());
         discovering.flat_map(|plugin| &plugin.runtimes.all).all(|runtime| {
             self.catalogs_to_discover(runtime).first().is_some_and(|catalog| catalog.is_complete)
         })

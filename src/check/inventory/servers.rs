@@ -1,12 +1,9 @@
 //! The servers of a check, each with the runtime that it is and the catalog of its tools.
 
-use std::path::Path;
-
 use crate::check::{Server, ServerOrigin};
 use crate::json::References;
 use crate::manifest::{Plugin, Runtime};
 use crate::schema::Catalog;
-use crate::source::Origin;
 
 pub struct KnownServer<'a> {
     pub server: &'a Server,
@@ -43,7 +40,11 @@ pub fn of<'a>(
             catalog.is_complete &= !list.has_more && is_the_only_one;
         }
         let is_newer = |other: &Server| match (&server.origin, &other.origin) {
-            (ServerOrigin::Recorded(_), ServerOrigin::Called) => other.is_the_same_as(server),
+            (ServerOrigin::Recorded(_), ServerOrigin::Called) => {
+                // A server that has lost every tool shares none with its own recordings.
+                let has_lost_all = other.runtime.is_none() && other.tool_names().is_empty();
+                other.is_the_same_as(server) || (servers.len() == 2 && has_lost_all)
+            }
             (ServerOrigin::Recorded(_), ServerOrigin::Given) => {
                 servers.len() == 2 || other.is_the_same_as(server)
             }
@@ -61,11 +62,7 @@ fn serves<'a>(plugins: &'a [Plugin<'a>], server: &Server) -> Serves<'a> {
     let Some(place) = server.runtime.as_ref().filter(|_| !plugins.is_empty()) else {
         return Serves::Unknown;
     };
-    let is_named = |plugin: &Plugin| match plugin.root.document.source().origin {
-        // A zip holds a copy of the manifest that the recording names.
-        Origin::Archive(_) => Path::new(plugin.name()).file_name() == place.plugin.file_name(),
-        _ => plugin.location() == place.plugin,
-    };
+    let is_named = |plugin: &Plugin| plugin.source().is_at(&place.plugin);
     let Some(index) = plugins.iter().position(is_named) else { return Serves::AnotherPlugin };
     let runtime = plugins[index].runtimes.all.get(place.index);
     runtime.map_or(Serves::Unknown, |runtime| Serves::Runtime(index, runtime))

@@ -84,14 +84,15 @@ pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
     let (manifest, name) = (Some(source.name.clone()), site.written());
     let report = workspace.check().ok()?;
     // A manifest that does not parse has one verdict, without a name.
-    let mut judgements = report.judgements.iter().filter(|it| it.manifest == manifest);
-    let judgement = judgements.find(|it| it.name.as_ref().is_none_or(|own| *own == name))?;
+    let mut judgements =
+        report.judgements.iter().filter(|it| it.facts.manifest_name() == manifest.as_deref());
+    let judgement = judgements.find(|it| it.facts.name.as_ref().is_none_or(|own| *own == name))?;
     let mut text =
         format!("{} is {}: {}\n", code(&name), judgement.verdict.name(), judgement.explanation());
     let own = report
         .previews
         .iter()
-        .filter(|it| it.manifest == manifest && it.function == judgement.name);
+        .filter(|it| it.manifest == manifest && it.function == judgement.facts.name);
     let citations = own.flat_map(|preview| preview.shown().map(move |shown| (preview, shown)));
     for (index, (preview, Shown { citation, texts, .. })) in citations.take(MOST_SHOWN).enumerate()
     {
@@ -100,7 +101,7 @@ pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
         let parts: Vec<_> = parts.map(|part| code(&shorten(part, LONGEST_FIELD))).collect();
         text += &format!("\n{}. {}", index + 1, parts.join(" · "));
     }
-    if let more @ 1.. = judgement.items.saturating_sub(MOST_SHOWN) {
+    if let more @ 1.. = judgement.facts.observed.items.saturating_sub(MOST_SHOWN) {
         text += &format!("\n\nand {more} more");
     }
     Some(text)

@@ -12,10 +12,10 @@ use askama::Template;
 
 use super::escape::{flowing, printable};
 use super::groups::FindingGroup;
-use super::rows::{self, Row};
-use super::summary;
+use super::rows::{self, Row, Standing};
 use super::window::Window;
-use crate::check::{Diagnostic, Judgement, Preview, Report, Shown};
+use super::{RunReport, summary};
+use crate::check::{Diagnostic, Judgement, Preview, Shown};
 use crate::manifest::Field;
 use crate::resolve::Status;
 
@@ -29,6 +29,8 @@ type NumberedNames = Vec<(usize, String)>;
 #[template(path = "page.html", config = "src/output/html/askama.toml")]
 struct Page {
     summary: String,
+    /// It says whether the gate is passed, and has its line.
+    gate: Option<(bool, String)>,
     next_step: Option<(String, Option<Vec<String>>)>,
     failures: Vec<Vec<String>>,
     /// There are none if only one tool was checked.
@@ -91,20 +93,20 @@ struct PageFinding {
     suggestions: Vec<Vec<String>>,
 }
 
-pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
-    let mut groups = FindingGroup::all(report);
+pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
+    let (report, mut groups) = (run.report, FindingGroup::all(run));
     groups.sort_by_key(|group| std::cmp::Reverse(group.first.level));
     let names_plugins = report.manifests > 1;
     let mut functions: Vec<_> = report
         .judgements
         .iter()
         .enumerate()
-        .map(|(number, it)| function(number, it, names_plugins))
+        .map(|(number, it)| function(number, it, Standing::of(it, report), names_plugins))
         .collect();
     let judgements = report.judgements.iter().enumerate();
     let numbers: HashMap<_, _> = judgements
         .rev()
-        .map(|(number, it)| ((it.manifest.as_deref(), it.name.as_deref()), number))
+        .map(|(number, it)| ((it.facts.manifest_name(), it.facts.name.as_deref()), number))
         .collect();
 
     for preview in &report.previews {
@@ -130,17 +132,18 @@ pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
             functions[other].shared_findings.push((group.first.rule.name, home));
         }
     }
-    functions.sort_by_key(|function| report.judgements[function.number].verdict);
+    functions.sort_by_key(|function| Standing::of(&report.judgements[function.number], report));
 
     let rows = if functions.len() > 1 { Row::all(report) } else { Vec::new() };
     let page = Page {
-        summary: if functions.is_empty() && !report.failures.is_empty() {
+        summary: if functions.is_empty() && !run.failures.is_empty() {
             "nothing could be checked".to_owned()
         } else {
-            summary::line(report, &groups)
+            summary::line(run, &groups)
         },
-        next_step: summary::next_step(report),
-        failures: report
+        gate: run.passes_the_gate().zip(summary::gate_line(run)),
+        next_step: summary::next_step(run),
+        failures: run
             .failures
             .iter()
             .map(|failure| pieces(&printable(&failure.to_string())))
@@ -154,26 +157,31 @@ pub fn write(mut output: impl Write, report: &Report) -> io::Result<()> {
 
 fn row(row: &Row, names_plugins: bool) -> PageRow {
     let plugin = |functions: &[(usize, &Judgement)]| {
-        let manifest = functions[0].1.manifest.as_deref().filter(|_| names_plugins);
+        let manifest = functions[0].1.facts.manifest_name().filter(|_| names_plugins);
         (
             manifest.map(printable),
             functions.iter().map(|(number, it)| (*number, rows::name(it))).collect(),
         )
     };
     PageRow {
-        verdict: row.verdict.name(),
+        verdict: row.standing.name(),
         reason: pieces(&row.reason()),
         plugins: row.by_plugin().map(plugin).collect(),
     }
 }
 
-fn function(number: usize, judgement: &Judgement, names_plugins: bool) -> FunctionSection {
+fn function(
+    number: usize,
+    judgement: &Judgement,
+    standing: Standing,
+    names_plugins: bool,
+) -> FunctionSection {
     FunctionSection {
         number,
         name: rows::name(judgement),
-        manifest: judgement.manifest.as_deref().filter(|_| names_plugins).map(printable),
-        verdict: judgement.verdict.name(),
-        reason: pieces(&printable(&judgement.explanation())),
+        manifest: judgement.facts.manifest_name().filter(|_| names_plugins).map(printable),
+        verdict: standing.name(),
+        reason: pieces(&printable(&standing.explanation(judgement))),
         responses: Vec::new(),
         findings: Vec::new(),
         shared_findings: Vec::new(),
@@ -204,6 +212,7 @@ fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout 
     Flyout {
         status: match citation.status {
             Status::Clickable => "clickable",
+            _ if preview.is_exempt(citation) => "uncited",
             Status::Unlinked => "dead",
             Status::Skipped => "skipped",
         },

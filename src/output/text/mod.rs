@@ -10,24 +10,23 @@ mod verdicts;
 
 use std::io::{self, Write};
 
-use owo_colors::OwoColorize;
+use owo_colors::{AnsiColors, OwoColorize};
 
 pub use layout::{Layout, Verbosity};
 
 use super::escape::printable;
 use super::groups::FindingGroup;
-use super::{summary, wrap};
-use crate::check::Report;
+use super::{RunReport, summary, wrap};
 
-pub fn write(output: &mut dyn Write, report: &Report, layout: Layout) -> io::Result<()> {
-    let groups = FindingGroup::all(report);
+pub fn write(output: &mut dyn Write, run: &RunReport, layout: Layout) -> io::Result<()> {
+    let (report, groups) = (run.report, FindingGroup::all(run));
     if layout.verbosity == Verbosity::Quiet {
-        findings::write_fixed(output, &report.fixed)?;
+        findings::write_fixed(output, run.fixed)?;
         return findings::write(output, &groups, layout);
     }
 
     previews::write(output, report, layout)?;
-    findings::write_fixed(output, &report.fixed)?;
+    findings::write_fixed(output, run.fixed)?;
     findings::write(output, &groups, layout)?;
     if layout.is_verbose() && !report.unchecked.is_empty() {
         for note in &report.unchecked {
@@ -36,9 +35,14 @@ pub fn write(output: &mut dyn Write, report: &Report, layout: Layout) -> io::Res
         writeln!(output)?;
     }
     verdicts::write(output, report, layout)?;
-    let parts = summary::parts(report, &groups);
+    let parts = summary::parts(run, &groups);
     writeln!(output, "{}", wrap::joined(&parts, " · ", layout.width).join("\n").bold())?;
-    match summary::next_step(report) {
+    if let Some(line) = summary::gate_line(run) {
+        let color =
+            if run.passes_the_gate() == Some(true) { AnsiColors::Green } else { AnsiColors::Red };
+        writeln!(output, "{}", layout.hanging(&line, 0).color(color).bold())?;
+    }
+    match summary::next_step(run) {
         Some((purpose, Some(command))) => {
             let line = command.join(" ");
             if purpose.len() + line.len() < layout.width {

@@ -132,7 +132,10 @@ fn citation_lines(preview: &Preview, shown: &Shown, layout: Layout) -> Vec<Strin
         );
     }
     if let Some(obstacle) = preview.obstacle(citation) {
-        add(printable(&obstacle), plain.red());
+        add(
+            printable(&obstacle),
+            if preview.is_exempt(citation) { plain.dimmed() } else { plain.red() },
+        );
     }
     if let Some(url) = field(Field::ThumbnailUrl) {
         add(format!("thumbnail: {}", address(url)), plain.dimmed());

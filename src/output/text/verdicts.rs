@@ -9,13 +9,14 @@ use super::Layout;
 use crate::check::{Judgement, Report, Verdict};
 use crate::diagnostic::wording::count;
 use crate::output::escape::printable;
-use crate::output::rows::{self, Row};
+use crate::output::rows::{self, Row, Standing};
 use crate::output::wrap;
 
 /// The table of one plugin or server fits on a screen.
 const MOST_LINES: usize = 40;
-/// The verdict and its margins take this many columns.
-const INDENT: usize = 11;
+/// The longest verdict has this many letters.
+const USUAL_LABEL: usize = 7;
+const MARGINS: usize = 4;
 const WIDEST_NAMES: usize = 32;
 
 /// How much of each row is shown. The first level that fits on a screen is used.
@@ -28,30 +29,35 @@ enum Detail {
 }
 
 pub fn write(output: &mut dyn Write, report: &Report, layout: Layout) -> io::Result<()> {
-    if report.judgements.is_empty()
-        || report.judgements.len() == 1 && !layout.is_verbose() && !report.is_live
-    {
-        return Ok(());
-    }
-    let width = layout.width - INDENT;
+    let standings = report.judgements.iter().map(|it| Standing::of(it, report).name().len());
+    let Some(widest) = standings.max() else { return Ok(()) };
+    let label_width = widest.max(USUAL_LABEL);
+    let width = layout.width - label_width - MARGINS;
     let lines = if report.manifests > 1 {
         Row::all(report)
             .iter()
-            .flat_map(|row| with_verdict(row.verdict, lines_by_plugin(row, width)))
+            .flat_map(|row| with_standing(row.standing, label_width, lines_by_plugin(row, width)))
             .collect()
     } else {
-        table_that_fits(report, width, layout.is_verbose())
+        table_that_fits(report, label_width, width, layout.is_verbose())
     };
     writeln!(output, "{}\n", lines.join("\n"))
 }
 
-fn table_that_fits(report: &Report, width: usize, is_verbose: bool) -> Vec<String> {
+fn table_that_fits(
+    report: &Report,
+    label_width: usize,
+    width: usize,
+    is_verbose: bool,
+) -> Vec<String> {
     let table = |rows: &[Row], detail| -> Vec<_> {
         let widths = rows.iter().map(|row| names(&row.functions, usize::MAX).width());
         let column =
             widths.filter(|names| *names <= WIDEST_NAMES.min(width / 3)).max().unwrap_or(0);
         rows.iter()
-            .flat_map(|row| with_verdict(row.verdict, lines_of(row, detail, column, width)))
+            .flat_map(|row| {
+                with_standing(row.standing, label_width, lines_of(row, detail, column, width))
+            })
             .collect()
     };
     let (all, rows) = (Row::all(report), Row::coarse(report));
@@ -108,7 +114,7 @@ fn lines_of(row: &Row, detail: Detail, column: usize, width: usize) -> Vec<Strin
 fn lines_by_plugin(row: &Row, width: usize) -> Vec<String> {
     let mut lines = wrap::lines(&row.reason(), width);
     for functions in row.by_plugin() {
-        let plugin = printable(functions[0].1.manifest.as_deref().unwrap_or("no manifest"));
+        let plugin = printable(functions[0].1.facts.manifest_name().unwrap_or("no manifest"));
         let entry = wrap::lines(&format!("{plugin}: {}", names(functions, usize::MAX)), width - 4);
         let indent = |index| if index == 0 { 2 } else { 4 };
         lines.extend(
@@ -135,15 +141,19 @@ fn names(functions: &[(usize, &Judgement)], width: usize) -> String {
     names
 }
 
-fn with_verdict(verdict: Verdict, lines: Vec<String>) -> impl Iterator<Item = String> {
-    let style = match verdict {
-        Verdict::Proved => Style::new().green(),
-        Verdict::Dead => Style::new().red(),
-        Verdict::Suspect | Verdict::Unknown => Style::new().yellow(),
-        Verdict::Likely | Verdict::Uncited => Style::new(),
+fn with_standing(
+    standing: Standing,
+    width: usize,
+    lines: Vec<String>,
+) -> impl Iterator<Item = String> {
+    let style = match standing {
+        Standing::Proved => Style::new().green(),
+        Standing::Open(Verdict::Dead) => Style::new().red(),
+        Standing::Open(Verdict::Suspect | Verdict::Unknown) => Style::new().yellow(),
+        Standing::Open(_) | Standing::Accepted => Style::new(),
     };
     lines.into_iter().enumerate().map(move |(index, line)| match index {
-        0 => format!("  {}  {line}", format!("{:7}", verdict.name()).style(style.bold())),
-        _ => format!("{:INDENT$}{line}", ""),
+        0 => format!("  {}  {line}", format!("{:width$}", standing.name()).style(style.bold())),
+        _ => format!("  {:width$}  {line}", ""),
     })
 }

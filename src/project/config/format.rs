@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Level;
@@ -24,10 +25,11 @@ pub struct ConfigFile {
     /// The Agents Toolkit environment whose values fill in the placeholders.
     pub env: Option<String>,
     /// The functions that need no citation, where `*` stands for any text. All others are sources.
-    pub uncited: Option<Vec<String>>,
+    #[cfg_attr(test, schemars(with = "Option<Vec<tests::NameOrEntry>>"))]
+    pub uncited: Option<Vec<IgnoredAny>>,
     /// What the links of citations look like, such as `https://example.com/tickets/*`.
     pub links: Vec<String>,
-    /// The members whose values are replaced in recordings.
+    /// The members whose values are replaced in recordings and in the approved citations.
     pub redact: Vec<String>,
     /// The servers that `--live` calls. `${NAME}` in an entry is a variable of the environment.
     pub servers: Vec<ServerEntry>,
@@ -46,9 +48,22 @@ pub struct IgnoreEntry {
     pub rule: String,
     /// The one function that the entry is for. Without it, the entry is for all.
     pub function: Option<String>,
-    /// Why the finding is not a fault here.
-    #[serde(rename = "reason")]
-    _reason: Option<String>,
+    /// The manifest of the one plugin that the entry is for.
+    pub plugin: Option<String>,
+    /// Why the finding is not a fault here. The gate shows it.
+    pub reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a function's name, or an object with `function`")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct UncitedObject {
+    /// The function, where `*` stands for any text.
+    pub function: String,
+    /// The manifest of the one plugin that the entry is for.
+    pub plugin: Option<String>,
+    /// A JSONPath filter such as `@.status == 'draft'`. Only the records that it selects need no link.
+    pub items: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +72,8 @@ pub struct IgnoreEntry {
 pub struct CallEntry {
     /// The function or tool to call.
     pub function: String,
+    /// The manifest of the one plugin that the entry is for.
+    pub plugin: Option<String>,
     /// Tells several calls of one function apart, and is part of the recording's file name.
     pub name: Option<String>,
     #[serde(default)]
@@ -85,6 +102,8 @@ pub struct ServerEntry {
     pub scope: Option<String>,
     /// The command of an MCP server that speaks over standard input and output.
     pub stdio: Option<String>,
+    /// The folder in which its commands start, if that is not the folder of this file.
+    pub cwd: Option<String>,
 }
 
 /// The fewest clickable citations, or else "empty" or "error".
@@ -110,6 +129,15 @@ mod tests {
     use schemars::transform::RecursiveTransform;
 
     use super::*;
+
+    /// A function's name, or an object that says more.
+    #[derive(schemars::JsonSchema)]
+    #[serde(untagged)]
+    #[expect(dead_code, reason = "only its schema is used")]
+    pub enum NameOrEntry {
+        Name(String),
+        Entry(UncitedObject),
+    }
 
     pub fn rule_names() -> Vec<&'static str> {
         crate::rules::ALL.iter().map(|rule| rule.name).collect()

@@ -2,22 +2,23 @@
 
 mod format;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::read;
+use super::{EnvironmentName, read};
 use crate::capture::CallName;
-use crate::check::{Call, Ignore, Policy, UncitedEntry};
-
+use crate::check::{Call, Ignore, PluginFilter, Policy, UncitedEntry};
 use crate::diagnostic::Failure;
+use crate::diagnostic::wording::quote;
+use crate::json::path::JsonPath;
 use crate::json::{Document, Node, ParseError, Text};
 use crate::resolve::{LinkPattern, Wildcard};
 use crate::rules::{self, Expectation, Expected, Rule};
 use crate::source::{Source, Span, path};
-use format::{CallEntry, ConfigFile, Expect, NoCitations};
+use format::{CallEntry, ConfigFile, Expect, IgnoreEntry, NoCitations, UncitedObject};
 
 pub use format::ServerEntry;
 
@@ -25,12 +26,14 @@ pub const FILE_NAME: &str = "citecheck.json";
 
 type Result<T> = std::result::Result<T, Failure>;
 
+/// Gives the text of a file. The language server has unsaved texts, and names files in its own way.
+pub type Reader<'r> = &'r dyn Fn(&Path) -> Result<Rc<Source>>;
+
 pub struct Config {
     pub policy: Policy,
     pub responses: Option<PathBuf>,
     pub exclude: Gitignore,
-    pub env: Option<String>,
-    pub redact: Vec<String>,
+    pub env: Option<EnvironmentName>,
     /// Each entry comes with its place in the file.
     pub servers: Vec<(ServerEntry, Span)>,
     /// The file that was read, if there is one.
@@ -44,7 +47,6 @@ impl Default for Config {
             responses: None,
             exclude: Gitignore::empty(),
             env: None,
-            redact: Vec::new(),
             servers: Vec::new(),
             source: None,
         }
@@ -53,58 +55,53 @@ impl Default for Config {
 
 impl Config {
     /// Reads `file`, or else the first config from `start` upward.
-    pub fn load(file: Option<&Path>, start: &Path) -> Result<Self> {
+    pub fn load(file: Option<&Path>, start: &Path, reader: Reader) -> Result<Self> {
         let start = read::absolute(start)?;
-        match file.map(Path::to_owned).or_else(|| find(&start)) {
-            Some(file) => Self::read(&file, &read::file(&file)?, &start),
+        match file.map(Path::to_owned).or_else(|| nearest(&start, FILE_NAME)) {
+            Some(file) => Self::read(&file, &reader(&file)?, &start),
             None => Ok(Self::default()),
         }
     }
 
     /// Reads `source` as the text of `file`, for a check of the real path `start`.
-    pub fn read(file: &Path, source: &Rc<Source>, start: &Path) -> Result<Self> {
+    fn read(file: &Path, source: &Rc<Source>, start: &Path) -> Result<Self> {
         let document = parse(source)?;
         let folder = read::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
         let start_folder = if start.is_dir() { Some(start) } else { start.parent() };
-        let is_partial =
-            start_folder.is_some_and(|start| start != folder && start.starts_with(&folder));
         let root = document.root();
         let written: ConfigFile = root.read()?;
-        let mut policy =
-            Policy { is_partial, calls: calls(written.calls, root)?, ..Policy::default() };
+        let mut levels = HashMap::new();
         for (name, node) in root.get("rules").into_iter().flat_map(Node::members) {
-            policy.levels.insert(rule(name, node)?.name, written.rules[name]);
+            levels.insert(rule(name, node)?.name, written.rules[name]);
         }
-        for (entry, node) in written.ignore.into_iter().zip(root.elements_of("ignore")) {
-            let rule = rule(&entry.rule, node.get("rule").unwrap_or(node))?;
-            policy.ignores.push(Ignore { rule, function: entry.function, span: node.span() });
-        }
-        let entry = |(name, node): (&String, Node)| UncitedEntry {
-            pattern: Wildcard::new(name),
-            span: node.span(),
+        let ignores = written.ignore.into_iter().zip(root.elements_of("ignore"));
+        let uncited = root.elements_of("uncited").map(|node| uncited(node, &folder));
+        let policy = Policy {
+            levels,
+            ignores: ignores.map(|(it, node)| ignore(it, node, &folder)).collect::<Result<_>>()?,
+            calls: calls(written.calls, root, &folder)?,
+            uncited: written.uncited.map(|_| uncited.collect()).transpose()?,
+            links: links(&written.links, root)?,
+            redact: written.redact,
+            learns_links: false,
+            is_partial: start_folder.is_some_and(|it| it != folder && it.starts_with(&folder)),
         };
-        policy.uncited = written
-            .uncited
-            .map(|names| names.iter().zip(root.elements_of("uncited")).map(entry).collect());
-        for (pattern, node) in written.links.iter().zip(root.elements_of("links")) {
-            let message = "a pattern starts with a scheme, as `https://example.com/*` does";
-            policy.links.push(
-                LinkPattern::new(pattern)
-                    .ok_or_else(|| Failure::in_source(node.span(), message))?,
-            );
-        }
         Ok(Self {
             policy,
-            redact: written.redact,
             servers: servers(written.servers, root)?,
             source: Some(source.clone()),
-            responses: written
-                .responses
-                .map(|folder| file.with_file_name(folder.replace('\\', "/"))),
+            responses: written.responses.map(|it| file.with_file_name(it.replace('\\', "/"))),
             exclude: patterns(&written.exclude, root, &folder)?,
-            env: written.env,
+            env: written.env.map(EnvironmentName::new).transpose().map_err(|failure| {
+                Failure::in_source(root.get("env").unwrap_or(root).span(), failure)
+            })?,
         })
     }
+}
+
+/// The real path of what the config in `folder` names.
+pub fn path_in(folder: &Path, written: &str) -> PathBuf {
+    read::absolute_allowing_missing(&folder.join(written.replace('\\', "/")))
 }
 
 /// Whether the patterns of `exclude` cover a file.
@@ -114,14 +111,11 @@ pub fn is_excluded(exclude: &Gitignore, file: &Path) -> bool {
         && exclude.matched_path_or_any_parents(file, false).is_ignore()
 }
 
-pub fn nearest(start: &Path) -> Option<PathBuf> {
-    start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
-}
-
-/// The nearest config, by its path from the working directory.
-fn find(start: &Path) -> Option<PathBuf> {
-    let found = nearest(start)?;
-    Some(path::relative(&read::absolute(Path::new(".")).ok()?, &found))
+/// The nearest file of this name from `start` upward, by its path from the working directory.
+fn nearest(start: &Path, name: &str) -> Option<PathBuf> {
+    let found = start.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file())?;
+    let working = read::absolute(Path::new("."));
+    Some(working.map(|working| path::relative(&working, &found)).unwrap_or(found))
 }
 
 fn parse(source: &Rc<Source>) -> Result<Document<'static>> {
@@ -134,12 +128,63 @@ fn parse(source: &Rc<Source>) -> Result<Document<'static>> {
     })
 }
 
-fn calls(entries: Vec<CallEntry>, root: Node) -> Result<Vec<Call>> {
+/// A misspelt path would leave its entry without effect, and nothing would say so.
+fn plugin(written: Option<String>, entry: Node, folder: &Path) -> Result<PluginFilter> {
+    let Some(written) = written else { return Ok(PluginFilter::default()) };
+    let file = path_in(folder, &written);
+    if file.is_file() {
+        return Ok(PluginFilter(Some(file)));
+    }
+    let message = format!("`plugin` names {}, and there is no such file", quote(written));
+    Err(Failure::in_source(entry.get("plugin").unwrap_or(entry).span(), message))
+}
+
+fn ignore(entry: IgnoreEntry, node: Node, folder: &Path) -> Result<Ignore> {
+    Ok(Ignore {
+        plugin: plugin(entry.plugin, node, folder)?,
+        rule: rule(&entry.rule, node.get("rule").unwrap_or(node))?,
+        function: entry.function,
+        reason: entry.reason,
+        span: node.span(),
+    })
+}
+
+fn uncited(node: Node, folder: &Path) -> Result<UncitedEntry> {
+    let entry = match node.as_str() {
+        Some(name) => UncitedObject { function: name.to_owned(), ..UncitedObject::default() },
+        None => node.read()?,
+    };
+    let filter = |written: String| {
+        let message = "`items` is a JSONPath filter on one record, such as `@.status == 'draft'`";
+        let place = || node.get("items").unwrap_or(node).span();
+        let path = JsonPath::new(&format!("$[?{written}]")).filter(|it| it.segments().len() == 1);
+        // In a filter, `$` would stand for the list, which no reader expects.
+        let path = path.filter(|_| !written.trim_start().starts_with('$'));
+        path.ok_or_else(|| Failure::in_source(place(), message))
+    };
+    Ok(UncitedEntry {
+        plugin: plugin(entry.plugin, node, folder)?,
+        function: Wildcard::new(&entry.function),
+        items: entry.items.map(filter).transpose()?,
+        span: node.span(),
+    })
+}
+
+fn links(written: &[String], root: Node) -> Result<Vec<LinkPattern>> {
+    let message = "a pattern starts with a scheme, as `https://example.com/*` does";
+    let pattern = |(text, node): (&String, Node)| {
+        LinkPattern::new(text).ok_or_else(|| Failure::in_source(node.span(), message))
+    };
+    written.iter().zip(root.elements_of("links")).map(pattern).collect()
+}
+
+fn calls(entries: Vec<CallEntry>, root: Node, folder: &Path) -> Result<Vec<Call>> {
     let mut calls = Vec::new();
     let mut names = HashSet::new();
     for (entry, node) in entries.into_iter().zip(root.elements_of("calls")) {
         let name = CallName { function: entry.function, label: entry.name };
-        if !names.insert(name.clone()) {
+        let plugin = plugin(entry.plugin, node, folder)?;
+        if !names.insert((plugin.clone(), name.clone())) {
             let message = "an earlier call of this function has the same `name`; give each its own";
             return Err(Failure::in_source(node.span(), message));
         }
@@ -152,6 +197,7 @@ fn calls(entries: Vec<CallEntry>, root: Node) -> Result<Vec<Call>> {
         let expectation =
             expected.map(|expected| Expectation { expected, span: span_of("expect") });
         calls.push(Call {
+            plugin,
             name,
             arguments: entry.arguments.into(),
             expectation,

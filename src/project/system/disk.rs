@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -35,6 +36,13 @@ impl FileSystem for CachedDisk {
             return Err(io::Error::other("it is not an ordinary file"));
         }
         read::bytes(file)
+    }
+
+    fn start_of_a_large_file(&self, file: &Path) -> Option<Vec<u8>> {
+        const LARGE: u64 = 256 << 10;
+        const START: u64 = 16 << 10;
+        fs::metadata(file).ok().filter(|it| it.is_file() && it.len() > LARGE)?;
+        read::within_limit(fs::File::open(file).ok()?.take(START), START).ok()
     }
 
     fn origin(&self, file: &Path) -> Origin {

@@ -18,6 +18,11 @@ use crate::source::Origin;
 pub trait FileSystem {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>>;
 
+    /// The first bytes of a file that is too large to read without a reason.
+    fn start_of_a_large_file(&self, _: &Path) -> Option<Vec<u8>> {
+        None
+    }
+
     fn origin(&self, file: &Path) -> Origin;
 
     /// Where a path leads once links are followed.

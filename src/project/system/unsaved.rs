@@ -43,6 +43,11 @@ impl FileSystem for Unsaved {
         }
     }
 
+    fn start_of_a_large_file(&self, file: &Path) -> Option<Vec<u8>> {
+        let is_unsaved = self.contents.contains_key(&self.key(file));
+        if is_unsaved { None } else { self.saved.start_of_a_large_file(file) }
+    }
+
     fn origin(&self, file: &Path) -> Origin {
         self.saved.origin(file)
     }

@@ -13,7 +13,7 @@ use super::ResolvedReply;
 use crate::capture::{Body, OtherMessage};
 use crate::json::{Node, SyntaxError};
 use crate::manifest::Key;
-use crate::suggest::ReplyKind;
+use crate::suggest::{self, ReplyKind};
 
 pub enum Cause<'a> {
     Unparsed(&'a SyntaxError),
@@ -68,6 +68,9 @@ impl<'a> Cause<'a> {
         }
         if resolved.kind == ReplyKind::Error {
             return Some(Self::ErrorBody(resolved.payloads[0]));
+        }
+        if let Some((payload, list)) = suggest::empty_hits(resolved.resolution) {
+            return Some(Self::Empty { payload: Some(payload), list });
         }
         if resolved.resolution.clickable() > 0 {
             return None;

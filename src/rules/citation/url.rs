@@ -1,7 +1,9 @@
 //! Citations that cannot be clicked.
 
+use serde_json::json;
+
 use crate::diagnostic::Finding;
-use crate::diagnostic::wording::{count, quote, quote_all};
+use crate::diagnostic::wording::{count, one_line, quote, quote_all};
 use crate::json::path::{JsonPath, without_root};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::link::{Defect, Link};
@@ -19,7 +21,8 @@ pub static MISSING_URL: Rule = Rule {
     explanation: "With explicit `properties`, an item without a URL is shown as a citation that cannot be \
         clicked. When `properties` is set, Copilot does not guess the URL. Without `properties`, such an item \
         gives no citation at all. The finding names the fields that do hold a link. `--fix` maps one whose name \
-        is known to mean the item's own page.",
+        is known to mean the item's own page. If some records have no page, such as drafts, name them \
+        with an `items` filter under `uncited` in `citecheck.json`.",
     checks: &[Check::Citations(missing)],
     is_only_for_sources: true,
     ..Rule::ERROR
@@ -81,6 +84,13 @@ fn missing_advice(resolved: &ResolvedReply, first: &Citation) -> Advice {
 
 /// The help for when no other field holds more links than the present one.
 fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
+    let to_exempt = || {
+        let entry = json!({"function": resolved.tool.name?, "items": suggest::filter_for(resolved.citations())?});
+        Some(format!(
+            "; if these records have no page, add `{}` to `uncited` in citecheck.json",
+            one_line(&entry)
+        ))
+    };
     let order = match (&resolved.tool.mapping.fields[Field::Url], resolved.resolution.mode) {
         (Path::Valid(path), _) => format!("an absolute URL at {} for every item", quote(path)),
         (_, Mode::Inferred) => "an absolute `url` for every item".to_owned(),
@@ -99,7 +109,7 @@ fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
     } else {
         String::new()
     };
-    format!("{present}make the server return {order}")
+    format!("{present}make the server return {order}{}", to_exempt().unwrap_or_default())
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
+use crate::json::Damage;
 use crate::manifest::{Breakage, BrokenReference, Files};
 use crate::rules::{Check, Rule, Sink};
 
@@ -13,6 +14,7 @@ pub static MISSING_FILE: Rule = Rule {
         case differs from the file's works on Windows and fails on Linux, so it is reported on \
         every system. A tools file without a list of tools counts as missing.",
     checks: &[Check::Files(check)],
+    breaks: |tool| tool.damaged_file(Damage::Missing),
     ..Rule::ERROR
 };
 

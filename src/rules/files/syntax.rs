@@ -3,7 +3,7 @@
 use crate::capture::looks_like_a_head;
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::json::{SyntaxCause, SyntaxError, edit};
+use crate::json::{Damage, SyntaxCause, SyntaxError, edit};
 use crate::manifest::{Files, Kind};
 use crate::rules::cause::Cause;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
@@ -16,6 +16,7 @@ pub static INVALID_JSON: Rule = Rule {
         an HTML error page. Nothing else in the file is checked until it parses. `--fix` removes \
         the trailing commas of a project's file, if they are its only fault.",
     checks: &[Check::Files(in_files), Check::Reply(in_reply)],
+    breaks: |tool| tool.damaged_file(Damage::Unparsed),
     ..Rule::ERROR
 };
 

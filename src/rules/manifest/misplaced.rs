@@ -6,7 +6,7 @@ use crate::diagnostic::{Finding, Fix};
 use crate::json::Node;
 use crate::json::edit::{self, Content};
 use crate::manifest::{Function, Misplaced, Plugin};
-use crate::rules::{Check, Rule, Sink, fixes};
+use crate::rules::{Check, Rule, Sink, Tool, fixes};
 
 pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
     name: "misplaced-response-semantics",
@@ -16,11 +16,20 @@ pub static MISPLACED_RESPONSE_SEMANTICS: Rule = Rule {
         directly on a function or on a runtime, it is ignored. `--fix` moves it when only one \
         function can be meant and that one has none.",
     checks: &[Check::Plugin(check)],
+    breaks: loses_its_mapping,
     ..Rule::ERROR
 };
 
 const TO_EACH_FUNCTION: &str = "give it to each function: \
     `\"functions\": [{\"name\": …, \"capabilities\": {\"response_semantics\": …}}]`";
+
+fn loses_its_mapping(tool: &Tool) -> Option<&'static str> {
+    let plugin = tool.plugin?;
+    let is_for_a_discovered_tool = plugin.functions.is_empty() && !plugin.misplaced.is_empty();
+    let is_its_own = tool.function.is_some_and(|function| function.has_misplaced_semantics);
+    (is_its_own || is_for_a_discovered_tool)
+        .then_some("`response_semantics` is in a place where Copilot ignores it")
+}
 
 fn check(plugin: &Plugin, sink: &mut Sink) {
     for misplaced in &plugin.misplaced {

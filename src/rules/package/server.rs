@@ -17,6 +17,8 @@ pub static UNREACHABLE_SERVER: Rule = Rule {
         release gate passes no function of such a plugin, unless the config ignores this rule or \
         turns it off. Of an OpenAPI file's `servers`, only the first is checked.",
     checks: &[Check::Plugin(check)],
+    fails_the_gate: true,
+    covers_connectors: true,
     ..Rule::WARNING
 };
 

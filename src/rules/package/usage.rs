@@ -14,6 +14,10 @@ pub static PLUGIN_NOT_USED: Rule = Rule {
         of the plugin's other warnings and notes. A plugin without an app package is not reported.",
     checks: &[Check::Plugin(check)],
     impact: Impact::Dead,
+    breaks: |tool| {
+        tool.plugin?.is_unused().then_some("no agent uses its plugin, so Copilot never calls it")
+    },
+    replaces_lesser_findings: true,
     ..Rule::WARNING
 };
 

@@ -3,7 +3,9 @@
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::count;
 
-use crate::rules::{Check, Expectation, Expected, Outcome, ResolvedReply, Rule, Sink};
+use crate::rules::{
+    CallEvent, Check, Expectation, Expected, Precedence, ResolvedReply, Rule, Sink,
+};
 use crate::suggest::ReplyKind;
 
 pub static UNEXPECTED_RESULT: Rule = Rule {
@@ -11,8 +13,10 @@ pub static UNEXPECTED_RESULT: Rule = Rule {
     summary: "A call's `expect` is not met",
     explanation: "An entry of `calls` in `citecheck.json` can say what the call gives: the lowest \
         number of clickable citations, `\"empty\"` or `\"error\"`. That holds for the server's reply, and for \
-        the recording of that call. A reply that is empty or an error as expected has no finding.",
+        the recording of that call. A reply that is empty or an error as expected has no finding. \
+        Where another error names the cause, this one is left out.",
     checks: &[Check::Reply(unexpected)],
+    precedence: Precedence::Symptom,
     ..Rule::ERROR
 };
 
@@ -46,12 +50,12 @@ pub static STALE_RECORDING: Rule = Rule {
     explanation: "A check of recordings says what the server once did. When citecheck calls the \
         server, the reply takes the place of its recording, and the two are compared. Other titles \
         or another number of items are not a change. Record the call again with `--record`.",
-    checks: &[Check::Outcome(stale)],
+    checks: &[Check::Call(stale)],
     ..Rule::WARNING
 };
 
-fn stale(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::StaleRecording { recording, change } = *outcome else { return };
+fn stale(event: &CallEvent, sink: &mut Sink) {
+    let CallEvent::StaleRecording { recording, change } = *event else { return };
     let message = format!("{} is out of date: {change}", recording.name);
     let help = "record the call again with `--record`, or remove the file";
     sink.report(Finding::new(message, recording.span(0..0), help).without_snippet());
@@ -63,12 +67,12 @@ pub static SLOW_RESPONSE: Rule = Rule {
     explanation: "Microsoft documents that Copilot waits 45 seconds for a plugin, and advises a \
         margin of one third. A call that is this slow in a test may fail under load. Return fewer \
         results, or do less work for each.",
-    checks: &[Check::Outcome(slow)],
+    checks: &[Check::Call(slow)],
     ..Rule::WARNING
 };
 
-fn slow(outcome: &Outcome, sink: &mut Sink) {
-    let Outcome::Call { reply, duration, timeout } = *outcome else { return };
+fn slow(event: &CallEvent, sink: &mut Sink) {
+    let CallEvent::Answered { reply, duration, timeout } = *event else { return };
     // A call that has timed out is an error.
     if duration * 3 > timeout * 2 && duration < timeout {
         let message = format!(

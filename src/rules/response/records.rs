@@ -14,7 +14,7 @@ pub static RECORDS_NOT_CITED: Rule = Rule {
     name: "records-not-cited",
     summary: "Records with links give no citation, and no error says why",
     explanation: "The mapping finds a link or an empty list, so it seems to work, but it misses the sources. The \
-        usual ways: only the paging link of the object around the records is cited; `url` takes the first of a \
+        usual ways: only the object around the records is cited, such as the wrapper of a search; `url` takes the first of a \
         list; a text block or some elements are skipped. A record's own labels, attachments and comments do not \
         count. Neither does anything that a filter leaves out. `--fix` writes a path that keeps every link that \
         works.",
@@ -32,6 +32,13 @@ fn check(resolved: &ResolvedReply, sink: &mut Sink) {
     let (message, key) = match gap {
         Gap::InsideTheItem => {
             (format!("only the object around {sources} in `{place}` is cited"), Key::DataPath)
+        }
+        Gap::HitsWithoutLinks => {
+            let message =
+                format!("only the search itself is cited, and not the {sources} in `{place}`");
+            let help = "make the server return a link for each hit, and return the hits as `results` or select them with `data_path`";
+            let finding = Finding::new(message, node.key_span().first_line(), help);
+            return sink.report(finding.labelled("these have no links"));
         }
         Gap::OnlyTheFirst => {
             (format!("only the first of {sources} in `{place}` is cited"), Key::URL)

@@ -10,7 +10,7 @@ pub static EMPTY_RESULTS: Rule = Rule {
     name: "empty-results",
     summary: "The list is there and empty, so nothing was proved",
     explanation: "A response without hits is valid, but it tests none of the properties. \
-        Capture a call that finds something. Beside a response that proves the function, an empty \
+        The link of a search's own wrapper proves nothing either. Capture a call that finds something. Beside a response that proves the function, an empty \
         one is not a finding.",
     checks: &[Check::Reply(empty)],
     is_only_for_sources: true,
@@ -26,13 +26,19 @@ fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
         return;
     }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));
-    let state = if list.value.is_null() { "null" } else { "empty" };
+    let state = if !resolved.resolution.exempt.is_empty() {
+        "has only records that the config lists under `uncited`"
+    } else if list.value.is_null() {
+        "is null"
+    } else {
+        "is empty"
+    };
     let finding = Finding::new(
         "the response has no items, so nothing was proved",
         list.span(),
         "capture a call that finds something",
     );
-    sink.report(finding.labelled(format!("{name} is {state}")));
+    sink.report(finding.labelled(format!("{name} {state}")));
 }
 
 pub static TOO_MANY_RESULTS: Rule = Rule {
@@ -50,11 +56,12 @@ const MOST_BYTES: usize = 16 << 10;
 const OVERSIZED_BYTES: usize = 10 * MOST_BYTES;
 
 fn too_many(resolved: &ResolvedReply, sink: &mut Sink) {
-    let Some(first_extra) = resolved.citations().get(MOST_ITEMS) else { return };
-    let items = resolved.citations().len();
+    let resolution = resolved.resolution;
+    let Some((_, first_extra)) = resolution.selection.items().nth(MOST_ITEMS) else { return };
+    let items = resolution.citations.len() + resolution.exempt.len();
     let finding = Finding::new(
         format!("{items} items are more than the documented limit of {MOST_ITEMS}"),
-        first_extra.item.span(),
+        first_extra.span(),
         format!("return at most {MOST_ITEMS}, and offer paging"),
     );
     sink.report(finding.labelled(format!("item {}", MOST_ITEMS + 1)));

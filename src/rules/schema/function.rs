@@ -12,8 +12,9 @@ pub static UNKNOWN_FUNCTION: Rule = Rule {
     summary: "A function is not an operation or pinned tool of its runtime, or the server's list lacks it",
     explanation: "A function's `name` must be an `operationId` of its OpenAPI file, or the name of \
         a tool of its MCP server. Otherwise its `response_semantics` apply to nothing. Correct the \
-        name, also in `run_for_functions`.",
-    checks: &[Check::Tool(unknown)],
+        name, also in `run_for_functions`. The rule also reports a server that lacks a tool which the \
+        config's `calls` or the approved citations name.",
+    checks: &[Check::Tool(unknown), Check::Tool(lost)],
     ..Rule::ERROR
 };
 
@@ -36,6 +37,18 @@ fn unknown(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         format!("there is no {} {} in {}", catalog.noun, quote(function.name), catalog.file_name);
     let cause = format!("there is no such {} in {}", catalog.noun, catalog.file_name);
     sink.report(Finding::new(message, function.name_node().span(), help).caused_by(cause));
+}
+
+fn lost(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    let (Some(span), Some(name)) = (tool.wanted_at, tool.name) else { return };
+    let help = match schema.missing_from.and_then(|catalog| catalog.nearest(name)) {
+        Some(meant) => format!("did you mean {}?", quote(meant)),
+        None => "give the server that tool again; if it is gone on purpose, remove this entry"
+            .to_owned(),
+    };
+    let finding =
+        Finding::new(format!("the server has no tool {}", quote(name)), span.clone(), help);
+    sink.report(finding.caused_by("the server has no such tool"));
 }
 
 pub static FUNCTION_NOT_RUN: Rule = Rule {

@@ -76,6 +76,9 @@ pub static NULLABLE_URL: Rule = Rule {
 };
 
 fn nullable(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
+    if !tool.mapping.exemptions.is_empty() {
+        return;
+    }
     let Some((field, link)) = schema.link(tool.mapping).filter(|(_, link)| link.is_nullable())
     else {
         return;

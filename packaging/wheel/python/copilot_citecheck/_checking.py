@@ -9,7 +9,7 @@ import subprocess
 from ._binary import binary_path
 from ._error import CitecheckError
 from ._serialize import serialize
-from .report import Report
+from .report import FunctionVerdict, Report
 
 
 def check(
@@ -39,20 +39,27 @@ def assert_cited(
     manifest: str | os.PathLike[str] | None = None,
     function: str | None = None,
 ) -> Report:
-    """Fails unless the response proves its function: it gives clickable citations, and no error.
+    """Fails unless the response gives clickable citations and no error.
+
+    Its function must be `proved`, or be accepted by `citecheck.json` as at the release gate.
 
     The arguments are those of `check`. The failure shows the text report. That report, and the one
     that is returned, leave out the other functions of the manifest.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line, and not this function.
-    arguments = ["--focus", *command_line(manifest, function)]
+    arguments = ["--focus", "--warn=unproved", *command_line(manifest, function)]
     data = serialize(response)
     report: Report = json.loads(run(["--format=json", *arguments], data))
-    verdicts = {entry["verdict"] for entry in report["functions"]}
-    if verdicts != {"proved"} or report["summary"]["errors"] > 0:
+    functions = report["functions"]
+    if not functions or not all(map(is_cited, functions)) or report["summary"]["errors"] > 0:
         text = run(arguments, data)
         raise AssertionError(f"The response does not prove that its citations work.\n\n{text}")
     return report
+
+
+def is_cited(function: FunctionVerdict) -> bool:
+    is_accepted = function["gate"] == "accepted" and function["clickable"] > 0
+    return function["verdict"] == "proved" or is_accepted
 
 
 def command_line(manifest: str | os.PathLike[str] | None, function: str | None) -> list[str]:

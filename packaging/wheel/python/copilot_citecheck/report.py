@@ -54,6 +54,7 @@ class FunctionVerdict(TypedDict):
     items: int
     fields: list[str] | None
     milliseconds: int | None
+    gate: Literal["passed", "accepted", "failed"] | None
 
 
 class Place(TypedDict):
@@ -113,3 +114,4 @@ class Summary(TypedDict):
     links_checked: int
     links_not_checked: int
     verdicts: dict[Verdict, int]
+    gate: Literal["passed", "failed"] | None

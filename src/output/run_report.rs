@@ -1,0 +1,42 @@
+//! What a run shows: the report of its check, and what the run has done around that.
+
+use crate::check::{Diagnostic, Report};
+use crate::diagnostic::{Failure, Level};
+
+pub struct RunReport<'r> {
+    pub report: &'r Report<'r>,
+    /// All that could not be checked or written, with the report's own failures.
+    pub failures: Vec<Failure>,
+    /// What `--fix` has done.
+    pub fixed: &'r [Diagnostic],
+    pub next: Option<NextCommand>,
+    pub shows_quiet_notes: bool,
+}
+
+/// What a report ends with.
+#[derive(Clone)]
+pub enum NextCommand {
+    /// The purpose reads as "to fix it".
+    Run { purpose: String, arguments: Vec<String> },
+    /// No whole command can be given, as when it would need a secret or an unknown address.
+    InWords(String),
+}
+
+impl<'r> RunReport<'r> {
+    /// A run that has done nothing but check.
+    pub fn of(report: &'r Report<'r>) -> Self {
+        let failures = report.failures.clone();
+        Self { report, failures, fixed: &[], next: None, shows_quiet_notes: false }
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &'r Diagnostic> + use<'r> {
+        let shows_all = self.shows_quiet_notes;
+        self.report.diagnostics.iter().filter(move |found| shows_all || !found.is_quiet())
+    }
+
+    /// There is no answer unless the gate is on.
+    pub fn passes_the_gate(&self) -> Option<bool> {
+        let errors = self.diagnostics().filter(|found| found.level == Level::Error).count();
+        Some(self.report.gate?.is_passed(errors, self.failures.is_empty()))
+    }
+}
