@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 pub const PROJECT: &str = "app";
 pub const RESPONSE: &str = "response.json";
+/// An input that has this file is checked under `--live`, with the variables that the file lists.
+pub const VARIABLES: &str = "variables.txt";
 
 /// A name, the smaller size, and what writes the input of a size into a folder.
 pub type Growing = (&'static str, usize, fn(&Path, usize) -> Result<()>);
 
-pub const GROWING: [Growing; 11] = [
+pub const GROWING: [Growing; 14] = [
     ("Items", 10_000, sound_items),
     ("Items, none with a link", 10_000, |folder, size| items(folder, size, &wrong_url())),
     ("Items, wrong `data_path`", 10_000, |folder, size| items(folder, size, &wrong_data_path())),
@@ -30,6 +32,9 @@ pub const GROWING: [Growing; 11] = [
     }),
     ("Functions, one response to fit", 500, functions_with_a_response),
     ("Plugins, against their schemas", 100, plugins),
+    ("Items, and as many `links` patterns", 1_000, link_patterns),
+    ("Secret variables, and as many items", 100, secret_variables),
+    ("Bytes of a file beside the manifest", 4_900_000, unrelated_file),
 ];
 
 fn mapping(data_path: &str, url: &str) -> Value {
@@ -148,4 +153,26 @@ fn functions_with_a_response(folder: &Path, size: usize) -> Result<()> {
 
 fn plugins(folder: &Path, size: usize) -> Result<()> {
     (0..size).try_for_each(|index| described(&folder.join(PROJECT).join(index.to_string()), 3))
+}
+
+fn link_patterns(folder: &Path, size: usize) -> Result<()> {
+    sound_items(folder, size)?;
+    let pattern = |number| format!("https://example.com/*/policies/travel/{number}");
+    let config = json!({"links": (0..size).map(pattern).collect::<Value>()});
+    fs::write(folder.join("citecheck.json"), config.to_string())
+}
+
+/// The secrets of the environment are noted when a command is started, here one that fails.
+fn secret_variables(folder: &Path, size: usize) -> Result<()> {
+    sound_items(folder, size)?;
+    let entry = json!({"url": "http://127.0.0.1:0", "token_command": "false"});
+    fs::write(folder.join("citecheck.json"), json!({"servers": [entry]}).to_string())?;
+    let line = |number| format!("TOKEN_{number}=s3cret/of+the-hive-{number:08}\n");
+    fs::write(folder.join(VARIABLES), (0..size).map(line).collect::<String>())
+}
+
+fn unrelated_file(folder: &Path, bytes: usize) -> Result<()> {
+    sound_items(folder, bytes / 490)?;
+    fs::rename(folder.join(RESPONSE), folder.join(PROJECT).join("data.json"))?;
+    sound_items(folder, 10)
 }

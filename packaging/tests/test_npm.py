@@ -1,5 +1,6 @@
 """The npm packages, installed offline."""
 
+import contextlib
 import json
 import os
 import signal
@@ -48,6 +49,28 @@ def test_a_signal_ends_the_binary_too(project: Project, name: str) -> None:
         assert process.wait(timeout=10) == -signal.Signals[name]
         with pytest.raises(BrokenPipeError):
             process.stdin.write(b" ")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal of this kind")
+@pytest.mark.parametrize("attempt", range(8))
+def test_one_ctrl_c_ends_the_listener_with_its_report(project: Project, attempt: int) -> None:
+    import pty
+
+    command = str(project.folder / "node_modules/.bin/citecheck")
+    process, terminal = pty.fork()
+    if process == 0:
+        os.chdir(project.folder)
+        os.execv(command, [command, MANIFEST, "--server", "http://127.0.0.1:9", "--listen", "0"])
+    shown = b""
+    while b"press Ctrl-C" not in shown:
+        shown += os.read(terminal, 4096)
+    os.write(terminal, b"\x03")
+    # Linux reports the end of a terminal as an error.
+    with contextlib.suppress(OSError):
+        while piece := os.read(terminal, 4096):
+            shown += piece
+    status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
+    assert (status, b"verdict: " in shown) == (0, True), (attempt, shown)
 
 
 def test_a_missing_binary_is_named(tmp_path: Path) -> None:

@@ -33,6 +33,17 @@ pub fn is_marked(message: Node) -> bool {
     message.value[MARK].is_u64()
 }
 
+/// A reply that is not JSON cannot hold the mark. Its mark is a head of only a status, which no server sends.
+pub fn with_a_head(text: String) -> String {
+    if has_our_head(&text) { text } else { format!("HTTP/1.1 200\n\n{text}") }
+}
+
+pub fn has_our_head(text: &str) -> bool {
+    let mut lines = text.lines();
+    let status = lines.next().and_then(|line| line.strip_prefix("HTTP/1.1 "));
+    status.is_some_and(|status| status.parse::<u16>().is_ok()) && lines.next() == Some("")
+}
+
 pub fn of_no_answer(cause: &str) -> Value {
     marked(json!({"outcome": "no-answer", "cause": cause}))
 }

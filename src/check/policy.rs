@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::capture::CallName;
 use crate::diagnostic::Level;
 use crate::json::path::JsonPath;
-use crate::resolve::{LinkPattern, Wildcard};
+use crate::resolve::{LinkPatterns, Wildcard};
 use crate::rules::{Expectation, Expected, Rule};
 use crate::source::{Source, Span};
 
@@ -19,7 +19,7 @@ pub struct Policy {
     pub ignores: Vec<Ignore>,
     pub calls: Vec<Call>,
     pub uncited: Option<Vec<UncitedEntry>>,
-    pub links: Vec<LinkPattern>,
+    pub links: LinkPatterns,
     /// The values of these members are never stored.
     pub redact: Vec<String>,
     /// `--init` is about to add the links of the functions that are new to the config.
@@ -109,9 +109,10 @@ impl Policy {
     }
 
     /// The patterns that a function's links must match.
-    pub(super) fn links_of(&self, tool: ToolKey) -> &[LinkPattern] {
+    pub(super) fn links_of(&self, tool: ToolKey) -> Option<&LinkPatterns> {
         let is_new = || !self.calls.iter().any(|call| call.is_of(tool));
-        if self.learns_links && is_new() { &[] } else { &self.links }
+        let are_learnt = self.learns_links && is_new();
+        (!self.links.is_empty() && !are_learnt).then_some(&self.links)
     }
 
     pub(super) fn expects_citations_of(&self, tool: ToolKey) -> bool {

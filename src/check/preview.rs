@@ -1,5 +1,6 @@
 //! The citations of one reply, and how they came about.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_json::Value;
@@ -27,7 +28,7 @@ pub struct Preview<'r> {
     pub layers: Vec<Layer>,
     pub payloads: usize,
     pub mode: Mode,
-    mapping: Mapping,
+    pub mapping: Mapping,
     selection: String,
     pub assumptions: Assumptions,
     pub citations: Vec<Citation<'r>>,
@@ -41,7 +42,7 @@ pub struct Preview<'r> {
 
 pub struct Shown<'p, 'r> {
     pub citation: &'p Citation<'r>,
-    pub texts: PerField<Option<String>>,
+    pub texts: PerField<Option<Cow<'r, str>>>,
     pub card: Option<Value>,
 }
 
@@ -100,7 +101,7 @@ impl<'r> Preview<'r> {
     pub fn shown(&self) -> impl Iterator<Item = Shown<'_, 'r>> {
         self.with_cards().map(|(citation, card)| {
             let secrets = ItemSecrets::within([citation.item.value]);
-            let texts = PerField::from_fn(|field| citation.text(field).map(|it| secrets.mask(&it)));
+            let texts = PerField::from_fn(|field| citation.text(field).map(|it| secrets.mask(it)));
             Shown { citation, texts, card: card.map(|card| secrets.mask_in(card)) }
         })
     }

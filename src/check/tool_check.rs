@@ -285,7 +285,7 @@ fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
         ItemSecrets::within(faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value));
     found.extend(rules::run(Stage::Citations(resolved)));
     for finding in found.iter_mut().flat_map(|(_, findings)| findings) {
-        finding.message = secrets.mask(&finding.message);
+        finding.message = secrets.mask(finding.message.as_str().into()).into_owned();
     }
     let mut seen = HashSet::new();
     let distinct =

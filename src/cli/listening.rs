@@ -15,8 +15,8 @@ use super::streams::Streams;
 use super::{keeping, publish, servers};
 use crate::capture::ReplyBudget;
 use crate::check::Scope;
-use crate::diagnostic::Level;
 use crate::diagnostic::wording::count;
+use crate::diagnostic::{Failure, Level};
 use crate::listen::{self, Event, HeardCall, Inbox, ListeningSession, Pick, Queue};
 use crate::live::INTERRUPTED;
 use crate::output::text::Verbosity;
@@ -31,12 +31,13 @@ const ONE_KEYSTROKE: Duration = Duration::from_secs(1);
 
 pub fn run(port: u16, run: &Run, streams: Streams) -> Result<ExitStatus> {
     publish::ensure_nothing_is_overwritten(&run.output)?;
-    plan_for_one_reply(run)?;
+    let routes = listen::routes(&plan_for_one_reply(run)?.workspace.files());
     let url = servers::addresses(run, &[])?.pop().context("--listen needs --server")?;
     let trusts_names = run.calling.as_ref().is_some_and(|calling| calling.calls_reads);
     let mut session = ListeningSession::new(&url, run.timeout, trusts_names);
     let (address, queue, inbox) =
         listen::start(port, &url).with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
+    inbox.set_routes(routes);
     stop_on_ctrl_c(queue)?;
     streams.aside(format_args!(
         "listening on http://{address}, and passing requests to {}; press Ctrl-C for the report",
@@ -45,11 +46,10 @@ pub fn run(port: u16, run: &Run, streams: Streams) -> Result<ExitStatus> {
 
     follow(&inbox, &mut session, run, streams);
 
+    let mut failures = Vec::new();
     if let dropped @ 1.. = inbox.dropped_replies() {
-        streams.aside(format_args!(
-            "{} came faster than they could be checked, and passed without a check",
-            count(dropped, "message")
-        ));
+        let replies = count(dropped, "message");
+        failures.push(Failure::new(format!("{replies} came too fast, and passed without a check")));
     }
     let mut kept = None;
     if run.init || run.record.is_some() {
@@ -60,7 +60,7 @@ pub fn run(port: u16, run: &Run, streams: Streams) -> Result<ExitStatus> {
         streams.aside("no call of a tool or an operation has passed");
     }
     let mut plan = plan_with(&session, Pick::Worst, run)?;
-    let so_far = SoFar { kept, ..SoFar::default() };
+    let so_far = SoFar { kept, failures, ..SoFar::default() };
     lint::check(run, &mut plan, so_far, &mut ReplyBudget::default(), streams)
 }
 
@@ -103,7 +103,9 @@ fn follow(inbox: &Inbox, session: &mut ListeningSession, run: &Run, streams: Str
             Event::Problem(line) => streams.aside(printable(&line)),
             Event::Reply(reply) => {
                 let checked = plan_for_one_reply(run).and_then(|mut plan| {
-                    let calls = session.take_in(&reply, &plan.workspace.files());
+                    let files = plan.workspace.files();
+                    inbox.set_routes(listen::routes(&files));
+                    let calls = session.take_in(&reply, &files);
                     let mut unused = Some(plan);
                     for call in calls {
                         let plan = unused.take().map_or_else(|| plan_for_one_reply(run), Ok)?;

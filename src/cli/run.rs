@@ -74,6 +74,7 @@ pub struct Calling {
     pub client_id: Option<String>,
     pub scope: Option<String>,
     pub time_to_sign_in: Duration,
+    pub is_verbose: bool,
 }
 
 pub enum Target {
@@ -256,7 +257,7 @@ fn levels(arguments: &Arguments, matches: &ArgMatches) -> Vec<(&'static str, Lev
 
 impl Calling {
     /// clap does not parse these values, since it would quote a wrong one, and with it a secret.
-    fn of(Arguments { live, sign_in, .. }: &Arguments) -> Result<Option<Self>> {
+    fn of(Arguments { live, sign_in, verbose, .. }: &Arguments) -> Result<Option<Self>> {
         let Some(target) = Target::of(live) else { return Ok(None) };
         Ok(Some(Self {
             target,
@@ -269,6 +270,7 @@ impl Calling {
             client_id: sign_in.client_id.clone(),
             scope: sign_in.scope.clone(),
             time_to_sign_in: live.timeout.unwrap_or(TIME_TO_SIGN_IN),
+            is_verbose: *verbose,
         }))
     }
 }

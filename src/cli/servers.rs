@@ -71,9 +71,9 @@ pub fn of(
         );
         client.id = calling.client_id.clone().or(client.id.take());
         client.scope = calling.scope.clone().or(client.scope.take());
-        client.secret =
-            variable(CLIENT_SECRET_VARIABLE).inspect(|it| secret::note_variable("secret", it));
+        client.secret = variable(CLIENT_SECRET_VARIABLE).inspect(|it| secret::note(it));
         client.may_ask_a_person = calling.login;
+        client.is_verbose = calling.is_verbose;
     }
     Ok(servers)
 }
@@ -86,7 +86,7 @@ pub fn addresses(run: &Run, entries: &[(ServerEntry, Span)]) -> Result<Vec<Url>>
     entries
         .iter()
         .filter_map(|(entry, _)| entry.url.as_ref())
-        .map(|address| url(&filled(address)?, "`url`"))
+        .map(|address| url(&filled(address, secret::note_variable)?, "`url`"))
         .collect()
 }
 
@@ -140,7 +140,10 @@ fn configured(
         quote(entry.cwd.as_deref().unwrap_or_default())
     );
     let command = |line: &String| {
-        anyhow::Ok(ServerCommand { line: filled(line)?, folder: Some(cwd.clone()) })
+        anyhow::Ok(ServerCommand {
+            line: filled(line, secret::note_configured)?,
+            folder: Some(cwd.clone()),
+        })
     };
     let endpoint = match (&entry.url, &entry.stdio) {
         (Some(address), _) => {
@@ -148,18 +151,23 @@ fn configured(
             let mut headers = given.to_vec();
             for (name, value) in &entry.headers {
                 if given.iter().all(|header| !header.name().eq_ignore_ascii_case(name)) {
-                    headers.push(format!("{name}: {}", filled(value)?).parse()?);
+                    headers.push(
+                        format!("{name}: {}", filled(value, secret::note_configured)?).parse()?,
+                    );
                 }
             }
-            Endpoint::Http(HttpServer::new(url(&filled(address)?, "`url`")?, headers))
+            Endpoint::Http(HttpServer::new(
+                url(&filled(address, secret::note_variable)?, "`url`")?,
+                headers,
+            ))
         }
         (None, line) => Endpoint::Stdio(command(&line.clone().unwrap_or_default())?),
     };
     let label = entry.plugin.clone().unwrap_or_else(|| label(&endpoint));
     let start = entry.start.as_ref().map(command).transpose()?;
     let client = ClientSettings {
-        id: entry.client_id.as_deref().map(filled).transpose()?,
-        scope: entry.scope.as_deref().map(filled).transpose()?,
+        id: entry.client_id.as_deref().map(|it| filled(it, secret::note_variable)).transpose()?,
+        scope: entry.scope.as_deref().map(|it| filled(it, secret::note_variable)).transpose()?,
         token_command: entry.token_command.as_ref().map(command).transpose()?,
         ..ClientSettings::default()
     };
@@ -172,8 +180,8 @@ fn url(address: &str, subject: &str) -> Result<Url> {
     url.with_context(|| format!("{subject} takes an address such as http://localhost:8000/mcp"))
 }
 
-/// Puts the variables of the environment in the place of each `${NAME}`.
-fn filled(text: &str) -> Result<String> {
+/// Puts the variables of the environment in the place of each `${NAME}`, and shows each to `note`.
+fn filled(text: &str, note: fn(&str, &str)) -> Result<String> {
     let mut parts = text.split("${");
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -181,7 +189,7 @@ fn filled(text: &str) -> Result<String> {
         // A CI system gives an empty text for a secret that it does not have.
         let value = env::var(name).ok().filter(|value| !value.is_empty());
         let value = value.with_context(|| format!("the variable {} is not set", quote(name)))?;
-        secret::note_variable(name, &value);
+        note(name, &value);
         filled.extend([&value, rest]);
     }
     Ok(filled)

@@ -37,7 +37,7 @@ fn links_in<'p>(previews: impl Iterator<Item = &'p Preview<'p>>) -> impl Iterato
 fn patterns_of(links: impl Iterator<Item = Url>, policy: &Policy) -> Vec<String> {
     let mut sections_by_origin: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for link in links {
-        if !policy.links.iter().any(|pattern| pattern.matches(&link)) {
+        if !policy.links.matches(&link) {
             let section = link.path()[1..].split_once('/').map(|(first, _)| first);
             let section = section.filter(|it| !names::is_data(it) && secret::mask(it) == *it);
             sections_by_origin

@@ -134,37 +134,7 @@ fn masked_command(command: &ServerCommand) -> String {
             ServerCommand::quoted(&masked)
         }
     };
-    words.iter().zip(masked_words(&words)).map(spell).collect::<Vec<_>>().join(" ")
-}
-
-/// Each word is masked by itself, so that a secret takes nothing of the command with it.
-fn masked_words(words: &[String]) -> Vec<String> {
-    let mut follows_a_credential = false;
-    let mut masked = Vec::new();
-    for word in words.iter().map(|word| secret::mask_known(word)) {
-        let option = word
-            .split('=')
-            .next()
-            .filter(|name| name.starts_with('-') && secret::is_a_credential(name));
-        masked.push(match option {
-            Some(name) if word.contains('=') => format!("{name}={}", secret::MASK),
-            // Two spaces in a row leave an empty word before the secret.
-            _ if word.is_empty() => String::new(),
-            _ if follows_a_credential && !word.starts_with('-') && !word.contains(secret::MASK) => {
-                secret::MASK.to_owned()
-            }
-            // In `sh -c "server --token abc"` a whole command is one word.
-            _ if word.contains(' ') => {
-                masked_words(&word.split(' ').map(str::to_owned).collect::<Vec<_>>()).join(" ")
-            }
-            _ => secret::mask(&word).into_owned(),
-        });
-        if word.is_empty() {
-            continue;
-        }
-        follows_a_credential = option.is_some() && !word.contains('=');
-    }
-    masked
+    words.iter().zip(secret::masked_command(&words)).map(spell).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

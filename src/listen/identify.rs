@@ -131,3 +131,14 @@ pub fn operation(
         })
     })
 }
+
+/// The method and the path of each operation of the project.
+pub fn routes(files: &Files) -> Vec<(String, String)> {
+    let plugins = files.read_plugins();
+    let inventory = Inventory::new(&plugins, &[], &files.references);
+    let route = |&(place, name): &(ToolPlace, &str)| {
+        let route = inventory.describe(place, Some(name)).entry?.route?;
+        Some((route.method.to_owned(), route.path.to_owned()))
+    };
+    inventory.tools.iter().filter_map(route).collect()
+}

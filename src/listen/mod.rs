@@ -6,6 +6,7 @@ mod mcp;
 mod operations;
 mod queue;
 mod relay;
+mod route;
 mod session;
 mod tap;
 pub mod wire;
@@ -16,6 +17,7 @@ use std::thread;
 
 use url::Url;
 
+pub use identify::routes;
 pub use queue::{Event, Inbox, Queue};
 pub use session::{HeardCall, ListeningSession, Pick};
 

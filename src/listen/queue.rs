@@ -1,11 +1,12 @@
 //! The way from the traffic to the check. If the check falls behind, events are dropped, and no call waits.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use super::route;
 use super::wire::RequestHead;
-use crate::live::Answer;
+use crate::live::{Answer, lock};
 use crate::source::Limit;
 
 const MOST_EVENTS: usize = 2048;
@@ -36,6 +37,8 @@ pub enum Event {
 struct Load {
     bytes: AtomicUsize,
     dropped_replies: AtomicUsize,
+    /// The method and the path of each operation, as the check last saw them.
+    routes: Mutex<Vec<(String, String)>>,
 }
 
 #[derive(Clone)]
@@ -78,6 +81,14 @@ impl Queue {
         }
     }
 
+    pub fn has_a_route_for(&self, head: &RequestHead) -> bool {
+        let path = head.target.split('?').next().unwrap_or_default();
+        let is_its_own = |(method, template): &(String, String)| {
+            method.eq_ignore_ascii_case(&head.method) && route::ends_with(path, template)
+        };
+        lock(&self.load.routes).iter().any(is_its_own)
+    }
+
     /// What is in the queue is still checked.
     pub fn stop(&self) {
         self.sender.send(Event::Stop).ok();
@@ -89,6 +100,10 @@ impl Inbox {
         let event = self.receiver.recv().unwrap_or(Event::Stop);
         self.load.bytes.fetch_sub(event.bytes(), Ordering::Relaxed);
         event
+    }
+
+    pub fn set_routes(&self, routes: Vec<(String, String)>) {
+        *lock(&self.load.routes) = routes;
     }
 
     pub fn dropped_replies(&self) -> usize {

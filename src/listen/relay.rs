@@ -81,7 +81,8 @@ impl<'r> Relay<'r> {
         let mut upstream = self.connection();
         let mut to_server = UntilItFails(upstream.as_mut().ok().map(|it| &mut it.get_mut().socket));
         to_server.write_all(&head.to_bytes(self.host_for(&head)))?;
-        let mut body = BodyCopy::decoding(&head.headers);
+        let is_json = head.headers.get("content-type").is_some_and(|it| it.contains("json"));
+        let mut body = BodyCopy::decoding(&head.headers, is_json);
         match wire::pass_body(&mut self.from_client, &mut to_server, head.framing, &mut |piece| {
             body.add(piece)
         }) {

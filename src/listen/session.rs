@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::time::Duration;
 
+use serde_json::json;
 use url::Url;
 
 use super::credentials::Credentials;
@@ -20,7 +21,7 @@ use crate::diagnostic::{Failure, Level};
 use crate::live::{Answer, Endpoint, HttpServer};
 use crate::manifest::{Files, Kind};
 use crate::resolve::Resolution;
-use crate::source::{Limit, Source, secret};
+use crate::source::{Limit, Origin, Source, secret};
 use crate::suggest::{LOOKED_AT, ReplyKind};
 use crate::survey::{self, ServerToCall, Survey};
 
@@ -140,7 +141,7 @@ impl ListeningSession {
             .into_iter()
             .map(|(call, answer)| {
                 (
-                    self.server(None, true)
+                    self.server_so_far()
                         .and_then(|server| identify::tool(call, server, files, &self.address)),
                     answer,
                 )
@@ -230,6 +231,19 @@ impl ListeningSession {
             Ok(Survey { server, replies })
         };
         runtimes.into_iter().map(survey).collect()
+    }
+
+    /// The marks of a tool count from the page that lists it, also before the list has ended.
+    fn server_so_far(&self) -> Result<Server, Failure> {
+        let Conversation { tools, pages_so_far, .. } = &self.conversation;
+        if pages_so_far.is_empty() {
+            return self.server(None, true);
+        }
+        let known: Vec<_> = tools.iter().flatten().chain(pages_so_far).collect();
+        let list = json!({"tools": known, "nextCursor": "more"}).to_string();
+        let list =
+            Capture::read(Source::new("<the server's tools>".to_owned(), Origin::Server, list))?;
+        Ok(Server::new(ServerOrigin::Called, Some(list)))
     }
 
     fn server(&self, runtime: Option<RuntimePlace>, is_of_mcp: bool) -> Result<Server, Failure> {

@@ -6,6 +6,7 @@ use std::{iter, mem};
 
 use brotli_decompressor::DecompressorWriter;
 use flate2::write::{GzDecoder, ZlibDecoder};
+use memchr::memmem;
 
 use super::queue::{Event, Queue, SeenReply, SeenRequest};
 use super::wire::{Headers, ReplyHead};
@@ -22,13 +23,13 @@ pub enum BodyCopy {
     Lost(String),
 }
 
-#[derive(Default)]
-pub struct LimitedBytes(Vec<u8>);
+/// It holds the bytes, and how many there may be.
+pub struct LimitedBytes(Vec<u8>, usize);
 
 impl Write for LimitedBytes {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > Limit::FileBytes.most() {
-            return Err(io::Error::other(format!("it is {}", Limit::FileBytes.excess())));
+        if self.0.len() + bytes.len() > self.1 {
+            return Err(io::Error::other(format!("it is over {} MiB", self.1 >> 20)));
         }
         self.0.write(bytes)
     }
@@ -39,8 +40,12 @@ impl Write for LimitedBytes {
 }
 
 impl BodyCopy {
-    pub fn decoding(headers: &Headers) -> Self {
-        let bytes = LimitedBytes::default();
+    /// A download or an upload belongs to no function, and is not held. A small body is, since an
+    /// edit may just have added its operation.
+    pub fn decoding(headers: &Headers, is_of_a_function: bool) -> Self {
+        const SMALL: usize = 1 << 20;
+        let most = if is_of_a_function { Limit::FileBytes.most() } else { SMALL };
+        let bytes = LimitedBytes(Vec::new(), most);
         match headers.get("content-encoding").map(|it| it.trim().to_ascii_lowercase()).as_deref() {
             None | Some("identity" | "") => Self::Plain(bytes),
             Some("gzip" | "x-gzip") => Self::Gzip(Box::new(GzDecoder::new(bytes))),
@@ -93,11 +98,15 @@ impl<'t> ReplyTap<'t> {
             .headers
             .get("content-type")
             .is_some_and(|it| it.to_ascii_lowercase().starts_with("text/event-stream"));
+        let is_of_mcp = is_a_stream || memmem::find(&request.body, b"\"jsonrpc\"").is_some();
         Self {
             request,
             queue,
             status: head.status,
-            body: BodyCopy::decoding(&head.headers),
+            body: BodyCopy::decoding(
+                &head.headers,
+                is_of_mcp || queue.has_a_route_for(&request.head),
+            ),
             events: is_a_stream.then(EventReader::default),
         }
     }

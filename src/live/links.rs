@@ -15,7 +15,7 @@ use super::deadline::Deadline;
 use super::http::{HttpRequest, HttpResponse, HttpTransport, proxy, redirect_target};
 use super::lock;
 use crate::resolve::link::{self, Link, Privacy};
-use crate::resolve::{LinkAnswer, LinkAnswers, LinkPattern};
+use crate::resolve::{LinkAnswer, LinkAnswers, LinkPatterns};
 use crate::source::{Locality, secret};
 use crate::suggest::names;
 
@@ -26,7 +26,7 @@ const SIGN_IN_WORDS: &str = "login logon signin authorize authenticate sso saml 
 
 pub struct LinkOpener<'p> {
     /// A private address is opened only if one of these names its host.
-    patterns: &'p [LinkPattern],
+    patterns: &'p LinkPatterns,
     timeout: Duration,
     look_up: fn(&str) -> Option<Vec<IpAddr>>,
     variable: fn(&str) -> Option<String>,
@@ -37,7 +37,7 @@ pub struct LinkOpener<'p> {
 }
 
 impl<'p> LinkOpener<'p> {
-    pub fn new(patterns: &'p [LinkPattern], timeout: Duration) -> Self {
+    pub fn new(patterns: &'p LinkPatterns, timeout: Duration) -> Self {
         Self {
             patterns,
             timeout: timeout.min(LONGEST_WAIT),
@@ -106,7 +106,7 @@ impl<'p> LinkOpener<'p> {
         if lock(&self.busy_hosts).contains(host) {
             return Err("its site asks for fewer requests (HTTP 429)".to_owned());
         }
-        let is_named = self.patterns.iter().any(|pattern| pattern.names_the_host_of(url));
+        let is_named = self.patterns.names_the_host_of(url);
         let private = || {
             Err(format!("{host} is a private address, and the config's `links` does not name it"))
         };
@@ -175,8 +175,9 @@ mod tests {
     fn answers(links: &[&str]) -> Vec<LinkAnswer> {
         let look_up =
             |host: &str| (host == "inside.example.com").then(|| vec![[127, 0, 0, 1].into()]);
+        let patterns = LinkPatterns::default();
         let opener =
-            LinkOpener { look_up, variable: |_| None, ..LinkOpener::new(&[], LONGEST_WAIT) };
+            LinkOpener { look_up, variable: |_| None, ..LinkOpener::new(&patterns, LONGEST_WAIT) };
         let answers = opener.open_all(links.iter().map(|link| link.to_string()).collect());
         links.iter().map(|link| answers[*link].clone()).collect()
     }

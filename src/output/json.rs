@@ -11,7 +11,7 @@ use super::{NextCommand, RunReport};
 use crate::check;
 use crate::diagnostic;
 use crate::manifest::{Field, Mode};
-use crate::resolve::{Citation, Status};
+use crate::resolve::Status;
 use crate::source::{Span, secret};
 
 const VERSION: u32 = 1;
@@ -50,7 +50,7 @@ struct JsonCitation<'r> {
     url: Option<Cow<'r, str>>,
     thumbnail_url: Option<Cow<'r, str>>,
     information_protection_label: Option<Cow<'r, str>>,
-    card: Option<Cow<'r, Value>>,
+    card: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -222,26 +222,29 @@ fn preview<'r>(preview: &'r check::Preview) -> JsonPreview<'r> {
 }
 
 fn one_by_one<S: Serializer>(preview: &&check::Preview, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(preview.with_cards().map(|(citation, card)| JsonCitation {
-        status: match citation.status {
-            Status::Clickable => "clickable",
-            Status::Unlinked => "unlinked",
-            Status::Skipped => "skipped",
-        },
-        title: as_sent(citation, Field::Title),
-        subtitle: as_sent(citation, Field::Subtitle),
-        url: as_sent(citation, Field::Url),
-        thumbnail_url: as_sent(citation, Field::ThumbnailUrl),
-        information_protection_label: as_sent(citation, Field::Label),
-        card: card.map(secret::mask_known_in),
+    serializer.collect_seq(preview.shown().map(|check::Shown { citation, mut texts, card }| {
+        let mut text = |field| texts[field].take().map(without_secrets);
+        JsonCitation {
+            status: match citation.status {
+                Status::Clickable => "clickable",
+                Status::Unlinked => "unlinked",
+                Status::Skipped => "skipped",
+            },
+            title: text(Field::Title),
+            subtitle: text(Field::Subtitle),
+            url: text(Field::Url),
+            thumbnail_url: text(Field::ThumbnailUrl),
+            information_protection_label: text(Field::Label),
+            card: card.as_ref().map(secret::mask_in),
+        }
     }))
 }
 
-fn as_sent<'r>(citation: &Citation<'r>, field: Field) -> Option<Cow<'r, str>> {
-    Some(match citation.text(field)? {
-        Cow::Borrowed(text) => secret::mask_known(text),
-        Cow::Owned(text) => secret::mask_known(&text).into_owned().into(),
-    })
+fn without_secrets(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text {
+        Cow::Borrowed(text) => secret::mask(text),
+        Cow::Owned(text) => masked(&text).into(),
+    }
 }
 
 fn diagnostic(diagnostic: &check::Diagnostic) -> JsonDiagnostic<'_> {

@@ -16,8 +16,34 @@ pub struct Recording {
     text: String,
     /// The reply had bytes that are not UTF-8, and a replay must find that fault too.
     is_malformed: bool,
-    /// It is not an error, a missing answer or a note, so it may replace a good recording.
-    pub is_good: bool,
+    pub worth: Worth,
+}
+
+/// A recording never takes the place of one that is worth more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Worth {
+    /// It is an error, a missing answer or a note.
+    Nothing,
+    NoHits,
+    Good,
+}
+
+impl Worth {
+    fn of(kind: ReplyKind) -> Self {
+        match kind {
+            _ if kind.is_a_failure() => Self::Nothing,
+            ReplyKind::Empty => Self::NoHits,
+            _ => Self::Good,
+        }
+    }
+
+    pub fn of_present(old: &Rc<Source>) -> Self {
+        let Ok(response) = Response::read(old.clone()) else { return Self::Nothing };
+        let replies = response.replies().iter().filter(|it| !matches!(it.body, Body::Note(_)));
+        let worths =
+            replies.map(|reply| Self::of(ReplyKind::with_mapping(reply, &Mapping::default())));
+        worths.max().unwrap_or(Self::Nothing)
+    }
 }
 
 impl Recording {
@@ -38,7 +64,8 @@ impl Recording {
             }
         }
         // A listener may have seen calls and no list, and an earlier list is then still the best.
-        Self::of_json(&recording::marked(list), server.tools.is_some())
+        let worth = if server.tools.is_some() { Worth::Good } else { Worth::Nothing };
+        Self::of_json(&recording::marked(list), worth)
     }
 
     pub fn of_call(call: &CheckedCall, redact: &[String]) -> Self {
@@ -46,24 +73,24 @@ impl Recording {
         let is_worth_keeping =
             matches!(call.kind, ReplyKind::Cited | ReplyKind::TitledRecords | ReplyKind::NoAnswer);
         if call.record.is_automatic() && !is_worth_keeping {
-            return Self::of_json(&note(call), false);
+            return Self::of_json(&note(call), Worth::Nothing);
         }
-        let is_good = !call.kind.is_a_failure() || call.is_as_expected;
+        let worth = if call.is_as_expected { Worth::Good } else { Worth::of(call.kind) };
         match recording::of_reply(call.reply) {
-            Some(reply) => Self::of_json(&secret::redacted(&reply, redact), is_good),
+            Some(reply) => Self::of_json(&secret::redacted(&reply, redact), worth),
             None => {
                 let source = call.reply.source;
                 Self {
-                    text: secret::redacted_text(&source.text, redact),
+                    text: recording::with_a_head(secret::redacted_text(&source.text, redact)),
                     is_malformed: source.is_malformed,
-                    is_good,
+                    worth,
                 }
             }
         }
     }
 
-    fn of_json(value: &Value, is_good: bool) -> Self {
-        Self { text: format!("{value:#}\n"), is_malformed: false, is_good }
+    fn of_json(value: &Value, worth: Worth) -> Self {
+        Self { text: format!("{value:#}\n"), is_malformed: false, worth }
     }
 
     /// A checkout may have changed the line ends, which is not a reason to touch the file.
@@ -92,14 +119,4 @@ fn note(call: &CheckedCall) -> Value {
         "reply": call.kind,
         "rule": call.fault.as_ref().map(|fault| fault.rule.name),
     }))
-}
-
-/// Whether a present recording holds a reply that is not an error.
-pub fn is_good(old: &Rc<Source>) -> bool {
-    Response::read(old.clone()).is_ok_and(|response| {
-        response.replies().iter().any(|reply| {
-            let kind = ReplyKind::with_mapping(reply, &Mapping::default());
-            !matches!(reply.body, Body::Note(_)) && !kind.is_a_failure()
-        })
-    })
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crate::capture::{CallName, Capture, recording};
 use crate::check::Server;
 use crate::diagnostic::Failure;
 use crate::manifest::{Files, Kind};
-use crate::project::config::FILE_NAME;
+use crate::project::config::{Config, FILE_NAME};
 use crate::project::{read, recordings};
 use crate::source::Source;
 
@@ -67,15 +68,21 @@ pub fn ensure_it_stays_inside(file: &Path, root: &Path) -> Result<(), Failure> {
     }
 }
 
-/// An old or a hand-made recording has no mark, so the files beside it must vouch for it.
-pub fn ensure_it_holds_only_recordings(
+/// A recording of version 1 and a hand-made one have no mark, so their folder must vouch for them.
+pub fn ensure_it_is_a_recording(
+    old: &Rc<Source>,
     replaced: &Path,
     present: &[PathBuf],
     files: &Files,
+    config: &Config,
 ) -> Result<(), Failure> {
+    if has_the_mark(old) {
+        return Ok(());
+    }
+    let beside = || present.iter().filter(|file| file.parent() == replaced.parent());
     let of_the_project: Vec<_> =
         files.documents.iter().map(|(_, document)| &document.source().origin).collect();
-    for file in present.iter().filter(|file| file.parent() == replaced.parent()) {
+    for file in beside() {
         let Ok(source) = read::file(file) else { continue };
         if of_the_project.contains(&&source.origin) || is_a_project_file(&source) {
             return Err(Failure::new(format!(
@@ -86,10 +93,29 @@ pub fn ensure_it_holds_only_recordings(
             )));
         }
     }
+    let is_a_list_of_version_1 = |file: &PathBuf| {
+        recording::is_the_tool_list(file) && read::file(file).is_ok_and(|list| !has_the_mark(&list))
+    };
+    let is_configured = config.responses.as_deref().is_some_and(|folder| {
+        read::absolute_allowing_missing(replaced)
+            .starts_with(read::absolute_allowing_missing(folder))
+    });
+    if !is_configured && !beside().any(is_a_list_of_version_1) {
+        return Err(Failure::new(format!(
+            "{} is not a file that --record has written, so nothing was recorded; record into a \
+             folder of its own, or name this one under `responses` in {FILE_NAME}",
+            replaced.display()
+        )));
+    }
     Ok(())
 }
 
-fn is_a_project_file(source: &std::rc::Rc<Source>) -> bool {
+fn has_the_mark(source: &Rc<Source>) -> bool {
+    let is_marked = |capture: Capture| capture.messages().next().is_some_and(recording::is_marked);
+    recording::has_our_head(&source.text) || Capture::read(source.clone()).is_ok_and(is_marked)
+}
+
+fn is_a_project_file(source: &Rc<Source>) -> bool {
     const NAMES: [&str; 4] = [FILE_NAME, "package.json", "pyproject.toml", "tsconfig.json"];
     let capture = Capture::read(source.clone()).ok();
     let root = capture.as_ref().and_then(|capture| capture.messages().next());

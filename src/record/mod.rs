@@ -13,7 +13,7 @@ use crate::diagnostic::Failure;
 use crate::manifest::Files;
 use crate::project::config::Config;
 use crate::project::{read, recordings, write};
-use content::Recording;
+use content::{Recording, Worth};
 use folder::ServerFolders;
 
 /// What became of each file in the folders that were recorded into.
@@ -24,7 +24,7 @@ pub struct Recorded {
     pub added: Vec<PathBuf>,
     pub replaced: Vec<PathBuf>,
     pub unchanged: Vec<PathBuf>,
-    /// These are good recordings, and their call gave an error or only a note this time.
+    /// These are good recordings, and their call gave an error, no hits or only a note this time.
     pub kept: Vec<PathBuf>,
     /// This run made no call for these.
     pub left_over: Vec<PathBuf>,
@@ -61,23 +61,21 @@ pub fn record(
         recorded
             .left_over
             .extend(own.into_iter().filter(|file| !planned_files.contains(file)).cloned());
-        let replaced_before = recorded.replaced.len();
         for (file, recording) in planned {
             folder::ensure_it_stays_inside(&file, root)?;
             match file.exists().then(|| read::file(&file)).transpose()? {
                 Some(old) if recording.is_the_same_as(&old) => recorded.unchanged.push(file),
-                Some(old) if !recording.is_good && content::is_good(&old) => {
-                    recorded.kept.push(file)
+                Some(old) if recording.worth < Worth::of_present(&old) => recorded.kept.push(file),
+                Some(old) => {
+                    folder::ensure_it_is_a_recording(&old, &file, &present, files, config)?;
+                    recorded.replaced.push(file.clone());
+                    writes.push((file, recording));
                 }
-                old => {
-                    if old.is_some() { &mut recorded.replaced } else { &mut recorded.added }
-                        .push(file.clone());
+                None => {
+                    recorded.added.push(file.clone());
                     writes.push((file, recording));
                 }
             }
-        }
-        if let Some(file) = recorded.replaced.get(replaced_before) {
-            folder::ensure_it_holds_only_recordings(file, &present, files)?;
         }
     }
     // Nothing is written before every file has been found replaceable.

@@ -11,7 +11,7 @@ pub use assumption::{Assumption, Assumptions};
 pub use citation::{Citation, FieldOutcome, Status};
 pub use items::{RESULTS_ALIASES, Selection};
 pub use link_answer::{LinkAnswer, LinkAnswers};
-pub use link_pattern::{LinkPattern, Wildcard};
+pub use link_pattern::{LinkPattern, LinkPatterns, Wildcard};
 
 use crate::json::Node;
 use crate::manifest::{Mapping, Mode};

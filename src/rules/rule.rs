@@ -17,6 +17,8 @@ pub struct Rule {
     pub precedence: Precedence,
     /// It is about missing citations, so it is silent on a tool that is not a source.
     pub is_only_for_sources: bool,
+    /// It doubts the value of `url`, so no fix that writes such a `url` is safe.
+    pub doubts_the_link: bool,
     /// No function of a plugin passes the gate while this is reported on the plugin.
     pub fails_the_gate: bool,
     /// In a folder's check, it stands in the place of its plugin's warnings and notes.
@@ -36,7 +38,7 @@ pub enum Precedence {
 }
 
 impl Rule {
-    /// Each rule is built on one of these three.
+    /// Each rule is built on one of these four.
     pub(super) const NOTE: Self = Self {
         name: "",
         level: Level::Note,
@@ -47,12 +49,15 @@ impl Rule {
         breaks: |_| None,
         precedence: Precedence::Cause,
         is_only_for_sources: false,
+        doubts_the_link: false,
         fails_the_gate: false,
         replaces_lesser_findings: false,
         repeats_the_verdict: false,
         covers_connectors: false,
     };
     pub(super) const WARNING: Self = Self { level: Level::Warning, ..Self::NOTE };
+    pub(super) const DOUBTED_LINK: Self =
+        Self { impact: Impact::Suspect, doubts_the_link: true, ..Self::WARNING };
     pub(super) const ERROR: Self = Self { level: Level::Error, impact: Impact::Dead, ..Self::NOTE };
 
     /// Whether a run without replies cannot tell if the rule would fire.

@@ -5,7 +5,7 @@ use crate::card::Template;
 use crate::json::path::JsonPath;
 use crate::json::{Damage, Node};
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
-use crate::resolve::{LinkAnswers, LinkPattern};
+use crate::resolve::{LinkAnswers, LinkPatterns};
 use crate::source::Span;
 use crate::suggest::Evidence;
 
@@ -28,7 +28,7 @@ pub struct Tool<'a> {
     /// Inference took the links of a response from this field.
     pub inferred_link: Option<&'a str>,
     /// What the config says that links look like.
-    pub links: &'a [LinkPattern],
+    pub links: Option<&'a LinkPatterns>,
     pub link_answers: &'a LinkAnswers,
     /// A response gave a clickable citation.
     pub has_a_proof: bool,

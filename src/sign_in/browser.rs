@@ -60,7 +60,7 @@ pub fn sign_in(
     };
 
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-    secret::note_variable("secret", verifier.secret());
+    secret::note(verifier.secret());
     let asking = BasicClient::new(ClientId::new(client.id.clone()))
         .set_auth_uri(AuthUrl::from_url(authorization_url))
         .set_redirect_uri(RedirectUrl::from_url(redirect.clone()));
@@ -141,7 +141,7 @@ fn code_in(
     state: &CsrfToken,
     authority: &Authority,
 ) -> Result<String, Failure> {
-    let code = redirect.remove("code").inspect(|code| secret::note_variable("secret", code));
+    let code = redirect.remove("code").inspect(|code| secret::note(code));
     if redirect.get("state") != Some(state.secret()) {
         return Err(Failure::new(
             "the browser came back with a wrong `state`, so its answer is not from this sign-in; close older sign-in tabs, and try again",

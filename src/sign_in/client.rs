@@ -113,7 +113,7 @@ impl OAuthClient {
     }
 
     pub fn note_its_secret(&self) {
-        self.secret.iter().for_each(|it| secret::note_variable("secret", it));
+        self.secret.iter().for_each(|it| secret::note(it));
     }
 
     pub fn exchange(
@@ -239,7 +239,7 @@ impl Tokens {
         [&self.access_token]
             .into_iter()
             .chain(&self.refresh_token)
-            .for_each(|token| secret::note_variable("token", token));
+            .for_each(|token| secret::note(token));
     }
 
     pub fn have_expired(&self) -> bool {

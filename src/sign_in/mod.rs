@@ -89,7 +89,7 @@ impl SignIn {
             settings.may_ask_a_person && !has_its_own_token && settings.token_command.is_none();
         let token = match &settings.token_command {
             _ if has_its_own_token => TokenSource::None(own, None),
-            Some(command) => TokenSource::Command(token_of(command, timeout)?),
+            Some(command) => TokenSource::Command(token_of(command, timeout, settings.is_verbose)?),
             None if may_ask_a_person || settings.has_client_credentials() => {
                 TokenSource::None(own, None)
             }
@@ -232,6 +232,8 @@ impl SignIn {
             return Ok(true);
         }
         let Some(refresh_token) = &session.tokens.refresh_token else { return Ok(false) };
+        // A refresh token may work only once, so it is not spent unless the new one can be stored.
+        store.save(session)?;
         session.tokens = session.client.refresh(refresh_token, self.web)?;
         store.save(session).map(|()| true)
     }
@@ -288,9 +290,13 @@ impl Authorizer for SignIn {
     }
 }
 
-fn token_of(command: &ServerCommand, timeout: Duration) -> Result<Header, Failure> {
-    let output =
-        output_of(command, timeout).map_err(|cause| Failure::at("`token_command`", cause))?;
+fn token_of(
+    command: &ServerCommand,
+    timeout: Duration,
+    is_verbose: bool,
+) -> Result<Header, Failure> {
+    let output = output_of(command, timeout, is_verbose)
+        .map_err(|cause| Failure::at("`token_command`", cause))?;
     let token = output.strip_prefix("Bearer ").unwrap_or(&output);
     let header = Header::bearer(token)
         .ok()

@@ -9,6 +9,7 @@ pub struct ClientSettings {
     pub scope: Option<String>,
     pub token_command: Option<ServerCommand>,
     pub may_ask_a_person: bool,
+    pub is_verbose: bool,
 }
 
 impl ClientSettings {

@@ -4,6 +4,8 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use url::{Host, Url};
 
+use super::secret;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Locality {
     ThisMachine,
@@ -29,7 +31,8 @@ impl Locality {
             Some("local" | "internal" | "svc" | "lan" | "localdomain" | "arpa") => {
                 Self::InternalName
             }
-            _ if !name.contains('.') => Self::InternalName,
+            // In a recording, a mask may stand for the dots of a name.
+            _ if !name.contains('.') && !secret::is_masked(name) => Self::InternalName,
             _ => Self::Public,
         }
     }

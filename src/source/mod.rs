@@ -6,6 +6,7 @@ pub mod path;
 pub mod placeholder;
 mod position;
 pub mod secret;
+pub mod words;
 
 use std::cell::OnceCell;
 use std::fmt;

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::search::is_a_short_summary;
+use super::search::{is_a_short_summary, rival_link};
 use super::{LOOKED_AT, Score, addresses, candidates, names};
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
@@ -34,6 +34,7 @@ pub enum Doubt {
     NotAllClickable,
     UnknownName(String),
     NotTheItemsOwn(String),
+    HasARival(String),
     NoTitleName(String),
     NoPages,
     OneLinkForAll,
@@ -68,6 +69,7 @@ impl fmt::Display for Doubt {
             Self::NotTheItemsOwn(path) => {
                 &format!("{} may be the link of something that the item mentions", quote(path))
             }
+            Self::HasARival(path) => &format!("{} could be the item's page too", quote(path)),
             Self::NoTitleName(name) => {
                 &format!("{} is not known to mean the item's own title", quote(name))
             }
@@ -174,15 +176,17 @@ impl MappingChange<'_> {
         self.judge_title()
     }
 
-    /// The new path of a field, unless it is the old one or the end of that.
     fn new_path(&self, field: Field) -> Option<&JsonPath> {
-        let new = self.new.fields[field].valid()?;
-        let old = self.old.fields[field].valid();
-        (!old.is_some_and(|old| old.as_str().ends_with(&new.as_str()[1..]))).then_some(new)
+        self.new.fields[field].valid().filter(|new| self.old.fields[field].valid() != Some(new))
     }
 
     fn judge_title(&self) -> Result<(), Doubt> {
+        let old = self.old.fields[Field::Title].valid();
         match self.new_path(Field::Title) {
+            // The author has chosen this field, and has only written too long a way to it.
+            Some(path) if old.is_some_and(|old| old.as_str().ends_with(&path.as_str()[1..])) => {
+                Ok(())
+            }
             Some(path) if is_a_short_summary(path, &self.after) => Ok(()),
             Some(path)
                 if !names::names_its_own_title(path, self.new.fields[Field::Url].valid()) =>
@@ -256,14 +260,11 @@ impl MappingChange<'_> {
     /// The reply counts no hits, or the new records are only its paging links.
     fn may_have_no_hits(&self) -> bool {
         let Some(first) = self.after.citations.first() else { return false };
-        let counts_none = |(name, member): (&str, Node)| {
-            *member.value == 0 && names::has_word(name, "count total") && names::is_paging(name)
-        };
         let is_a_paging_link = |it: &Citation| {
             it.item.has("rel")
                 || it.found(Field::Title).is_none() && it.url().is_some_and(addresses::is_a_listing)
         };
-        first.payload.members().any(counts_none)
+        counts_no_hits(first.payload)
             || self.after.citations.iter().take(LOOKED_AT).all(is_a_paging_link)
     }
 
@@ -306,6 +307,21 @@ impl MappingChange<'_> {
         if !names::stays_in_the_item(url, title) || !names::may_lead_to_its_page(url) {
             return Err(Doubt::NotTheItemsOwn(url.to_string()));
         }
-        Ok(())
+        let first = self.after.citations.iter().find(|citation| citation.link.is_some());
+        match first.and_then(|citation| rival_link(url, citation.item)) {
+            Some(rival) => Err(Doubt::HasARival(rival.to_string())),
+            None => Ok(()),
+        }
     }
+}
+
+/// Whether a count of 0 stands anywhere in a payload, outside its lists.
+fn counts_no_hits(holder: Node) -> bool {
+    holder.members().take(LOOKED_AT).any(|(name, member)| {
+        let is_a_count = names::has_word(name, "count total hits found")
+            && !names::has_word(name, "error errors failed warning");
+        let is_none = *member.value == 0 || *member.value == "0";
+        let is_a_total = is_a_count && (is_none || member.value["value"] == 0);
+        is_a_total || counts_no_hits(member)
+    })
 }

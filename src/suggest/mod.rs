@@ -28,7 +28,7 @@ pub use sample::sample;
 pub use score::Score;
 pub use search::{
     base_address, data_paths, link_in, link_in_a_text, links, page_links, property,
-    relative_to_items, text_in, titles, whole_block,
+    relative_to_items, rival_link, text_in, titles, whole_block,
 };
 pub use tool_name::{ToolName, Verb, has_a_word_of_reading, singular};
 pub use unfilled::{UnfilledPart, unfilled_part};

@@ -3,22 +3,11 @@
 use crate::json::path::{JsonPath, Segment, Selector};
 use crate::manifest::Field;
 use crate::resolve::RESULTS_ALIASES;
+pub use crate::source::words::words;
 
 const LINK_WORDS: &str = "url uri link href permalink src";
 /// These say that a link is meant for a browser.
 const BROWSER_WORDS: &str = "html web webui permalink canonical browse browser view";
-
-/// The lowercase words of a name such as `consultantPhotoUrl` or `HTML_URL`.
-pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for character in name.chars() {
-        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if character.is_alphabetic() { character } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}
 
 /// A vocabulary is a list of words with spaces between them.
 pub fn is_among(word: &str, vocabulary: &str) -> bool {

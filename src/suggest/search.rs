@@ -71,6 +71,21 @@ pub fn link_in(item: Node) -> Option<JsonPath> {
     candidates::to_values([item].into_iter(), is_page).into_iter().find(names::may_lead_to_its_page)
 }
 
+/// Another link of an item that could be its page, where `url` has a bare name such as `uri`.
+pub fn rival_link(url: &JsonPath, item: Node) -> Option<JsonPath> {
+    let is_telling = url.last_name().is_some_and(|name| Field::Url.aliases().contains(&name));
+    let own = url
+        .first(item.value)?
+        .0
+        .as_str()
+        .filter(|_| !is_telling && !names::is_for_browsers(url))?;
+    let is_another_page = |_: &str, text: &str| {
+        text != own && link::parse(text).is_some() && addresses::is_page(text)
+    };
+    let mut paths = candidates::to_values([item].into_iter(), is_another_page).into_iter();
+    paths.find(|path| names::may_lead_to_its_page(path) && names::stays_in_the_item(path, None))
+}
+
 /// The address that a record or a payload says its relative links start from.
 pub fn base_address(holder: Node<'_>) -> Option<Node<'_>> {
     let is_a_base = |name: &str, text: &str| {

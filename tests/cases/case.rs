@@ -104,7 +104,8 @@ impl Case {
             assert_holds(&shown, &self.shows, &self.lacks);
             assert!(self.most_lines.is_none_or(|most| shown.lines().count() <= most), "{shown}");
         }
-        for format in ["text", "short", "github", "sarif"].iter().filter(|_| !self.hides.is_empty())
+        for format in
+            ["text", "short", "json", "github", "sarif"].iter().filter(|_| !self.hides.is_empty())
         {
             let Run { stdout, stderr, .. } = run(&format!("-v --format {format} --html page.html"));
             assert_holds(&(stdout + &stderr + &sandbox.all_text("page.html")), &[], &self.hides);

@@ -309,3 +309,40 @@ fn ctrl_c_gives_the_report_while_a_stream_is_open() {
     let report = listener.stop().report();
     assert_eq!((report.status, report.rules()), (1, vec!["missing-url"]));
 }
+
+#[test]
+fn init_keeps_the_call_of_an_unmarked_tool_only_under_call_reads() {
+    let server = mcp(json!([{"name": "query", "inputSchema": {}}]), |request, _, _| {
+        answer(request, results())
+    });
+    for (flag, is_kept) in [("", false), ("--call-reads", true)] {
+        let sandbox = Sandbox::new();
+        let listener = Listener::start(&sandbox, &server.url("/mcp"), &format!("--init {flag}"));
+        listener.ask("tools/list", json!({}));
+        listener.call("query", "DELETE FROM notes");
+        assert_eq!(listener.stop().stderr.contains("not marked read-only"), is_kept);
+        assert_eq!(sandbox.text("citecheck.json").contains("DELETE"), is_kept);
+    }
+}
+
+#[test]
+fn a_large_body_is_held_only_for_a_function() {
+    let large =
+        json!({"results": [{"title": "x".repeat(2 << 20), "url": "https://example.com/1"}]});
+    let api = Mock::start(move |_| Response::json(large.to_string()));
+    let mut manifest = plugin(&semantics());
+    manifest["runtimes"][0]["spec"]["url"] = "openapi.json".into();
+    let description =
+        json!({"openapi": "3.0.3", "paths": {"/notes/{id}": {"get": {"operationId": "search"}}}});
+    let sandbox = Sandbox::new()
+        .with_json("ai-plugin.json", &manifest)
+        .with_json("openapi.json", &description);
+    let listener = Listener::start(&sandbox, &api.url("/api"), "--format json");
+    for path in ["/downloads/1.zip", "/api/notes/1"] {
+        assert!(
+            listener.send(&format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n")).len()
+                > 2 << 20
+        );
+    }
+    assert_eq!(listener.stop().report().rules(), ["oversized-response"]);
+}

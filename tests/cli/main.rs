@@ -38,6 +38,7 @@ mod relaying;
 mod report;
 mod resolution;
 mod rules;
+mod safety;
 mod samples;
 mod sandbox;
 mod schemas;

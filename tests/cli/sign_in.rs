@@ -288,3 +288,18 @@ fn a_command_gives_the_token_or_a_clear_failure() {
     assert_refused(&run("echo another"), "the token of `token_command` was sent");
     assert_refused(&run("sleep 60"), "did not end within 2 s");
 }
+
+#[test]
+fn a_refresh_token_is_not_spent_if_its_successor_cannot_be_stored() {
+    let (authority, sandbox) = signed_in(Ledger::default());
+    authority.ledger().has_expired = true;
+    let file = token_file(&sandbox);
+    let usual = file.metadata().unwrap().permissions();
+    let mut read_only = usual.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&file, read_only).unwrap();
+    assert_refused(&sandbox.run(&authority.at("")), "cannot write");
+    assert_eq!(authority.ledger().token_requests.len(), 1);
+    fs::set_permissions(&file, usual).unwrap();
+    assert_proved(&sandbox.run(&authority.at("")));
+}

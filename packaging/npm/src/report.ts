@@ -32,7 +32,7 @@ export interface Preview {
   citations: Citation[];
 }
 
-/** Values are as they were sent, so secrets are not masked here. */
+/** Values are as they were sent, except that secrets are masked. */
 export interface Citation {
   status: "clickable" | "unlinked" | "skipped";
   title: string | null;

@@ -11,8 +11,13 @@ use crate::source::secret;
 
 const LONGEST_OUTPUT: u64 = 64 << 10;
 
-/// The error is a sentence about "it". It never quotes the standard output.
-pub fn output_of(command: &ServerCommand, timeout: Duration) -> Result<String, String> {
+/// The error is a sentence about "it". It never quotes the standard output, and quotes the rest only
+/// if `shows_errors`, since a trace may hold the secrets that the command was given.
+pub fn output_of(
+    command: &ServerCommand,
+    timeout: Duration,
+    shows_errors: bool,
+) -> Result<String, String> {
     let (process, input, output) = Process::start(command).map_err(|error| error.to_string())?;
     drop(input);
     let (sender, receiver) = mpsc::channel();
@@ -21,9 +26,10 @@ pub fn output_of(command: &ServerCommand, timeout: Duration) -> Result<String, S
         return Err(format!("it did not end within {} s", timeout.as_secs_f64()));
     };
     let text = text.map_err(|_| "it did not print text")?.trim().to_owned();
-    secret::note_variable("token", &text);
+    secret::note(&text);
     match process.explain_exit() {
         CallError::Exited { status: Some(status), .. } if status.success() => Ok(text),
+        _ if !shows_errors => Err("it failed; -v shows what it printed".to_owned()),
         CallError::Exited { last_errors, .. } if !last_errors.is_empty() => {
             Err(format!("it failed; its output ends with:\n{last_errors}"))
         }

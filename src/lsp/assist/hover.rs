@@ -96,7 +96,7 @@ pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
     let citations = own.flat_map(|preview| preview.shown().map(move |shown| (preview, shown)));
     for (index, (preview, Shown { citation, texts, .. })) in citations.take(MOST_SHOWN).enumerate()
     {
-        let link = preview.obstacle(citation).or(texts[Field::Url].clone());
+        let link = preview.obstacle(citation).map(Into::into).or(texts[Field::Url].clone());
         let parts = texts[Field::Title].iter().chain(&link);
         let parts: Vec<_> = parts.map(|part| code(&shorten(part, LONGEST_FIELD))).collect();
         text += &format!("\n{}. {}", index + 1, parts.join(" · "));

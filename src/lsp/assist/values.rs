@@ -32,7 +32,7 @@ impl<'a> Values<'a> {
             }
             _ if leads_to_a_secret(path) => MASK.to_owned(),
             Value::String(text) if text.trim().is_empty() => node.value.to_string(),
-            Value::String(text) => self.secrets.mask(text),
+            Value::String(text) => self.secrets.mask(text.into()).into_owned(),
             other => other.to_string(),
         };
         printable(&shorten(&shown, LONGEST))

@@ -15,7 +15,7 @@ use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::path::JsonPath;
 use crate::json::{Document, Node, ParseError, Text};
-use crate::resolve::{LinkPattern, Wildcard};
+use crate::resolve::{LinkPattern, LinkPatterns, Wildcard};
 use crate::rules::{self, Expectation, Expected, Rule};
 use crate::source::{Source, Span, path};
 use format::{CallEntry, ConfigFile, Expect, IgnoreEntry, NoCitations, UncitedObject};
@@ -170,12 +170,13 @@ fn uncited(node: Node, folder: &Path) -> Result<UncitedEntry> {
     })
 }
 
-fn links(written: &[String], root: Node) -> Result<Vec<LinkPattern>> {
+fn links(written: &[String], root: Node) -> Result<LinkPatterns> {
     let message = "a pattern starts with a scheme, as `https://example.com/*` does";
     let pattern = |(text, node): (&String, Node)| {
         LinkPattern::new(text).ok_or_else(|| Failure::in_source(node.span(), message))
     };
-    written.iter().zip(root.elements_of("links")).map(pattern).collect()
+    let patterns = written.iter().zip(root.elements_of("links")).map(pattern);
+    patterns.collect::<Result<_>>().map(LinkPatterns::new)
 }
 
 fn calls(entries: Vec<CallEntry>, root: Node, folder: &Path) -> Result<Vec<Call>> {

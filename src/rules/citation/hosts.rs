@@ -1,7 +1,6 @@
 //! Links that go to another place than they should.
 
 use super::mark_link;
-use crate::diagnostic::Impact;
 use crate::resolve::link::{self, Link, Privacy};
 use crate::resolve::{Citation, LinkAnswer};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
@@ -14,8 +13,7 @@ pub static NON_PUBLIC_URL: Rule = Rule {
         sees the answer. Build links from the site's public address. \
         For an intranet that readers reach, or for a test server in CI, name the host in the config's `links`.",
     checks: &[Check::Citations(non_public)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -37,7 +35,7 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
     ];
     let is_declared = |citation: &Citation| {
         let names_it =
-            |link| resolved.tool.links.iter().any(|pattern| pattern.names_the_host_of(&link));
+            |link| resolved.tool.links.is_some_and(|patterns| patterns.names_the_host_of(&link));
         citation.url().and_then(link::parse).is_some_and(names_it)
     };
     for (privacy, verbs, help) in kinds {
@@ -65,14 +63,12 @@ pub static UNEXPECTED_LINK: Rule = Rule {
 };
 
 fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
-    let patterns = resolved.tool.links;
+    let Some(patterns) = resolved.tool.links else { return };
     let is_unexpected = |citation: &Citation| {
         let link = citation.clickable_url().and_then(link::parse);
-        link.is_some_and(|link| !patterns.iter().any(|pattern| pattern.matches(&link)))
+        link.is_some_and(|link| !patterns.matches(&link))
     };
-    if !patterns.is_empty()
-        && let Some(faulty) = resolved.faulty(is_unexpected)
-    {
+    if let Some(faulty) = resolved.faulty(is_unexpected) {
         let message =
             faulty.share("link", ["matches no pattern of `links`", "match no pattern of `links`"]);
         let help = "change the server if this link is wrong; if it is right, add a pattern for it to `links` in citecheck.json";
@@ -90,8 +86,7 @@ pub static BROKEN_LINK: Rule = Rule {
         the statuses 404 and 410, and a host that does not exist. citecheck is not signed in, and \
         some sites answer 404 to anyone who is not. For such a site, ignore this rule for that function.",
     checks: &[Check::Citations(broken)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 fn broken(resolved: &ResolvedReply, sink: &mut Sink) {

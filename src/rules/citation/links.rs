@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::mark_link;
 use super::url::other_link;
+use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Finding, Impact};
 use crate::json::Node;
 use crate::manifest::{Field, Key};
 
@@ -13,6 +13,7 @@ use crate::resolve::{Citation, LinkAnswer, Status};
 use crate::rules::advice::Advice;
 use crate::rules::faulty::{FaultyCitations, place};
 use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
+use crate::source::secret;
 use crate::suggest::{LOOKED_AT, addresses, names};
 
 pub static URL_IS_IMAGE: Rule = Rule {
@@ -23,8 +24,7 @@ pub static URL_IS_IMAGE: Rule = Rule {
         and `url` to the item's page. Without a response, citecheck goes by the field's name. With \
         one, `--fix` maps the page if only one field holds it.",
     checks: &[Check::Tool(picture_by_name), Check::Citations(picture_by_value)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 const MAP_THE_PAGE: &str =
@@ -97,8 +97,7 @@ pub static URL_IS_API: Rule = Rule {
         about an API is not reported, nor one endpoint among pages. `--fix` maps the page if a \
         field is known to hold it.",
     checks: &[Check::Citations(endpoints)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
@@ -151,15 +150,17 @@ pub static DUPLICATE_URL: Rule = Rule {
         is often the site's home page or the search itself. Return a link for each item. Parts of one \
         page, which have one title, may share its link.",
     checks: &[Check::Citations(duplicates)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 fn duplicates(resolved: &ResolvedReply, sink: &mut Sink) {
     let mut first_by_url = HashMap::with_capacity(resolved.citations().len());
     let mut repeats = Vec::new();
     for citation in resolved.citations() {
-        let Some(url) = citation.clickable_url() else { continue };
+        // Two links that differ in a secret are the same in a recording.
+        let Some(url) = citation.clickable_url().filter(|url| !secret::is_masked(url)) else {
+            continue;
+        };
         let first: &Citation = first_by_url.entry(url).or_insert(citation);
         let title = |it: &Citation| it.found(Field::Title).map(|title| title.value.clone());
         let is_a_part_of_it = || title(first).is_some() && title(first) == title(citation);

@@ -1,6 +1,5 @@
 //! Links that the server has not filled in.
 
-use crate::diagnostic::Impact;
 use crate::diagnostic::wording::quote;
 use crate::manifest::Field;
 use crate::resolve::Citation;
@@ -14,8 +13,7 @@ pub static UNFILLED_URL: Rule = Rule {
         `https://.example.com` can be clicked, and leads to no page. The code that builds it reads a field that \
         the record lacks. A page whose title has that word, as one about `undefined` does, is not reported.",
     checks: &[Check::Citations(check)],
-    impact: Impact::Suspect,
-    ..Rule::WARNING
+    ..Rule::DOUBTED_LINK
 };
 
 fn check(resolved: &ResolvedReply, sink: &mut Sink) {

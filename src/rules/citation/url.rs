@@ -147,6 +147,10 @@ pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
     if best.score.is_for_readers() && !suggest::names::names_a_page(best.path(Field::Url)?) {
         help += "; it is a guess that this is the item's own page";
     }
+    let first = resolved.citations().first()?.item;
+    if let Some(rival) = suggest::rival_link(best.path(Field::Url)?, first) {
+        help += &format!("; {} could be the item's page too", quote(without_root(rival.as_str())));
+    }
     Some(Advice { help, fixes: resolved.fixes(&proposals) })
 }
 

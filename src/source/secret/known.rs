@@ -4,19 +4,22 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
-use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
+use super::echo::EchoFinder;
 use super::names;
+use super::value::{self, looks_like_a_key};
 
 /// A shorter value would match ordinary words and numbers.
-const SHORTEST: usize = 6;
+pub(super) const SHORTEST: usize = 6;
 
-static KNOWN: RwLock<(BTreeSet<String>, Option<Regex>)> = RwLock::new((BTreeSet::new(), None));
+/// The finder is built when it is first needed, and not once for each secret.
+static KNOWN: RwLock<(BTreeSet<String>, OnceLock<EchoFinder>)> =
+    RwLock::new((BTreeSet::new(), OnceLock::new()));
 
 /// Notes a header's value, its parts and its decoded form, unless the header is plainly public.
 pub fn note_header(name: &str, value: &str) {
@@ -26,12 +29,19 @@ pub fn note_header(name: &str, value: &str) {
     {
         return note_address(&address);
     }
+    if !names::is_a_standard_header(name) && !is_plainly_public(name, value) {
+        note_with_its_parts(value);
+    }
+}
+
+fn is_plainly_public(name: &str, value: &str) -> bool {
     let is_mixed =
         |part: &str| part.contains(char::is_numeric) && part.contains(char::is_alphabetic);
     let is_plain = !looks_like_a_key(value) && !value.split([',', ' ', '.']).any(is_mixed);
-    if names::is_a_standard_header(name) || names::is_a_public_setting(name) && is_plain {
-        return;
-    }
+    names::is_a_public_setting(name) && is_plain
+}
+
+pub(super) fn note_with_its_parts(value: &str) {
     note(value);
     for part in value.split([' ', ';', ',']).filter(|part| !names::is_a_scheme(part)) {
         // A cookie's name is not a secret, but the padding of base64 is part of one.
@@ -72,43 +82,31 @@ pub fn note_address(address: &Url) {
     }
 }
 
-/// Notes the options of a command that are named like credentials, and those inside its arguments.
-pub fn note_command(words: &[String]) {
-    for (index, word) in words.iter().enumerate() {
-        let next =
-            words.get(index + 1).filter(|next| word.starts_with('-') && !next.starts_with('-'));
-        match (word.split_once('='), word.split_once(':'), next) {
-            _ if Url::parse(word).is_ok_and(|address| address.has_host()) => {
-                note_variable("", word)
-            }
-            (_, Some((name, value)), _) if names::is_a_credential(name) && !name.contains('=') => {
-                note_header(name, value.trim());
-            }
-            // In `sh -c "KEY=value server"` a whole command is one word.
-            _ if word.contains(' ') && !word.starts_with('-') => {
-                note_command(&word.split_whitespace().map(str::to_owned).collect::<Vec<_>>())
-            }
-            (Some((name, value)), ..) => note_variable(name, value),
-            (.., Some(value)) => note_variable(word, value),
-            _ => {}
-        }
+/// Notes the credentials of an address, or else a value that its name makes a secret.
+pub fn note_variable(name: &str, value: &str) {
+    match Url::parse(value) {
+        Ok(address) if address.has_host() => note_address(&address),
+        _ if value::is_a_secret(name, value.trim()) => note(value.trim()),
+        _ => {}
     }
 }
 
-/// Notes a value that is named like a credential, or else the credentials of an address in it.
-pub fn note_variable(name: &str, value: &str) {
-    if names::is_a_credential(name) {
-        note(value.trim());
-    } else if let Ok(address) = Url::parse(value)
-        && address.has_host()
+/// Notes a variable that the config puts into a command or a header. The author has kept its
+/// value out of the file, so it is a secret unless it is plainly public.
+pub fn note_configured(name: &str, value: &str) {
+    let is_an_address = Url::parse(value).is_ok_and(|address| address.has_host());
+    let is_a_plain_key = names::Hint::of(name) == names::Hint::Weak && value::is_plain(value);
+    if is_an_address || is_a_plain_key || value::is_a_path(value) || is_plainly_public(name, value)
     {
-        note_address(&address);
+        note_variable(name, value);
+    } else {
+        note(value.trim());
     }
 }
 
 /// A listener sees new tokens without end, so it starts again and notes those that it still needs.
 pub fn forget_all() {
-    *KNOWN.write().unwrap_or_else(PoisonError::into_inner) = (BTreeSet::new(), None);
+    *KNOWN.write().unwrap_or_else(PoisonError::into_inner) = (BTreeSet::new(), OnceLock::new());
 }
 
 pub(super) fn is_empty() -> bool {
@@ -116,64 +114,38 @@ pub(super) fn is_empty() -> bool {
 }
 
 pub(super) fn ranges(text: &str) -> Vec<Range<usize>> {
-    let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
-    let echoes = known.1.iter().flat_map(|pattern| pattern.find_iter(text.as_bytes()));
-    echoes.map(|echo| echo.range()).filter(|echo| !is_a_word_of_a_name(text, echo)).collect()
-}
-
-/// A development password such as `postgres` is also a word of host names and of keys.
-fn is_a_word_of_a_name(text: &str, echo: &Range<usize>) -> bool {
-    let is_a_word =
-        echo.len() < 12 && text[echo.clone()].bytes().all(|byte| byte.is_ascii_lowercase());
-    let after = &text[echo.end..];
-    let joins = |rest: Option<&str>| rest.is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    is_a_word
-        && (text[..echo.start].ends_with('_')
-            || joins(after.strip_prefix(['.', '_']))
-            || after.trim_start_matches('\\').starts_with("\":"))
-}
-
-fn note(secret: &str) {
-    let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
-    if secret.len() < SHORTEST || !known.0.insert(secret.to_owned()) {
-        return;
+    let (secrets, finder) = &*KNOWN.read().unwrap_or_else(PoisonError::into_inner);
+    if secrets.is_empty() {
+        return Vec::new();
     }
-    // The first alternative wins, and in reverse order a secret comes before its own start.
-    let alternatives: Vec<_> = known.0.iter().rev().map(|secret| spellings(secret)).collect();
-    let pattern =
-        RegexBuilder::new(&alternatives.join("|")).unicode(false).size_limit(usize::MAX).build();
-    known.1 = Some(pattern.expect("every character of a secret is escaped"));
+    let mut echoes = finder.get_or_init(|| EchoFinder::new(secrets.iter())).find(text);
+    echoes.retain(|echo| !is_a_word_of_a_name(text, echo));
+    super::in_order_and_apart(echoes)
 }
 
-/// A key has a long run of letters and digits. A word, a date and a host name have none.
-fn looks_like_a_key(text: &str) -> bool {
-    text.split(|character: char| !character.is_ascii_alphanumeric()).any(|run| {
-        let has_both = run.contains(char::is_numeric) && run.contains(char::is_alphabetic);
-        run.len() >= 24 || run.len() >= 8 && has_both
-    })
+/// A development password such as `postgres` is also a word of host names and of keys. To mask it
+/// there would hide nothing, and would change what a recording means.
+fn is_a_word_of_a_name(text: &str, echo: &Range<usize>) -> bool {
+    let word = &text[echo.clone()];
+    let is_a_word =
+        word.len() < 12 && word.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');
+    let (before, after) = (&text[..echo.start], &text[echo.end..]);
+    let joins = |rest: Option<&str>| rest.is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let is_a_key = after.trim_start_matches('\\').starts_with("\":");
+    is_a_word && (before.ends_with('_') || joins(after.strip_prefix(['.', '_'])) || is_a_key)
 }
 
-/// A pattern for the secret as it is, in a URL, and in JSON that may itself be in a JSON string.
-fn spellings(secret: &str) -> String {
-    let spell = |character: char| {
-        if character.is_ascii_alphanumeric() {
-            return character.to_string();
-        }
-        let text = character.to_string();
-        let bytes = |mark: &str| -> String {
-            text.bytes().map(|byte| format!("{mark}{byte:02x}")).collect()
-        };
-        let units: String = text.encode_utf16().map(|unit| format!(r"\\+u{unit:04x}")).collect();
-        let escape = if character == '\n' { r"|\\+n" } else { "" };
-        format!(r"(?:\\*{}|(?i:{units}|{}){escape})", bytes(r"\x"), bytes("%"))
-    };
-    secret.chars().map(spell).collect()
+pub fn note(secret: &str) {
+    let (secrets, finder) = &mut *KNOWN.write().unwrap_or_else(PoisonError::into_inner);
+    if secret.len() >= SHORTEST && secrets.insert(secret.to_owned()) {
+        finder.take();
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::secret::mask_known;
+    use crate::source::secret::{mask_known, note_command};
 
     #[test]
     fn a_token_is_masked_in_every_spelling() {

@@ -103,13 +103,24 @@ fn bare(name: &str, is_name_quoted: bool, value: &str) -> Option<Range<usize>> {
         let header = value.split(['\r', '\n', '"', '\'', '`', '\\']).next()?;
         // Our own advice has a stand-in for the value.
         let start = if header.ends_with('>') { header.len() } else { 0 };
-        return Some(start..header.len());
+        return (!is_a_sentence(header)).then_some(start..header.len());
     }
     let word = value.split(|it: char| it.is_whitespace() || ",}]\"'`\\".contains(it)).next()?;
     let is_nothing = matches!(word, "null" | "None" | "true" | "false" | "True" | "False");
     // In "Invalid token: it has expired" a sentence follows.
     let is_prose = value[word.len()..].starts_with(' ') && word.chars().all(char::is_alphabetic);
     (!is_nothing && !is_prose).then_some(0..word.len())
+}
+
+/// "Authorization: who may approve a trip" is the subtitle of a page, and not a header.
+fn is_a_sentence(value: &str) -> bool {
+    let is_a_word = |word: &str| {
+        let letters = word.trim_end_matches(['.', ',', '?', '!']);
+        letters.len() < 16 && letters.chars().skip(1).all(|it| it.is_lowercase() || it == '-')
+    };
+    let mut words = value.split_whitespace();
+    let has_a_scheme = words.clone().next().is_some_and(names::is_a_scheme);
+    !has_a_scheme && words.clone().count() > 2 && words.all(is_a_word)
 }
 
 fn parameter_length(value: &str, is_encoded: bool) -> usize {

@@ -1,10 +1,13 @@
 //! Secrets in users' text, which must not reach a log. Every output masks them through here.
 
+mod command;
+mod echo;
 mod known;
 mod member;
 mod names;
 mod redact;
 mod user;
+mod value;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,7 +15,8 @@ use std::ops::Range;
 use memchr::memmem;
 use serde_json::Value;
 
-pub use known::{forget_all, note_address, note_command, note_header, note_variable};
+pub use command::{masked_command, note_command};
+pub use known::{forget_all, note, note_address, note_configured, note_header, note_variable};
 pub use names::{is_a_credential, is_a_secret_member};
 pub use redact::{redacted, redacted_text};
 
@@ -40,6 +44,10 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
     scan(&mut memmem::find_iter(bytes, "earer "), bearer_token);
     scan(&mut memmem::find_iter(bytes, "eyJ"), web_token);
     scan(&mut memmem::find_iter(bytes, " -"), member::after_curl_flag);
+    in_order_and_apart(found)
+}
+
+fn in_order_and_apart(mut found: Vec<Range<usize>>) -> Vec<Range<usize>> {
     found.retain(|range| !range.is_empty());
     found.sort_by_key(|range| range.start);
     found.dedup_by(|later, earlier| {
@@ -54,6 +62,11 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
 
 pub fn mask(text: &str) -> Cow<'_, str> {
     replace(text, ranges(text))
+}
+
+/// Whether a text has lost a part to a mask, as a link in a recording may have.
+pub fn is_masked(text: &str) -> bool {
+    text.contains(MASK)
 }
 
 /// Masks only the user's own credentials, for an output that shows all else as it was sent.
@@ -104,9 +117,10 @@ fn web_token(text: &str, start: usize) -> Option<Range<usize>> {
         .bytes()
         .take_while(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it))
         .count();
+    let end = start + length;
+    let is_one = text[start..end].contains(".eyJ");
     // An empty range still moves the scan past a text that is not a token.
-    let is_one = text[start..start + length].contains(".eyJ");
-    Some(if is_one { start } else { start + length }..start + length)
+    Some(if is_one { start..end } else { end..end })
 }
 
 /// The values of an item's secret members. A mapping or a card can show them without their names.
@@ -141,13 +155,21 @@ impl<'v> ItemSecrets<'v> {
         }
     }
 
-    pub fn mask(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    pub fn mask<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
+        let mask = |text: Cow<'t, str>, secret: &&str| {
+            if text.contains(secret) { text.replace(secret, MASK).into() } else { text }
+        };
+        self.0.iter().fold(text, mask)
     }
 
     pub fn mask_in(&self, value: &Value) -> Value {
-        map_strings(value, &|text| self.mask(text))
+        map_strings(value, &|text| self.mask(text.into()).into_owned())
     }
+}
+
+/// Masks each text of a value by itself.
+pub fn mask_in(value: &Value) -> Value {
+    map_strings(value, &|text| mask(text).into_owned())
 }
 
 pub fn mask_known_in(value: &Value) -> Cow<'_, Value> {
@@ -213,6 +235,7 @@ mod tests {
             r#"{"auth": {"type": "None"}, "token": null, "tokens": 12, "signature": "fn a()"}"#,
             "Invalid token: it has expired. Send a Bearer token.",
             "Password: how to reset yours",
+            "Authorization: who may approve a trip.",
         ] {
             assert_eq!(mask(text), text);
         }

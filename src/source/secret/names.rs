@@ -1,14 +1,30 @@
 //! The names under which secrets travel.
 
-/// Only the end of a name counts, so that an escape before it, such as `\u0026`, does no harm.
-fn ends_in(name: &str, endings: &str) -> bool {
-    let letters = name.to_ascii_lowercase().replace(['_', '-', '.'], "");
+use crate::source::words::words;
+
+/// Only the letters at the end of a name count, so that an escape before it, such as `\u0026`, does no harm.
+fn has_an_ending(name: &str, endings: &[&str]) -> bool {
     // These tokens only say where a list goes on.
-    let is_a_position =
-        ["page", "paging", "next", "continuation", "skip", "delta", "sync", "progress"]
-            .iter()
-            .any(|word| letters.ends_with(&format!("{word}token")));
-    !is_a_position && endings.split(' ').any(|ending| letters.ends_with(ending))
+    const POSITIONS: [&str; 8] = [
+        "pagetoken",
+        "pagingtoken",
+        "nexttoken",
+        "continuationtoken",
+        "skiptoken",
+        "deltatoken",
+        "synctoken",
+        "progresstoken",
+    ];
+    // Every key of a large reply comes here, so its letters are gathered without an allocation.
+    let (mut buffer, mut start) = ([0; 20], 20);
+    for byte in name.bytes().rev().filter(|byte| !b"_-.".contains(byte)).take(buffer.len()) {
+        start -= 1;
+        buffer[start] = byte.to_ascii_lowercase();
+    }
+    let is_its_end = |ending: &&str| {
+        ending.as_bytes().last() == buffer.last() && buffer[start..].ends_with(ending.as_bytes())
+    };
+    endings.iter().any(is_its_end) && !POSITIONS.iter().any(is_its_end)
 }
 
 fn is(name: &str, names: &str) -> bool {
@@ -18,15 +34,34 @@ fn is(name: &str, names: &str) -> bool {
 }
 
 pub fn is_a_secret_member(name: &str) -> bool {
-    const ENDINGS: &str = "token secret password passwd passphrase pwd authorization cookie apikey \
-        privatekey secretkey accesskey accountkey subscriptionkey functionskey connectionstring \
-        credential credentials jwt bearer";
-    ends_in(name, ENDINGS)
+    const ENDINGS: [&str; 20] = [
+        "token",
+        "secret",
+        "password",
+        "passwd",
+        "passphrase",
+        "pwd",
+        "authorization",
+        "cookie",
+        "apikey",
+        "privatekey",
+        "secretkey",
+        "accesskey",
+        "accountkey",
+        "subscriptionkey",
+        "functionskey",
+        "connectionstring",
+        "credential",
+        "credentials",
+        "jwt",
+        "bearer",
+    ];
+    has_an_ending(name, &ENDINGS)
 }
 
 pub fn is_a_secret_parameter(name: &str) -> bool {
     is_a_secret_member(name)
-        || ends_in(name, "signature tempauth sessionid")
+        || has_an_ending(name, &["signature", "tempauth", "sessionid"])
         || is(name, "sig auth sas")
 }
 
@@ -37,14 +72,55 @@ pub fn is_secret_if_long(name: &str) -> bool {
 
 /// The whole rest of such a header's line is secret.
 pub fn is_a_header(name: &str) -> bool {
-    ends_in(name, "authorization cookie") || name.contains('-')
+    has_an_ending(name, &["authorization", "cookie"]) || name.contains('-')
 }
 
-/// Whether the user has given a credential under this name, as a header, an option or a variable.
+/// What the name of an option or a variable says of its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hint {
+    Secret,
+    /// `JIRA_PROJECT_KEY` and `TOKEN_FILE` hold a secret only if the value is not plain.
+    Weak,
+    None,
+}
+
+impl Hint {
+    /// A word of a credential counts anywhere in the name, as in `SECRET_TAVILY` or `API_KEY_PROD`.
+    pub fn of(name: &str) -> Self {
+        const ABOUT_ONE: &str = "file path dir url uri endpoint id name header type mode field";
+        let words = words(name);
+        if is(name, "PWD OLDPWD") || name.starts_with("--no-") {
+            return Self::None;
+        }
+        let names_a_secret = |length: usize| {
+            let (start, word) = (words[..length].concat(), &words[length - 1]);
+            is_a_secret_member(&start) || is(word, "pass pat pw") || start.ends_with("adminkey")
+        };
+        let is_about_one = words.last().is_some_and(|last| is(last, ABOUT_ONE));
+        let has_a_strong_word = (1..=words.len()).any(names_a_secret);
+        if has_a_strong_word && !is_about_one {
+            Self::Secret
+        } else if has_a_strong_word || words.iter().any(|word| is_a_weak_word(word)) {
+            Self::Weak
+        } else {
+            Self::None
+        }
+    }
+}
+
+fn is_a_weak_word(word: &str) -> bool {
+    is(word, "key code dsn") || is_a_secret_parameter(word)
+}
+
+/// Whether a header or a parameter of this name carries a credential, whatever its value.
 pub fn is_a_credential(name: &str) -> bool {
     let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();
-    let is_named_so = is_a_secret_parameter(name) || is(last_word, "key auth pass pat code dsn");
-    is_named_so && !is(name, "PWD OLDPWD") && !name.starts_with("--no-")
+    Hint::of(name) == Hint::Secret || is_a_weak_word(last_word) || is_a_secret_parameter(name)
+}
+
+/// `-u`, `--proxy-user`: an option that takes `name:password`.
+pub fn takes_a_user(name: &str) -> bool {
+    words(name).iter().any(|word| is(word, "u user username login basic auth"))
 }
 
 pub fn is_a_standard_header(name: &str) -> bool {
@@ -55,12 +131,12 @@ pub fn is_a_standard_header(name: &str) -> bool {
 
 /// `X-Tenant`, `X-Toolsets`: a header that chooses what a server does, and opens nothing.
 pub fn is_a_public_setting(name: &str) -> bool {
-    const ENDINGS: &str = "tenant toolset toolsets tools version locale language region env \
-        environment site host domain org organization workspace project mode format readonly";
-    ends_in(name, ENDINGS)
+    const WORDS: &str = "tenant toolset toolsets tools version locale language region env \
+        environment site host domain org organization workspace project mode format readonly port";
+    words(name).last().is_some_and(|last| is(last, WORDS)) || has_an_ending(name, &["readonly"])
 }
 
 /// `Bearer`: the word before a credential.
 pub fn is_a_scheme(word: &str) -> bool {
-    is(word, "bearer basic digest apikey api-key negotiate")
+    is(word, "bearer basic token digest apikey api-key negotiate")
 }

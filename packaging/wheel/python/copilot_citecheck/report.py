@@ -33,7 +33,7 @@ class Preview(TypedDict):
 
 
 class Citation(TypedDict):
-    """Values are as they were sent, so secrets are not masked here."""
+    """Values are as they were sent, except that secrets are masked."""
 
     status: Literal["clickable", "unlinked", "skipped"]
     title: str | None
