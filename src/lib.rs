@@ -32,6 +32,7 @@ mod check;
 
 mod rules;
 
+mod approved;
 mod suggest;
 
 mod card;

@@ -41,15 +41,16 @@ impl<'p> FindingFilter<'p> {
         }
     }
 
-    /// `is_a_source` is asked about the index of a tool.
-    pub fn add(&mut self, mut batches: Vec<Batch>, is_a_source: impl Fn(usize) -> bool) {
+    /// `facts` has an entry for each tool that a subject names.
+    pub fn add(&mut self, mut batches: Vec<Batch>, facts: &[Facts]) {
         batches.sort_by_key(|batch| batch.rule.precedence);
         for Batch { rule, findings, mut subjects } in batches {
             subjects.retain(|subject| {
-                let applies = !rule.is_only_for_sources || subject.tool.is_none_or(&is_a_source);
+                let is_a_source = subject.tool.is_none_or(|tool| facts[tool].no_source.is_none());
+                let applies = is_a_source || !rule.is_only_for_sources;
                 applies
                     && !self.ignoring.silences(rule, subject.key())
-                    && !self.has_an_error_before(rule.precedence, subject)
+                    && !self.has_an_error_before(rule.precedence, subject, facts)
             });
             self.add_as_it_is((rule, findings), &subjects);
         }
@@ -80,18 +81,20 @@ impl<'p> FindingFilter<'p> {
         }));
     }
 
-    fn has_an_error_before(&self, precedence: Precedence, subject: &Subject) -> bool {
-        let Some(tool) = subject.tool else { return false };
+    pub fn has_an_error_before(&self, precedence: Precedence, subject: &Subject, facts: &[Facts]) -> bool {
+        let Some(tool) = subject.tool.filter(|_| precedence > Precedence::Cause) else { return false };
         let errors = [None, subject.reply].map(|reply| self.errors.get(&(tool, reply)));
-        errors.into_iter().flatten().any(|earliest| *earliest < precedence)
+        errors.into_iter().flatten().any(|earliest| *earliest < precedence) || self.has_an_error_elsewhere(&facts[tool])
+    }
+
+    fn has_an_error_elsewhere(&self, facts: &Facts) -> bool {
+        let mut elsewhere = facts.observed.faults.iter().filter(|it| it.site == FaultSite::Elsewhere);
+        elsewhere.any(|fault| self.rules_with_an_error.contains(fault.rule.name))
     }
 
     pub fn reported_on(&self, tool: usize, facts: &Facts) -> Reported {
-        let mut elsewhere =
-            facts.observed.faults.iter().filter(|it| it.site == FaultSite::Elsewhere);
         Reported {
-            has_an_error: self.tools_with_an_error.contains(&tool)
-                || elsewhere.any(|fault| self.rules_with_an_error.contains(fault.rule.name)),
+            has_an_error: self.tools_with_an_error.contains(&tool) || self.has_an_error_elsewhere(facts),
             on_its_plugin: facts
                 .manifest_name()
                 .and_then(|it| self.failing_plugins.get(it))

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::ToolKey;
 use super::pairing::{Pairing, ReplyPosition};
 use super::tool_replies::ToolReplies;
+use super::{Diagnostic, ToolKey};
 use crate::diagnostic::wording::without_name;
 use crate::diagnostic::{Finding, Impact};
 use crate::manifest::Plugin;
@@ -34,6 +34,11 @@ impl Subject {
         Self { function: tool.name.map(str::to_owned), tool: Some(tool.index), ..plugin }
     }
 
+    /// A function that the project no longer has.
+    pub fn function(name: &str) -> Self {
+        Self { function: Some(name.to_owned()), ..Self::default() }
+    }
+
     pub fn reply(tool: &ToolReplies, pairing: &Pairing) -> Self {
         let is_a_recording = pairing.response.is_recorded();
         Self { reply: Some(pairing.position), is_a_recording, ..Self::tool(tool) }
@@ -49,6 +54,17 @@ pub struct Batch {
     pub rule: &'static Rule,
     pub findings: Vec<Finding>,
     pub subjects: Vec<Subject>,
+}
+
+impl Batch {
+    /// Its findings at the default level of its rule, for the first subject.
+    pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
+        let Subject { manifest, function, .. } = self.subjects.into_iter().next().unwrap_or_default();
+        let (rule, level) = (self.rule, self.rule.level);
+        self.findings.into_iter().map(move |finding| {
+            Diagnostic { rule, level, function: function.clone(), manifest: manifest.clone(), finding }
+        })
+    }
 }
 
 /// What lowers a verdict, whatever the level of its rule is set to.

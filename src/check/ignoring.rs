@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::tool_replies::ToolReplies;
 use super::{Ignore, Policy, ToolKey, UncitedEntry};
-use crate::rules::{Rule, UnusedEntry};
+use crate::rules::{Precedence, Rule, UnusedEntry};
 
 pub struct Ignoring<'p> {
     policy: &'p Policy,
@@ -76,6 +76,9 @@ impl<'s, 'm, 'r> SeenTools<'s, 'm, 'r> {
     }
 
     fn can_judge(&self, entry: &Ignore) -> bool {
+        if entry.rule.precedence == Precedence::Comparison {
+            return false;
+        }
         let is_admitted = |tool: &&ToolReplies| entry.plugin.admits(tool.key().manifest);
         let has_what_it_needs =
             |tool: &ToolReplies| !entry.rule.is_about_replies() || !tool.pairings.is_empty();

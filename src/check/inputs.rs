@@ -1,8 +1,10 @@
 //! All that a check needs besides the project's files.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::{CallRecord, Diagnostic, Policy, Server, ToolPlace};
+use crate::approved::Approvals;
 use crate::capture::{self, CallName};
 use crate::resolve::LinkAnswers;
 use crate::source::Origin;
@@ -10,6 +12,7 @@ use crate::source::Origin;
 #[derive(Default)]
 pub struct Inputs {
     pub policy: Policy,
+    pub approvals: Rc<Approvals>,
     pub responses: Vec<Response>,
     /// The function that the responses belong to.
     pub function: Option<String>,

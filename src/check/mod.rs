@@ -2,6 +2,7 @@
 //! policy. Only this module decides a verdict.
 
 mod chooser;
+mod comparison;
 mod facts;
 mod filter;
 mod findings;
@@ -29,6 +30,7 @@ mod verdict;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use comparison::{Approval, ApprovalTotals, LeftOut};
 pub use facts::Inconclusive;
 pub use function_data::{FunctionData, FunctionPlace, with_function_data};
 pub use gate::{Gate, GateTotals, Shortfall};
@@ -47,7 +49,8 @@ use crate::card::Budget;
 use crate::diagnostic::{Failure, Level};
 use crate::json::ParseError;
 use crate::manifest::{Files, Plugin};
-use crate::rules::{self, CallEvent, Stage};
+use crate::rules::{self, CallEvent, Precedence, Stage};
+use comparison::Comparer;
 use facts::{Facts, Outlook};
 use filter::FindingFilter;
 use findings::{Findings, Subject};
@@ -94,14 +97,22 @@ pub fn check<'r>(
         gathered;
 
     let mut filter = FindingFilter::new(policy);
-    filter.add(findings.batches, |tool| facts[tool].no_source.is_none());
+    filter.add(findings.batches, &facts);
+    let comparer = Comparer::new(inputs, &inventory, &tools, &facts, &previews);
+    let (changes, approved) = comparer.compare();
+    let approval = if policy.is_approving {
+        Some(comparer.approve(changes, |it| filter.has_an_error_before(Precedence::Comparison, it, &facts)))
+    } else {
+        filter.add(changes, &facts);
+        None
+    };
     let mut judgements = judge(facts, &tools, files, &inventory, &mut filter);
     let mut unused = Findings::default();
     let seen = SeenTools::new(&tools, policy.is_partial, inventory.is_complete());
     for entry in filter.ignoring.unused(&seen) {
         unused.add(Stage::UnusedEntry(&entry), &[Subject::default()]);
     }
-    filter.add(unused.batches, |_| true);
+    filter.add(unused.batches, &[]);
     let mut diagnostics = filter.finish(&plugins, doubts);
 
     previews.sort_by_key(|preview| preview.position);
@@ -118,6 +129,8 @@ pub fn check<'r>(
         diagnostics,
         gate: Gate::is_on(policy).then(|| GateTotals::of(judgements.iter().map(|it| &it.gate))),
         judgements,
+        approved,
+        approval,
         servers: &inputs.servers,
         calls,
         failures: files

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::chooser::{Chooser, Chosen, Unpaired};
 use super::inventory::{Inventory, ToolPlace};
-use super::{ChosenBy, Inputs, Policy, Response};
+use super::{ChosenBy, Inputs, PluginFilter, Policy, Response};
+use crate::approved::{Approvals, ApprovedCall, Medium};
 use crate::capture::{CallName, Reply, abridged};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
 use crate::manifest::Files;
 use crate::rules::{Choice, Expectation};
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, path};
 
 /// The index of a response, and that of a reply in it.
 pub type ReplyPosition = (usize, usize);
@@ -52,11 +53,11 @@ pub struct Paired<'r> {
     pub lost_tools: Vec<LostTool<'r>>,
 }
 
-/// A tool that the config names, and that its server does not list.
+/// A tool that the config or the approved citations name, and that its server does not list.
 pub struct LostTool<'r> {
     pub place: ToolPlace,
     pub name: &'r str,
-    pub span: &'r Span,
+    pub span: Span,
 }
 
 pub fn pair<'r>(
@@ -131,7 +132,7 @@ pub fn pair<'r>(
             && !inventory.has(&call.plugin, name);
         let lost_at = is_missing.then(|| inventory.place_for_a_lost_tool(&call.plugin)).flatten();
         if let Some(place) = lost_at {
-            paired.lost_tools.push(LostTool { place, name, span: &call.span });
+            paired.lost_tools.push(LostTool { place, name, span: call.span.clone() });
         } else if answered.contains(&index) {
             continue;
         } else if is_missing {
@@ -144,7 +145,24 @@ pub fn pair<'r>(
             paired.unchecked.push(note);
         }
     }
+    if is_whole_project && !inputs.policy.is_approving {
+        paired.lost_tools.extend(lost_approved_tools(inventory, &inputs.approvals));
+    }
     Ok(paired)
+}
+
+fn lost_approved_tools<'r>(inventory: &Inventory, approvals: &'r Approvals) -> Vec<LostTool<'r>> {
+    let lost = |(index, ApprovedCall { key, .. }): (usize, &'r ApprovedCall)| {
+        let file = key.plugin.as_ref().map(|name| path::normalise(&approvals.file.with_file_name(name)));
+        let plugin = PluginFilter(file);
+        let is_live = key.medium != Medium::Recording;
+        if !is_live || inventory.has(&plugin, &key.function) || !inventory.is_complete_for(&plugin) {
+            return None;
+        }
+        let place = inventory.place_for_a_lost_tool(&plugin)?;
+        Some(LostTool { place, name: &key.function, span: approvals.place_of_call(index)? })
+    };
+    approvals.calls.iter().enumerate().filter_map(lost).collect()
 }
 
 /// A body that may be an MCP result is read as one if an MCP server runs its tool.

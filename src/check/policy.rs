@@ -24,6 +24,8 @@ pub struct Policy {
     pub redact: Vec<String>,
     /// `--init` is about to add the links of the functions that are new to the config.
     pub learns_links: bool,
+    /// `--approve` is about to accept the changes, so they are not findings.
+    pub is_approving: bool,
     /// The config may speak of plugins that this run does not check.
     pub is_partial: bool,
 }

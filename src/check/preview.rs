@@ -8,19 +8,21 @@ use serde_json::Value;
 use super::pairing::{Pairing, ReplyPosition};
 use crate::capture::{Block, Layer, ToolResult};
 use crate::card::Cards;
-use crate::diagnostic::wording::count;
+use crate::diagnostic::wording::{count, one_line, shorten};
 use crate::json::Node;
 use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
 use crate::resolve::link::Link;
 use crate::resolve::{Assumption, Assumptions, Citation, FieldOutcome, Resolution, Status};
 use crate::rules::{Choice, Tool};
-use crate::source::secret::ItemSecrets;
+use crate::source::secret::{self, ItemSecrets};
 
 pub struct Preview<'r> {
     pub position: ReplyPosition,
     pub manifest: Option<String>,
     pub response: String,
     pub function: Option<String>,
+    /// The arguments of its call, where citecheck knows them. Their secrets are masked.
+    pub arguments: Option<Value>,
     /// How the function was chosen.
     pub choice: &'static str,
     pub is_guessed: bool,
@@ -65,6 +67,7 @@ impl<'r> Preview<'r> {
             manifest: tool.plugin.map(|plugin| plugin.name().to_owned()),
             response: pairing.reply.source.name.clone(),
             function: pairing.name.clone(),
+            arguments: pairing.response.record().map(|call| secret::redacted(&call.arguments, &[])),
             choice: match pairing.choice {
                 Choice::Flag => "named by --function",
                 Choice::Own if pairing.response.is_a_sample() => "the one whose schema this is",
@@ -112,6 +115,12 @@ impl<'r> Preview<'r> {
         let layers =
             if layers.is_empty() { String::new() } else { format!(" ({})", layers.join(" > ")) };
         format!("{}{layers} · {}", self.response, self.selection)
+    }
+
+    /// `{"query": "bees"}`, which tells two calls of one tool apart.
+    pub fn arguments_in_short(&self) -> Option<String> {
+        let arguments = self.arguments.as_ref().filter(|it| it.as_object().is_some_and(|all| !all.is_empty()))?;
+        Some(shorten(&one_line(arguments), 100))
     }
 
     pub fn clickable(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::findings::Fault;
-use super::{CallRecord, GateTotals, Judgement, Preview, Reason, Server, Verdict};
+use super::{Approval, ApprovalTotals, CallRecord, GateTotals, Judgement, Preview, Reason, Server, Verdict};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
@@ -20,6 +20,9 @@ pub struct Report<'r> {
     pub judgements: Vec<Judgement>,
     /// There are none unless the gate is on.
     pub gate: Option<GateTotals>,
+    pub approved: ApprovalTotals,
+    /// There is one under `--approve`.
+    pub approval: Option<Approval>,
     pub servers: &'r [Server],
     pub calls: Vec<CheckedCall<'r>>,
     /// What could not be checked, such as a recording of no function. The rest was checked.

@@ -86,6 +86,10 @@ pub struct CallRecord {
     pub chosen_by: ChosenBy,
     /// The flags of this run let citecheck make this call by itself.
     pub is_safe: bool,
+    /// An argument was taken from a record of another reply, so it may be another one tomorrow.
+    pub uses_a_record: bool,
+    /// The call whose second page this one asks for.
+    pub first_page: Option<Box<CallRecord>>,
     pub duration: Duration,
     pub timeout: Duration,
 }

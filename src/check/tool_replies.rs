@@ -52,9 +52,10 @@ impl<'m, 'r> ToolReplies<'m, 'r> {
         let mut wanted = HashMap::new();
         for lost in &paired.lost_tools {
             let key = (lost.place, Some(lost.name));
-            if wanted.insert(key, lost.span).is_none() && !replies.contains_key(&key) {
+            if !wanted.contains_key(&key) && !replies.contains_key(&key) {
                 keys.push(key);
             }
+            wanted.entry(key).or_insert(&lost.span);
         }
         let with_tools: HashSet<_> = keys.iter().filter_map(|(place, _)| place.plugin()).collect();
         let without_tools =

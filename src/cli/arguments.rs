@@ -16,8 +16,9 @@ Exit status:
 
 Examples:
   citecheck --server http://localhost:8000/mcp  call the tools, and judge each
-  citecheck --stdio COMMAND --query TEXT --init write citecheck.json from such a run
-  citecheck --live -D unproved                  the release gate: call every server
+  citecheck --server URL --query TEXT --init    write citecheck.json from such a run
+  citecheck --live --approve                    keep today's citations
+  citecheck --live --check-links -D unproved    the release gate
   citecheck --server URL --listen 3001          check a client's own calls as they pass
   citecheck ai-plugin.json response.json        preview the citations, and lint
   curl -si ... | citecheck ai-plugin.json       the same, from a pipe
@@ -130,6 +131,10 @@ pub struct Arguments {
     /// Show every citation, step and assumption, and what was not checked
     #[arg(short, long, help_heading = "Output")]
     pub verbose: bool,
+
+    /// Keep today's citations in citecheck.approved.json, to compare later runs with
+    #[arg(long, conflicts_with_all = ["watch", "listen", "calls", "diff"], help_heading = "Other")]
+    pub approve: bool,
 
     /// Check again whenever a file changes
     #[arg(long, conflicts_with_all = ["fix", "diff"], help_heading = "Other")]

@@ -1,4 +1,4 @@
-//! The last step of a run: `--record` and `--init` keep what the report has learnt.
+//! The last step of a run: `--record`, `--init` and `--approve` keep what the report has learnt.
 
 use std::path::Path;
 
@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use super::run::{Calling, Run};
 use super::servers;
-use crate::check::Report;
+use crate::approved::{self, Approvals};
+use crate::check::{Approval, LeftOut, Report};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{count, list};
 use crate::init::{self, Initialised, NewServer};
 use crate::manifest::Files;
 use crate::project::config::Config;
+use crate::project::{read, write};
 use crate::record::{self, Recorded};
 use crate::source::path;
 
@@ -28,6 +30,7 @@ pub fn keep(run: &Run, config: &Config, files: &Files, report: &Report) -> Kept 
         outcomes.extend(run.record.as_ref().map(|folder| record(report, files, folder, config)));
         outcomes.extend(run.init.then(|| init(report, run, calling, config)));
     }
+    outcomes.extend(report.approval.as_ref().map(|approval| approve(approval, &config.approvals)));
     let mut kept = Kept::default();
     for outcome in outcomes {
         match outcome {
@@ -75,5 +78,34 @@ fn init(report: &Report, run: &Run, calling: &Calling, config: &Config) -> Resul
         lines.push("still to decide:".to_owned());
         lines.extend(open_points.iter().map(|point| format!("  - {point}")));
     }
+    Ok(lines)
+}
+
+fn approve(approval: &Approval, present: &Approvals) -> Result<Vec<String>> {
+    let Approval { calls, added, dropped, left_out, .. } = approval;
+    let name = path::with_slashes(&path::relative(&read::absolute(Path::new("."))?, &present.file));
+    let (text, old) = (approved::text_of(calls), present.source());
+    let citations = calls.iter().map(|call| call.citations.len()).sum();
+    let content = format!("{} of {}", count(citations, "citation"), count(calls.len(), "call"));
+    // A checkout may have changed the line ends, which is not a reason to touch the file.
+    let mut lines = vec![if old.is_some_and(|old| old.text.lines().eq(text.lines())) {
+        format!("{name} is unchanged, with {content}")
+    } else if calls.is_empty() && old.is_none() {
+        format!("no call could be approved, so {name} was not written")
+    } else {
+        let written = write::whole(&present.file, |output| output.write_all(text.as_bytes()));
+        written.map_err(|error| Failure::unwritable(Path::new(&name), error))?;
+        format!("wrote {content} to {name}; it holds titles and links of real records, so read it before you commit it")
+    }];
+    lines.extend(added.iter().filter(|_| old.is_some()).map(|call| format!("  {call}: added")));
+    lines.extend(dropped.iter().map(|call| format!("  {call}: removed, since this call or recording is gone")));
+    lines.extend(left_out.iter().map(|(call, why)| {
+        let why = match why {
+            LeftOut::Action => "left out, since an action gives a new record each time",
+            LeftOut::ArgumentsOfARecord => "left out, since its arguments came from another record; --init fixes them in `calls`",
+            LeftOut::Error => "not approved, since it has an error",
+        };
+        format!("  {call}: {why}")
+    }));
     Ok(lines)
 }

@@ -32,6 +32,7 @@ impl NextStepChoice<'_> {
             .or_else(|| self.more_calls())
             .or_else(|| self.a_server())
             .or_else(|| self.init())
+            .or_else(|| self.approve())
             .or_else(|| self.gate())
     }
 
@@ -77,8 +78,24 @@ impl NextStepChoice<'_> {
             .then(|| self.with_more("to write the config for a gate", &["--init".to_owned()]))
     }
 
+    fn approve(&self) -> Option<NextCommand> {
+        const PURPOSE: &str = "to keep today's citations, and compare later runs with them";
+        let is_due = self.report.approved.unapproved_calls > 0 && !self.report.has_an_error();
+        let calling = self.run.calling.as_ref();
+        if self.run.approve || calling.is_some_and(|it| !it.asked.is_empty()) {
+            None
+        } else if self.run.init && !self.report.has_an_error() {
+            // The gate has no --query, so the calls to approve are those that it makes.
+            Some(self.on_the_project(PURPOSE, &["--live", "--approve"]))
+        } else {
+            (is_due && !self.run.init).then(|| self.with_more(PURPOSE, &["--approve".to_owned()]))
+        }
+    }
+
     fn gate(&self) -> Option<NextCommand> {
-        self.run.init.then(|| self.on_the_project("to run the gate", &["--live", "-D", "unproved"]))
+        let has_set_it_up = self.run.approve && self.run.calls_the_configured_servers();
+        let flags = ["--live", "--check-links", "-D", "unproved"];
+        (has_set_it_up && !self.report.has_an_error()).then(|| self.on_the_project("to run the gate, as CI will", &flags))
     }
 
     /// A new command for the same project, config and environment.

@@ -31,6 +31,7 @@ pub fn config_of(run: &Run) -> Result<Config> {
     let mut config = Config::load(input.config.as_deref(), start, &read::file)?;
     config.policy.levels.extend(input.levels.iter().copied());
     config.policy.learns_links = run.init;
+    config.policy.is_approving = run.approve;
     config.env = input.environment()?.or(config.env);
     Ok(config)
 }
@@ -55,6 +56,13 @@ pub fn of(run: &Run, config: Config, budget: &mut ReplyBudget) -> Result<Plan> {
         is_live && is_recorded_into && !folder.exists()
     };
     let folder = input.responses.clone().or(configured).filter(|it| !is_yet_to_be_recorded(it));
+    if run.approve {
+        ensure!(
+            responses.is_empty(),
+            "--approve keeps the citations of calls and of recordings, and a response on the command line is neither; use --live or --responses"
+        );
+        ensure!(is_live || folder.is_some(), "--approve has nothing to keep; add --live, or --responses with a folder of recordings");
+    }
     let tools = input.tools.as_deref().map(operand::source).transpose()?.or(tools);
     let recordings = folder.as_deref().map(recordings::files_in).transpose()?.unwrap_or_default();
 

@@ -1,5 +1,7 @@
 //! Sends a report where the arguments ask for it.
 
+use std::env;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -11,7 +13,7 @@ use super::streams::Streams;
 use crate::check::Report;
 use crate::diagnostic::Failure;
 use crate::output::text::Layout;
-use crate::output::{RunReport, github, html, json, sarif, short, text};
+use crate::output::{RunReport, github, html, job_summary, json, sarif, short, text};
 use crate::project::read::{self, repository_root};
 use crate::project::write;
 
@@ -27,6 +29,7 @@ pub fn everywhere<'r>(
     let shown = RunReport { failures, ..shown };
     if settings.has_a_report {
         to_standard_output(&shown, settings, streams)?;
+        to_the_job_summary(&shown, settings, streams);
     }
     Ok(shown)
 }
@@ -57,7 +60,19 @@ pub fn failure(error: &anyhow::Error, settings: &Output, streams: Streams) {
     if let Some(page) = settings.html.as_deref().filter(is_an_old_page) {
         to_file(page, |file| html::write(file, &shown)).ok();
     }
+    to_the_job_summary(&shown, settings, streams);
     streams.error(cause);
+}
+
+/// GitHub gives each step a file, to which other programs of the step may write too.
+fn to_the_job_summary(shown: &RunReport, settings: &Output, streams: Streams) {
+    let file = env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty() && settings.format == Format::Github);
+    let Some(file) = file else { return };
+    let opened = File::options().create(true).append(true).open(&file);
+    // The format never changes the exit status.
+    if let Err(error) = opened.and_then(|mut file| file.write_all(job_summary::text(shown).as_bytes())) {
+        streams.aside(format_args!("the job summary was not written: {error}"));
+    }
 }
 
 /// `--html response.json` is a forgotten file name, not a wish to lose the response.

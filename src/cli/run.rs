@@ -44,6 +44,7 @@ pub struct Run {
     pub fix_mode: FixMode,
     pub record: Option<PathBuf>,
     pub init: bool,
+    pub approve: bool,
     pub output: Output,
 }
 
@@ -152,11 +153,11 @@ impl Mode {
 /// A CI step that asks for a check must not pass because another flag made it check nothing.
 fn ensure_one_mode(matches: &ArgMatches) -> Result<()> {
     const CHECK_NOTHING: [&str; 4] = ["explain", "list_rules", "completions", "logout"];
-    const ASK_FOR_A_CHECK: [&str; 10] = [
+    const ASK_FOR_A_CHECK: [&str; 11] = [
         "deny",
         "fail_on",
         "check_links",
-        "fix",
+        "approve", "fix",
         "diff",
         "init",
         "record",
@@ -188,6 +189,7 @@ impl Run {
             },
             fix_mode: if arguments.unsafe_fixes { FixMode::Suggestions } else { FixMode::Safe },
             init: arguments.live.init,
+            approve: arguments.approve,
             input: Input {
                 levels: levels(&arguments, matches),
                 path: arguments.path,

@@ -47,6 +47,15 @@ pub struct Label {
     pub text: String,
 }
 
+/// One value as it was approved, and as it is now.
+#[derive(Clone)]
+pub struct Difference {
+    /// The title of its citation.
+    pub subject: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
 #[derive(Clone)]
 pub struct Finding {
     pub message: String,
@@ -54,6 +63,7 @@ pub struct Finding {
     pub cause: Option<String>,
     pub primary: Label,
     pub secondary: Vec<Label>,
+    pub differences: Vec<Difference>,
     /// What to write instead.
     pub help: String,
     pub fixes: Fixes,
@@ -70,6 +80,7 @@ impl Finding {
             cause: None,
             primary: Label { span, text: String::new() },
             secondary: Vec::new(),
+            differences: Vec::new(),
             help: help.into(),
             fixes: Fixes::default(),
             shows_snippet: true,

@@ -98,5 +98,5 @@ fn is_worth_repeating(call: &CheckedCall) -> bool {
     let record = call.record;
     let is_telling = call.kind == ReplyKind::Cited || call.verdict() == Verdict::Dead;
     let has_no_secret = secret::redacted(&record.arguments, &[]) == record.arguments;
-    record.is_safe && is_telling && has_no_secret
+    record.is_safe && record.first_page.is_none() && is_telling && has_no_secret
 }

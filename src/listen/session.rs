@@ -282,6 +282,8 @@ impl ListeningSession {
             arguments: call.arguments,
             chosen_by: ChosenBy::Citecheck { has_a_guess },
             is_safe: call.role.is_safe(self.trusts_names),
+            uses_a_record: false,
+            first_page: None,
             duration,
             timeout: self.timeout,
         };

@@ -94,6 +94,8 @@ fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagn
 pub fn underlined(found: &check::Diagnostic) -> impl Iterator<Item = &Label> {
     let Finding { primary, secondary, .. } = &found.finding;
     let is_in_the_manifest = |label: &&Label| {
+        // A changed citation has one further label, in the manifest or in the card.
+        !found.finding.differences.is_empty() ||
         found.manifest.as_ref().is_some_and(|manifest| manifest.origin == label.span.source.origin)
     };
     let in_the_manifest =

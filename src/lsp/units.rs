@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::documents::Documents;
 use super::unit::Unit;
+use crate::approved;
 use crate::manifest::Kind;
 use crate::project::Project;
 use crate::project::config::FILE_NAME;
@@ -39,7 +40,7 @@ impl Units {
     pub fn update(&mut self, file: &Path, documents: &Documents) {
         let is_a_new_start =
             is_a_loose_manifest(file, documents) && !self.all.iter().any(|it| it.start == file);
-        if is_a_new_start || file.ends_with(FILE_NAME) {
+        if is_a_new_start || file.ends_with(FILE_NAME) || file.ends_with(approved::FILE_NAME) {
             self.invalidate();
         }
         if self.is_loaded {

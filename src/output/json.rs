@@ -22,6 +22,7 @@ struct JsonReport<'r> {
     previews: Vec<JsonPreview<'r>>,
     diagnostics: Vec<JsonDiagnostic<'r>>,
     fixed: Vec<JsonDiagnostic<'r>>,
+    approved: Vec<JsonDiagnostic<'r>>,
     functions: Vec<JsonFunction<'r>>,
     not_checked: Vec<String>,
     summary: Summary,
@@ -34,6 +35,7 @@ struct JsonPreview<'r> {
     manifest: Option<&'r str>,
     response: &'r str,
     function: Option<&'r str>,
+    arguments: Option<&'r Value>,
     mode: &'static str,
     sample: bool,
     layers: Vec<&'static str>,
@@ -77,6 +79,7 @@ struct JsonDiagnostic<'r> {
     #[serde(flatten)]
     place: JsonPlace<'r>,
     related: Vec<Related<'r>>,
+    changes: Vec<JsonChange>,
     fix: Option<JsonFix<'r>>,
     suggestions: Vec<JsonSuggestion<'r>>,
 }
@@ -95,6 +98,13 @@ struct Related<'r> {
     message: String,
     #[serde(flatten)]
     place: JsonPlace<'r>,
+}
+
+#[derive(Serialize)]
+struct JsonChange {
+    citation: String,
+    before: Option<String>,
+    after: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -132,6 +142,10 @@ struct Summary {
     fixed: usize,
     links_checked: usize,
     links_not_checked: usize,
+    calls_compared: usize,
+    calls_not_approved: usize,
+    records_new: usize,
+    records_gone: usize,
     verdicts: Map<String, Value>,
     gate: Option<&'static str>,
 }
@@ -156,6 +170,7 @@ pub fn write(output: impl Write, run: &RunReport) -> io::Result<()> {
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),
         fixed: run.fixed.iter().map(diagnostic).collect(),
+        approved: run.approved_changes().iter().map(diagnostic).collect(),
         functions: report.judgements.iter().map(|it| function(it, report.gate.is_some())).collect(),
         not_checked: report
             .refusals
@@ -178,6 +193,10 @@ pub fn write(output: impl Write, run: &RunReport) -> io::Result<()> {
             fixed,
             links_checked: report.links_checked,
             links_not_checked: report.links_not_checked,
+            calls_compared: report.approved.compared_calls,
+            calls_not_approved: if report.approval.is_some() { 0 } else { report.approved.unapproved_calls },
+            records_new: report.approved.new_records,
+            records_gone: report.approved.gone_records,
             verdicts: check::Verdict::ALL
                 .into_iter()
                 .rev()
@@ -210,6 +229,7 @@ fn preview<'r>(preview: &'r check::Preview) -> JsonPreview<'r> {
         manifest: preview.manifest.as_deref(),
         response: &preview.response,
         function: preview.function.as_deref(),
+        arguments: preview.arguments.as_ref(),
         mode: match preview.mode {
             Mode::Explicit => "explicit",
             Mode::Inferred => "inferred",
@@ -261,9 +281,14 @@ fn diagnostic(diagnostic: &check::Diagnostic) -> JsonDiagnostic<'_> {
         function: diagnostic.function.as_deref(),
         place: place(&finding.primary.span.source.name, &finding.primary.span),
         related: related.collect(),
+        changes: finding.differences.iter().map(change).collect(),
         fix: finding.fixes.fix.as_ref().map(fix),
         suggestions: finding.fixes.suggestions.iter().map(suggestion).collect(),
     }
+}
+
+fn change(diagnostic::Difference { subject, before, after }: &diagnostic::Difference) -> JsonChange {
+    JsonChange { citation: masked(subject), before: before.as_deref().map(masked), after: after.as_deref().map(masked) }
 }
 
 fn fix(fix: &diagnostic::Fix) -> JsonFix<'_> {

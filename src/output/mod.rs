@@ -7,6 +7,7 @@ mod escape;
 pub mod github;
 mod groups;
 pub mod html;
+pub mod job_summary;
 pub mod json;
 pub mod manual;
 mod rows;

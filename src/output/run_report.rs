@@ -34,6 +34,11 @@ impl<'r> RunReport<'r> {
         self.report.diagnostics.iter().filter(move |found| shows_all || !found.is_quiet())
     }
 
+    /// What `--approve` has accepted.
+    pub fn approved_changes(&self) -> &'r [Diagnostic] {
+        self.report.approval.as_ref().map_or(&[], |approval| &approval.changes)
+    }
+
     /// There is no answer unless the gate is on.
     pub fn passes_the_gate(&self) -> Option<bool> {
         let errors = self.diagnostics().filter(|found| found.level == Level::Error).count();

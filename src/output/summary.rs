@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::groups::FindingGroup;
 use super::rows::Standing;
 use super::{NextCommand, RunReport, printable};
-use crate::check::{GateTotals, Report};
+use crate::check::{ApprovalTotals, GateTotals, Report};
+use crate::diagnostic::Difference;
 use crate::diagnostic::wording::{count, shell_word};
 
 pub fn line(run: &RunReport, groups: &[FindingGroup]) -> String {
@@ -38,6 +39,7 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
             count(checked, "link")
         )),
     }
+    parts.extend(approved(report));
     parts.extend(verdicts(report));
     if !run.fixed.is_empty() {
         parts.push(format!("{} fixed", run.fixed.len()));
@@ -66,6 +68,30 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
         ));
     }
     parts
+}
+
+/// "2 approved calls compared", "1 record new, 0 gone", "1 call not approved".
+fn approved(report: &Report) -> Vec<String> {
+    let ApprovalTotals { new_records, gone_records, compared_calls, unapproved_calls } = report.approved;
+    let mut parts = Vec::new();
+    if compared_calls > 0 {
+        parts.push(format!("{} compared", count(compared_calls, "approved call")));
+    }
+    if new_records + gone_records > 0 {
+        parts.push(format!("{} new, {gone_records} gone", count(new_records, "record")));
+    }
+    if unapproved_calls > 0 && report.approval.is_none() {
+        parts.push(format!("{} not approved", count(unapproved_calls, "call")));
+    }
+    parts
+}
+
+/// The lines of a difference, each with its sign as a diff has them.
+pub fn difference_lines(difference: &Difference) -> impl Iterator<Item = (char, &str)> {
+    let Difference { subject, before, after } = difference;
+    let subject = Some(subject).filter(|it| before.as_ref() != Some(it));
+    let lines = [('@', subject), ('-', before.as_ref()), ('+', after.as_ref())];
+    lines.into_iter().filter_map(|(sign, text)| Some((sign, text?.as_str())))
 }
 
 /// "gate failed: 3 passed, 1 accepted, 2 failed".

@@ -1,6 +1,7 @@
 //! The rules: one list, and a folder for each subject.
 
 mod advice;
+mod approved;
 mod card;
 mod cause;
 mod choice;
@@ -29,7 +30,7 @@ pub use resolved::ResolvedReply;
 pub use role::{Mark, Purpose, Role};
 pub use rule::{Found, Precedence, Rule};
 pub use source_evidence::{Basis, NoSource, SourceEvidence};
-pub use stage::{CallEvent, Check, Sink, Stage, UnusedEntry};
+pub use stage::{ApprovedEvent, CallEvent, Check, Sink, Stage, UnusedEntry};
 pub use tool::Tool;
 pub use tool_schema::ToolSchema;
 pub use verdict::UNPROVED;
@@ -82,6 +83,8 @@ pub static ALL: &[&Rule] = &[
     &citation::hosts::NON_PUBLIC_URL,
     &citation::links::DUPLICATE_URL,
     &citation::hosts::UNEXPECTED_LINK,
+    &approved::LINK_CHANGED,
+    &approved::CITATION_CHANGED,
     &citation::hosts::BROKEN_LINK,
     &response::size::TOO_MANY_RESULTS,
     &response::size::LARGE_RESPONSE,

@@ -35,6 +35,8 @@ pub enum Precedence {
     Cause,
     /// It says only that a reply is not what the config expects.
     Symptom,
+    /// It says that citations differ from the approved ones. That comes and goes with the data.
+    Comparison,
 }
 
 impl Rule {

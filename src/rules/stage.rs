@@ -4,9 +4,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{ResolvedReply, Tool, ToolSchema};
+use crate::approved::{Approvals, Comparison};
 use crate::card::Template;
 use crate::diagnostic::Finding;
-use crate::manifest::{Domains, Files, Plugin};
+use crate::manifest::{Domains, Files, Function, Plugin};
 use crate::schema::Entry;
 use crate::source::{Source, Span};
 
@@ -27,6 +28,8 @@ pub enum Check {
     Citations(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each call that a server has answered, and each recording that a call replaces.
     Call(fn(&CallEvent, &mut Sink)),
+    /// It runs for each approved call that the run has made, or should have.
+    Approved(fn(&ApprovedEvent, &mut Sink)),
     /// It runs for each entry of the config that nothing has matched.
     UnusedEntry(fn(&UnusedEntry, &mut Sink)),
 }
@@ -48,6 +51,7 @@ pub enum Stage<'s, 'a> {
     Reply(&'s ResolvedReply<'s>),
     Citations(&'s ResolvedReply<'s>),
     Call(&'s CallEvent<'s>),
+    Approved(&'s ApprovedEvent<'s>),
     UnusedEntry(&'s UnusedEntry<'s>),
 }
 
@@ -57,6 +61,16 @@ pub enum CallEvent<'a> {
     StaleRecording { recording: &'a Rc<Source>, change: &'a str },
     /// citecheck waited so long for a reply.
     Answered { reply: &'a Rc<Source>, duration: Duration, timeout: Duration },
+}
+
+pub struct ApprovedEvent<'a> {
+    pub approvals: &'a Approvals,
+    /// The index of the approved call.
+    pub call: usize,
+    /// There is none if the survey did not make the call.
+    pub comparison: Option<&'a Comparison>,
+    /// The function whose mapping was applied to a recording. An edit of it is the likely cause.
+    pub function: Option<&'a Function<'a>>,
 }
 
 pub struct UnusedEntry<'a> {
@@ -98,6 +112,7 @@ impl Stage<'_, '_> {
             (Check::Reply(check), Self::Reply(resolved))
             | (Check::Citations(check), Self::Citations(resolved)) => check(resolved, sink),
             (Check::Call(check), Self::Call(event)) => check(event, sink),
+            (Check::Approved(check), Self::Approved(event)) => check(event, sink),
             (Check::UnusedEntry(check), Self::UnusedEntry(entry)) => check(entry, sink),
             _ => {}
         }

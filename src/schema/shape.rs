@@ -121,6 +121,19 @@ impl<'a> Shape<'a> {
         self.has_type("string") || self.union.parts().types.is_empty() && self.names().is_empty()
     }
 
+    pub fn is_a_number(&self) -> bool {
+        self.has_type("integer") || self.has_type("number")
+    }
+
+    /// Whether the schema lists the values that it allows.
+    pub fn has_fixed_values(&self) -> bool {
+        self.leading_parts().any(|part| part.node.get("enum").or(part.node.get("const")).is_some())
+    }
+
+    pub fn default_value(&self) -> Option<&'a Value> {
+        self.leading_parts().find_map(|part| Some(part.node.get("default")?.value))
+    }
+
     /// Whether the schema says outright that the value may be `null`.
     pub fn is_nullable(&self) -> bool {
         self.has_type("null") || self.is_marked("nullable") || self.is_marked("x-nullable")

@@ -79,6 +79,10 @@ impl ReplyKind {
         }
     }
 
+    pub fn has_records(self) -> bool {
+        matches!(self, Self::Cited | Self::TitledRecords | Self::Texts | Self::List)
+    }
+
     pub fn is_a_failure(self) -> bool {
         matches!(self, Self::NoAnswer | Self::Error | Self::ErrorText)
     }

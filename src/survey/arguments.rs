@@ -28,6 +28,7 @@ pub struct FilledArguments {
     pub missing: Vec<String>,
     pub lacks_only_a_query: bool,
     pub has_a_guess: bool,
+    pub uses_a_record: bool,
 }
 
 impl FilledArguments {
@@ -55,7 +56,9 @@ impl FilledArguments {
                 Some(query.into())
             } else if input.is_required || names_the_record(tool, input) {
                 arguments.has_a_guess = true;
-                guess(tool, input, pool, leniency, attempt)
+                let value = guess(tool, input, pool, leniency, attempt);
+                arguments.uses_a_record |= value.is_some() && value.as_ref() != input.example();
+                value
             } else {
                 continue;
             };
@@ -186,8 +189,10 @@ fn names_the_record(tool: &Callable, input: &Input) -> bool {
 
 /// The input that is named like a search text, or else the one required text of a search.
 fn search_text<'a>(tool: &Callable<'_, 'a>) -> Option<&'a str> {
-    let texts =
-        || tool.inputs.iter().filter(|input| input.shape.may_be_text() && !input.is_a_header());
+    let is_free_text = |input: &&Input| {
+        input.shape.may_be_text() && !input.shape.has_fixed_values() && !input.is_a_header()
+    };
+    let texts = || tool.inputs.iter().filter(is_free_text);
     let named = texts().filter(|input| names::is_a_search_text(input.name));
     if let Some(input) = named.min_by_key(|input| !input.is_required) {
         return Some(input.name);
@@ -206,7 +211,7 @@ fn fitted(value: &Value, shape: &Shape) -> Option<Value> {
     if shape.is_list() && !shape.has_type("string") {
         return Some(Value::Array(vec![fitted(value, &shape.elements())?]));
     }
-    let takes_a_number = shape.has_type("integer") || shape.has_type("number");
+    let takes_a_number = shape.is_a_number();
     match value {
         Value::String(_) if shape.may_be_text() => Some(value.clone()),
         Value::String(text) if takes_a_number => text.parse::<i64>().ok().map(Value::from),
@@ -232,7 +237,7 @@ fn stand_in(shape: &Shape) -> Value {
         "…".into()
     } else if shape.has_type("boolean") {
         false.into()
-    } else if shape.has_type("integer") || shape.has_type("number") {
+    } else if shape.is_a_number() {
         1.into()
     } else {
         Map::new().into()

@@ -9,12 +9,12 @@ use serde_json::Value;
 use super::Settings;
 use super::callable::Callable;
 use super::client::Client;
+use super::paging::SecondPage;
 use super::records::{FieldKey, RecordPool};
-use crate::capture::{CallName, ReplyBudget, Response, recording};
-use crate::check::{CallRecord, ChosenBy, NotCalled, SkipReason};
+use crate::capture::{CallName, Reply, ReplyBudget, Response, recording};
+use crate::check::{Call, CallRecord, ChosenBy, NotCalled, SkipReason};
 use crate::diagnostic::Failure;
 use crate::live::{Answer, CallError};
-use crate::schema::Input;
 use crate::source::{Origin, Source};
 use crate::suggest::ReplyKind;
 
@@ -38,6 +38,20 @@ pub struct Caller<'s> {
     pub not_called: HashMap<String, NotCalled>,
     /// An API has no handshake at which to refuse a client, so it refuses each call.
     refusals: Vec<CallError>,
+}
+
+pub struct Request {
+    pub label: Option<String>,
+    pub arguments: Value,
+    pub chosen_by: ChosenBy,
+    pub uses_a_record: bool,
+}
+
+impl From<&Call> for Request {
+    fn from(call: &Call) -> Self {
+        let (label, arguments) = (call.name.label.clone(), call.arguments.clone());
+        Self { label, arguments, chosen_by: ChosenBy::Config, uses_a_record: false }
+    }
 }
 
 pub enum CallOutcome {
@@ -66,58 +80,70 @@ impl<'s> Caller<'s> {
         }
     }
 
-    pub fn call(
-        &mut self,
-        tool: &Callable,
-        label: Option<String>,
-        arguments: Value,
-        chosen_by: ChosenBy,
-    ) -> Result<CallOutcome, Failure> {
-        let name = CallName { function: tool.name.to_owned(), label };
-        let (is_safe, timeout) =
-            (tool.role.is_safe(self.settings.calls_reads), self.settings.timeout);
+    pub fn call(&mut self, tool: &Callable, request: Request) -> Result<CallOutcome, Failure> {
+        let Request { label, arguments, chosen_by, uses_a_record } = request;
         let mut record = CallRecord {
             server: 0,
-            name,
+            name: CallName { function: tool.name.to_owned(), label },
             arguments,
             chosen_by,
-            is_safe,
+            is_safe: tool.role.is_safe(self.settings.calls_reads),
+            uses_a_record,
+            first_page: None,
             duration: Duration::ZERO,
-            timeout,
+            timeout: self.settings.timeout,
         };
-        let Some(source) = self.reply_to(tool, &mut record)? else {
+        let Some(response) = self.response_to(tool, &mut record)? else {
             return Ok(CallOutcome::Answered(Vec::new()));
         };
-        self.history.budget.spend(&source)?;
-        let response = Response::read(source)?;
         let reply = &response.replies()[0];
-        let outcome = if ReplyKind::with_mapping(reply, &tool.mapping).is_a_failure_or_empty() {
-            CallOutcome::RejectedOrEmpty
-        } else {
-            CallOutcome::Answered(self.pool.learn(tool, reply))
-        };
-        // Leaving an input out was a guess, if the server then asks for it.
-        let words = reply
-            .body
-            .error_message()
-            .filter(|_| matches!(outcome, CallOutcome::RejectedOrEmpty))
-            .unwrap_or_default();
-        let is_asked_for = |input: &Input| {
-            record.arguments.get(input.name).is_none()
-                && words
-                    .split(|it: char| !it.is_alphanumeric() && it != '_')
-                    .any(|word| word == input.name)
-        };
-        if record.is_automatic() && tool.inputs.iter().any(is_asked_for) {
-            record.chosen_by = ChosenBy::Citecheck { has_a_guess: true };
+        let kind = ReplyKind::with_mapping(reply, &tool.mapping);
+        if kind.is_a_failure_or_empty() {
+            // Leaving an input out was a guess, if the server then asks for it.
+            if record.is_automatic() && asks_for_an_input(tool, &record, reply) {
+                record.chosen_by = ChosenBy::Citecheck { has_a_guess: true };
+            }
+            self.replies.push((record, response));
+            return Ok(CallOutcome::RejectedOrEmpty);
         }
-        self.replies.push((record, response));
-        Ok(outcome)
+        let new_fields = self.pool.learn(tool, reply);
+        let may_page = record.is_safe && self.settings.asked.is_empty();
+        let page = may_page.then(|| SecondPage::after(tool, &record.arguments, reply, kind)).flatten();
+        self.replies.push((record.clone(), response));
+        if let Some(page) = page {
+            self.call_the_second_page(tool, record, page)?;
+        }
+        Ok(CallOutcome::Answered(new_fields))
+    }
+
+    fn call_the_second_page(&mut self, tool: &Callable, first: CallRecord, page: SecondPage) -> Result<(), Failure> {
+        let label = first.name.label.as_ref().map_or("page-2".to_owned(), |it| format!("{it}-page-2"));
+        let name = CallName { label: Some(label), ..first.name.clone() };
+        if self.settings.policy.calls.iter().any(|call| call.name == name) {
+            return Ok(());
+        }
+        // The first page has shown that the other arguments are right.
+        let chosen_by = if first.is_automatic() { ChosenBy::Citecheck { has_a_guess: false } } else { first.chosen_by };
+        let (arguments, first_page) = (page.arguments.clone(), Some(Box::new(first.clone())));
+        let mut record = CallRecord { name, arguments, chosen_by, first_page, ..first };
+        self.calls_left += 1;
+        let response = self.response_to(tool, &mut record)?;
+        self.not_called.remove(tool.name);
+        let counts = |it: &Response| page.counts(ReplyKind::with_mapping(&it.replies()[0], &tool.mapping));
+        self.replies.extend(response.filter(counts).map(|response| (record, response)));
+        Ok(())
+    }
+
+    fn response_to(&mut self, tool: &Callable, record: &mut CallRecord) -> Result<Option<Response>, Failure> {
+        let Some(source) = self.reply_to(tool, record)? else { return Ok(None) };
+        self.history.budget.spend(&source)?;
+        Ok(Some(Response::read(source)?))
     }
 
     /// The cause, if the server has refused every call.
     pub fn refusal(&self) -> Option<&CallError> {
-        self.refusals.first().filter(|_| self.refusals.len() == self.replies.len())
+        let first_pages = self.replies.iter().filter(|(record, _)| record.first_page.is_none());
+        self.refusals.first().filter(|_| self.refusals.len() == first_pages.count())
     }
 
     /// There is none for an automatic call that could not be made.
@@ -162,14 +188,21 @@ impl<'s> Caller<'s> {
                 return Err(Failure::at(format_args!("cannot call `{}`", tool.name), error));
             }
             outcome => {
-                self.refusals
-                    .extend(outcome.err().filter(|it| matches!(it, CallError::Unauthorized(_))));
+                let refusal = outcome.err().filter(|it| matches!(it, CallError::Unauthorized(_)));
+                self.refusals.extend(refusal.filter(|_| record.first_page.is_none()));
                 return Ok(Some(source));
             }
         };
         self.not_called.insert(tool.name.to_owned(), NotCalled { why, next: None });
         Ok(None)
     }
+}
+
+/// Whether an error names an input that the call left out.
+fn asks_for_an_input(tool: &Callable, record: &CallRecord, reply: &Reply) -> bool {
+    let message = reply.body.error_message().unwrap_or_default();
+    let mut words = message.split(|it: char| !it.is_alphanumeric() && it != '_');
+    words.any(|word| record.arguments.get(word).is_none() && tool.inputs.iter().any(|it| it.name == word))
 }
 
 /// The body as it came. Only a status that matters stands before it.

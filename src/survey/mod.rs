@@ -5,6 +5,7 @@ mod callable;
 mod caller;
 mod client;
 mod operation;
+mod paging;
 mod planner;
 mod records;
 mod runtime;
@@ -26,7 +27,7 @@ use crate::manifest::{Description, Files, Plugin};
 use crate::schema::{ApiAddress, Security};
 use arguments::{FilledArguments, Leniency};
 use callable::Callable;
-use caller::Caller;
+use caller::{Caller, Request};
 use client::Client;
 
 pub struct Survey {
@@ -134,7 +135,7 @@ fn call_all(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
     let mut called = HashSet::new();
     for call in &settings.policy.calls {
         if let Some(tool) = by_name.get(&*call.name.function).filter(|tool| call.is_of(tool.key)) {
-            caller.call(tool, call.name.label.clone(), call.arguments.clone(), ChosenBy::Config)?;
+            caller.call(tool, call.into())?;
             called.insert(tool.name);
         }
     }
@@ -163,12 +164,7 @@ fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
             settings.policy.calls.iter().filter(|it| it.is_of(tool.key)).peekable();
         if arguments.is_none() && earlier == 0 && configured.peek().is_some() {
             for call in configured {
-                caller.call(
-                    tool,
-                    call.name.label.clone(),
-                    call.arguments.clone(),
-                    ChosenBy::Config,
-                )?;
+                caller.call(tool, call.into())?;
             }
             continue;
         }
@@ -176,12 +172,8 @@ fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
             FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0).values.into()
         };
         let arguments = arguments.clone().unwrap_or_else(filled);
-        caller.call(
-            tool,
-            (earlier > 0).then(|| (earlier + 1).to_string()),
-            arguments,
-            ChosenBy::Flag,
-        )?;
+        let label = (earlier > 0).then(|| (earlier + 1).to_string());
+        caller.call(tool, Request { label, arguments, chosen_by: ChosenBy::Flag, uses_a_record: false })?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::arguments::{self, FilledArguments, Leniency};
 use super::callable::Callable;
-use super::caller::{CallOutcome, Caller};
+use super::caller::{CallOutcome, Caller, Request};
 use super::records::{FieldKey, MOST_TRIES};
 use crate::check::{ChosenBy, NextStep, NotCalled, SkipReason};
 use crate::diagnostic::Failure;
@@ -65,7 +65,8 @@ fn call_until_it_answers(caller: &mut Caller, tool: &Callable) -> Result<Vec<Fie
         }
         tried.push(filled.values.clone());
         let chosen_by = ChosenBy::Citecheck { has_a_guess: filled.has_a_guess };
-        match caller.call(tool, None, filled.values.into(), chosen_by)? {
+        let (arguments, uses_a_record) = (filled.values.into(), filled.uses_a_record);
+        match caller.call(tool, Request { label: None, arguments, chosen_by, uses_a_record })? {
             CallOutcome::Answered(new_fields) => return Ok(new_fields),
             CallOutcome::RejectedOrEmpty => {}
         }

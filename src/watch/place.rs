@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::approved;
 use crate::project::config::FILE_NAME;
 use crate::project::{Consulted, is_never_entered, project_walk};
 
@@ -18,10 +19,11 @@ pub enum WatchedPlace {
 }
 
 impl WatchedPlace {
-    /// A manifest or a folder of them, and each config that could apply to it.
+    /// A manifest or a folder of them, and each config and approved file that could apply to it.
     pub fn around(start: &Path) -> impl Iterator<Item = Self> {
         let own = if start.is_dir() { Self::Tree } else { Self::File };
-        let configs = start.ancestors().map(|folder| Self::File(folder.join(FILE_NAME)));
+        let in_folder = |folder: &Path| [FILE_NAME, approved::FILE_NAME].map(|name| Self::File(folder.join(name)));
+        let configs = start.ancestors().flat_map(in_folder);
         configs.chain([own(start.to_owned())])
     }
 

@@ -16,6 +16,7 @@ use super::rows::{self, Row, Standing};
 use super::window::Window;
 use super::{RunReport, summary};
 use crate::check::{Diagnostic, Judgement, Preview, Shown};
+use crate::diagnostic::Difference;
 use crate::manifest::Field;
 use crate::resolve::Status;
 
@@ -89,6 +90,8 @@ struct PageFinding {
     /// Before the mark, the mark, and after it.
     snippet: Option<[String; 3]>,
     label: Vec<String>,
+    /// Each has the title of a citation, the approved value, and today's.
+    differences: Vec<[String; 3]>,
     elsewhere: Option<Vec<String>>,
     suggestions: Vec<Vec<String>>,
 }
@@ -196,7 +199,7 @@ fn pieces(text: &str) -> Vec<String> {
 fn response(preview: &Preview) -> ResponseSection {
     ResponseSection {
         is_sample: preview.is_sample,
-        route: printable(&preview.route()),
+        route: printable(&preview.arguments_in_short().into_iter().chain([preview.route()]).collect::<Vec<_>>().join(" · ")),
         flyouts: preview
             .shown()
             .take(MOST_CITATIONS)
@@ -250,6 +253,9 @@ fn finding(group: &FindingGroup) -> PageFinding {
         help: pieces(&finding.help),
         snippet,
         label: pieces(&finding.primary.text),
+        differences: finding.differences.iter().map(|Difference { subject, before, after }| {
+            [Some(subject), before.as_ref(), after.as_ref()].map(|it| it.map(|it| flowing(it)).unwrap_or_default())
+        }).collect(),
         elsewhere: group.elsewhere().as_deref().map(pieces),
         suggestions: finding.fixes.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }

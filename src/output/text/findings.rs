@@ -37,6 +37,17 @@ pub fn write_fixed(output: &mut dyn Write, fixed: &[Diagnostic]) -> io::Result<(
     if fixed.is_empty() { Ok(()) } else { writeln!(output) }
 }
 
+/// What `--approve` has accepted.
+pub fn write_approved(output: &mut dyn Write, changes: &[Diagnostic], layout: Layout) -> io::Result<()> {
+    for Diagnostic { rule, finding, .. } in changes {
+        let heading = format!("approved[{}]", rule.name);
+        writeln!(output, "{}: {}", heading.green().bold(), layout.hanging(&printable(&finding.message), heading.len() + 2))?;
+        snippet::differences(&finding.differences).iter().try_for_each(|line| writeln!(output, "  {line}"))?;
+        writeln!(output)?;
+    }
+    Ok(())
+}
+
 /// Errors come last, where a terminal leaves them in view.
 pub fn write(output: &mut dyn Write, groups: &[FindingGroup], layout: Layout) -> io::Result<()> {
     let of_rule = |rule| groups.iter().filter(|group| group.first.rule == rule).collect::<Vec<_>>();

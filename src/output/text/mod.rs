@@ -27,6 +27,7 @@ pub fn write(output: &mut dyn Write, run: &RunReport, layout: Layout) -> io::Res
 
     previews::write(output, report, layout)?;
     findings::write_fixed(output, run.fixed)?;
+    findings::write_approved(output, run.approved_changes(), layout)?;
     findings::write(output, &groups, layout)?;
     if layout.is_verbose() && !report.unchecked.is_empty() {
         for note in &report.unchecked {

@@ -41,8 +41,9 @@ fn heading(preview: &Preview, names_manifest: bool, rest: &str, layout: Layout) 
         _ => String::new(),
     };
     let doubt = if preview.is_guessed { " (guessed)" } else { "" };
+    let arguments = preview.arguments_in_short().map(|it| format!(" {}", printable(&it))).unwrap_or_default();
     let heading = wrap::lines(
-        &format!("{function}{manifest}{doubt} · {}", printable(rest)),
+        &format!("{function}{arguments}{manifest}{doubt} · {}", printable(rest)),
         layout.width - 2,
     );
     heading.join("\n  ").replacen(&function, &function.bold().to_string(), 1)

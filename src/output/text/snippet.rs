@@ -7,11 +7,12 @@ use owo_colors::OwoColorize;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::diagnostic::{Edit, Fix, Label, Level};
+use crate::diagnostic::wording::shorten;
+use crate::diagnostic::{Difference, Edit, Fix, Label, Level};
 use crate::output::escape::printable;
 use crate::output::groups::FindingGroup;
 use crate::output::window::{Window, is_shown_as_a_reply};
-use crate::output::wrap;
+use crate::output::{summary, wrap};
 
 /// Windows are already short, so the renderer must not cut them again.
 const WIDTH: usize = 1000;
@@ -74,6 +75,9 @@ pub fn render(findings: &FindingGroup, width: usize) -> String {
     for note in notes.into_iter().chain(findings.elsewhere()) {
         group = group.element(Heading::NOTE.message(wrapped(&note, "note")));
     }
+    if !finding.differences.is_empty() {
+        group = group.element(Heading::NOTE.with_name("changed").message(differences(&finding.differences).join("\n")));
+    }
     group = group.element(Heading::HELP.message(wrapped(&finding.help, "help")));
     if let Some(fix) = &finding.fixes.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
@@ -89,6 +93,21 @@ pub fn render(findings: &FindingGroup, width: usize) -> String {
         .filter_map(|line| line.split(END_OF_PLACE).next())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// The approved value above today's, for the first few citations.
+pub fn differences(differences: &[Difference]) -> Vec<String> {
+    const MOST_SHOWN: usize = 3;
+    const LONGEST: usize = 500;
+    let line = |(sign, text): (char, &str)| {
+        let text = printable(&shorten(text, LONGEST));
+        match sign {
+            '-' => format!("- {text}").red().to_string(),
+            '+' => format!("+ {text}").green().to_string(),
+            _ => format!("in {text}"),
+        }
+    };
+    differences.iter().take(MOST_SHOWN).flat_map(summary::difference_lines).map(line).collect()
 }
 
 /// Labels that are close together share a window.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{EnvironmentName, read};
+use crate::approved::{self, Approvals};
 use crate::capture::CallName;
 use crate::check::{Call, Ignore, PluginFilter, Policy, UncitedEntry};
 use crate::diagnostic::Failure;
@@ -31,6 +32,7 @@ pub type Reader<'r> = &'r dyn Fn(&Path) -> Result<Rc<Source>>;
 
 pub struct Config {
     pub policy: Policy,
+    pub approvals: Rc<Approvals>,
     pub responses: Option<PathBuf>,
     pub exclude: Gitignore,
     pub env: Option<EnvironmentName>,
@@ -44,6 +46,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             policy: Policy::default(),
+            approvals: Rc::default(),
             responses: None,
             exclude: Gitignore::empty(),
             env: None,
@@ -54,13 +57,25 @@ impl Default for Config {
 }
 
 impl Config {
-    /// Reads `file`, or else the first config from `start` upward.
+    /// Reads `file`, or else the first config from `start` upward, and the approved citations beside it.
     pub fn load(file: Option<&Path>, start: &Path, reader: Reader) -> Result<Self> {
         let start = read::absolute(start)?;
-        match file.map(Path::to_owned).or_else(|| nearest(&start, FILE_NAME)) {
-            Some(file) => Self::read(&file, &reader(&file)?, &start),
-            None => Ok(Self::default()),
-        }
+        let file = file.map(Path::to_owned).or_else(|| nearest(&start, FILE_NAME));
+        let config = match &file {
+            Some(file) => Self::read(file, &reader(file)?, &start)?,
+            None => Self::default(),
+        };
+        let checked_folder = start.ancestors().find(|path| path.is_dir()).unwrap_or(&start);
+        let approved = match file {
+            Some(file) => file.with_file_name(approved::FILE_NAME),
+            None => nearest(&start, approved::FILE_NAME).unwrap_or(checked_folder.join(approved::FILE_NAME)),
+        };
+        let approvals = if approved.exists() {
+            Approvals::read(&reader(&approved)?, Path::exists)?
+        } else {
+            Approvals::none_at(read::absolute_allowing_missing(&approved))
+        };
+        Ok(Self { approvals: Rc::new(approvals), ..config })
     }
 
     /// Reads `source` as the text of `file`, for a check of the real path `start`.
@@ -84,10 +99,12 @@ impl Config {
             links: links(&written.links, root)?,
             redact: written.redact,
             learns_links: false,
+            is_approving: false,
             is_partial: start_folder.is_some_and(|it| it != folder && it.starts_with(&folder)),
         };
         Ok(Self {
             policy,
+            approvals: Rc::default(),
             servers: servers(written.servers, root)?,
             source: Some(source.clone()),
             responses: written.responses.map(|it| file.with_file_name(it.replace('\\', "/"))),

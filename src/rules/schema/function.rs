@@ -43,7 +43,7 @@ fn lost(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     let (Some(span), Some(name)) = (tool.wanted_at, tool.name) else { return };
     let help = match schema.missing_from.and_then(|catalog| catalog.nearest(name)) {
         Some(meant) => format!("did you mean {}?", quote(meant)),
-        None => "give the server that tool again; if it is gone on purpose, remove this entry"
+        None => "give the server that tool again; if it is gone on purpose, remove it from `calls`, and run again with --approve"
             .to_owned(),
     };
     let finding =

@@ -135,6 +135,29 @@ impl<'v> ItemSecrets<'v> {
         known
     }
 
+    /// The values of the members that the config's `redact` names. The author wants these hidden,
+    /// however short they are, but one or two letters stand in every text.
+    pub fn of_members(item: &'v Value, names: &[String]) -> Self {
+        fn collect<'v>(value: &'v Value, is_named: bool, names: &[String], found: &mut Vec<&'v str>) {
+            match value {
+                Value::String(text) if is_named && text.len() > 2 => found.push(text),
+                Value::Array(elements) => elements.iter().for_each(|it| collect(it, is_named, names, found)),
+                Value::Object(members) => {
+                    for (name, member) in members {
+                        collect(member, is_named || redact::is_among(name, names), names, found);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let mut found = Vec::new();
+        if !names.is_empty() {
+            collect(item, false, names, &mut found);
+        }
+        found.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Self(found)
+    }
+
     fn collect(&mut self, value: &'v Value, is_secret: bool) {
         // A short word, as in `"token": "USDC"`, is masked only where it stands as that member.
         let is_telling = |text: &str| {

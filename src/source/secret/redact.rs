@@ -46,6 +46,6 @@ pub fn redacted_text(text: &str, also: &[String]) -> String {
     replace(&text, values).into_owned()
 }
 
-fn is_among(name: &str, names: &[String]) -> bool {
+pub(super) fn is_among(name: &str, names: &[String]) -> bool {
     names.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
