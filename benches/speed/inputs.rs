@@ -14,7 +14,7 @@ pub const VARIABLES: &str = "variables.txt";
 /// A name, the smaller size, and what writes the input of a size into a folder.
 pub type Growing = (&'static str, usize, fn(&Path, usize) -> Result<()>);
 
-pub const GROWING: [Growing; 14] = [
+pub const GROWING: [Growing; 16] = [
     ("Items", 10_000, sound_items),
     ("Items, none with a link", 10_000, |folder, size| items(folder, size, &wrong_url())),
     ("Items, wrong `data_path`", 10_000, |folder, size| items(folder, size, &wrong_data_path())),
@@ -33,6 +33,8 @@ pub const GROWING: [Growing; 14] = [
     ("Functions, one response to fit", 500, functions_with_a_response),
     ("Plugins, against their schemas", 100, plugins),
     ("Items, and as many `links` patterns", 1_000, link_patterns),
+    ("Approved citations, each link changed", 10_000, |folder, size| approved(folder, size, false)),
+    ("Approved citations, all with one title", 10_000, |folder, size| approved(folder, size, true)),
     ("Secret variables, and as many items", 100, secret_variables),
     ("Bytes of a file beside the manifest", 4_900_000, unrelated_file),
 ];
@@ -175,4 +177,33 @@ fn unrelated_file(folder: &Path, bytes: usize) -> Result<()> {
     sound_items(folder, bytes / 490)?;
     fs::rename(folder.join(RESPONSE), folder.join(PROJECT).join("data.json"))?;
     sound_items(folder, 10)
+}
+
+/// The response becomes a recording, and every second approved link or else each one is another.
+fn approved(folder: &Path, size: usize, has_one_title: bool) -> Result<()> {
+    let title =
+        |number| if has_one_title { "Travel".to_owned() } else { format!("Travel {number}") };
+    let link = |route, number| format!("https://example.com/{route}/{number}");
+    let today = |number| {
+        json!({"title": title(number), "snippet": "Book economy.", "url": link("kb", number)})
+            .to_string()
+    };
+    write_pair(folder, &sound(), [r#"{"results":["#, ",", "]}"], (0..size).map(today))?;
+    fs::create_dir(folder.join("responses"))?;
+    fs::rename(folder.join(RESPONSE), folder.join("responses/search0.json"))?;
+    fs::write(folder.join("citecheck.json"), r#"{"responses": "responses"}"#)?;
+
+    let mut file = BufWriter::new(File::create(folder.join("citecheck.approved.json"))?);
+    let call = r#""plugin": "app/ai-plugin.json", "function": "search0", "recording": "responses/search0.json""#;
+    write!(
+        file,
+        r#"{{"citecheck": "approved citations", "version": 1, "calls": [{{{call}, "citations": ["#
+    )?;
+    for number in 0..size {
+        let route = if has_one_title && number % 2 == 0 { "kb" } else { "articles" };
+        let citation = json!({"title": title(number), "subtitle": "Book economy.", "link": link(route, number)});
+        writeln!(file, "{}{citation}", if number == 0 { "" } else { "," })?;
+    }
+    write!(file, "]}}]}}")?;
+    file.flush()
 }

@@ -22,9 +22,9 @@ def search_result(link_field: str) -> str:
 
 
 def recipe(heading: str) -> str:
-    """The unit test that the walkthrough shows under this heading."""
-    page = (ROOT / "docs/walkthrough.md").read_text("utf-8")
-    block = page.split(f"### {heading}\n")[1].split("```")[1]
+    """The unit test that the manual shows under this heading."""
+    page = (ROOT / "docs/unit-tests.md").read_text("utf-8")
+    block = page.split(f"## {heading}\n")[1].split("```")[1]
     return block.split("\n", 1)[1]
 
 

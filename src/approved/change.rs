@@ -55,9 +55,14 @@ pub enum Pattern {
 impl Comparison {
     pub fn of(approved: &[Appearance], current: &[Current]) -> Self {
         let Pairing { pairs, gone, new } = Pairing::of(approved, current);
-        let changes = pairs.iter().filter_map(|&(old, new)| Change::of(old, &approved[old], &current[new].appearance));
+        let changes = pairs
+            .iter()
+            .filter_map(|&(old, new)| Change::of(old, &approved[old], &current[new].appearance));
         Self {
-            changes: grouped(changes, |change| change.part).into_iter().flat_map(by_pattern).collect(),
+            changes: grouped(changes, |change| change.part)
+                .into_iter()
+                .flat_map(by_pattern)
+                .collect(),
             pairs: pairs.len(),
             gone: gone.len(),
             new: new.into_iter().filter(|index| current[*index].is_cited).count(),
@@ -90,7 +95,8 @@ fn by_pattern(changes: Vec<Change>) -> Vec<Alike> {
 
 impl Change {
     fn of(approved: usize, old: &Appearance, new: &Appearance) -> Option<Self> {
-        let are_swapped = old.title != old.subtitle && old.title == new.subtitle && old.subtitle == new.title;
+        let are_swapped =
+            old.title != old.subtitle && old.title == new.subtitle && old.subtitle == new.title;
         let (part, (before, after)) = if old == new {
             return None;
         } else if old.link != new.link {
@@ -145,7 +151,8 @@ impl Part {
 
 /// The same buttons in another order, or with other words, open the same pages.
 fn opens_other_addresses(old: &Appearance, new: &Appearance) -> bool {
-    let [olds, news] = [old, new].map(|it| it.card_buttons.iter().filter(|it| it.link.is_some()).collect::<Vec<_>>());
+    let [olds, news] = [old, new]
+        .map(|it| it.card_buttons.iter().filter(|it| it.link.is_some()).collect::<Vec<_>>());
     let are_the_same_in_order = olds.iter().map(|it| &it.link).eq(news.iter().map(|it| &it.link));
     let [olds, news] = [olds, news].map(|mut buttons| {
         buttons.sort();
@@ -157,7 +164,11 @@ fn opens_other_addresses(old: &Appearance, new: &Appearance) -> bool {
 fn buttons(appearance: &Appearance) -> Vec<String> {
     let spell = |text: &str, link: &str| format!("[{text}] {link}").trim_end().to_owned();
     let buttons = appearance.card_buttons.iter();
-    buttons.map(|it| spell(it.text.as_deref().unwrap_or_default(), it.link.as_deref().unwrap_or_default())).collect()
+    buttons
+        .map(|it| {
+            spell(it.text.as_deref().unwrap_or_default(), it.link.as_deref().unwrap_or_default())
+        })
+        .collect()
 }
 
 /// How many elements two lists share at their start, and how many more at their end.
@@ -170,7 +181,9 @@ fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
 /// Each list without the lines that both start and end with.
 fn what_differs(old: &[String], new: &[String]) -> (Option<String>, Option<String>) {
     let (start, end) = shared_ends(old, new);
-    let middle = |lines: &[String]| Some(lines[start..lines.len() - end].join(" · ")).filter(|it| !it.is_empty());
+    let middle = |lines: &[String]| {
+        Some(lines[start..lines.len() - end].join(" · ")).filter(|it| !it.is_empty())
+    };
     (middle(old), middle(new))
 }
 
@@ -184,8 +197,10 @@ fn replaced_piece(before: &str, after: &str) -> Pattern {
     let piece = |tokens: &[&str]| {
         let is_a_mark = |token: &&&str| !token.contains(char::is_alphanumeric);
         let (head, tail) = (&tokens[..start], &tokens[tokens.len() - end..]);
-        let [before, after] = [head.last(), tail.first()].map(|it| it.filter(is_a_mark).unwrap_or(&""));
-        let [opening, closing] = [start > 0 && *before != "/", end > 0].map(|is_cut| if is_cut { "…" } else { "" });
+        let [before, after] =
+            [head.last(), tail.first()].map(|it| it.filter(is_a_mark).unwrap_or(&""));
+        let [opening, closing] =
+            [start > 0 && *before != "/", end > 0].map(|is_cut| if is_cut { "…" } else { "" });
         format!("{opening}{before}{}{after}{closing}", tokens[start..tokens.len() - end].concat())
     };
     Pattern::Replaced(piece(&old), piece(&new))
@@ -214,22 +229,31 @@ mod tests {
 
     /// Few values, so that titles and links repeat and are missing.
     fn messy() -> impl Strategy<Value = Appearance> {
-        let value = |name: &'static str| proptest::option::of((0..3).prop_map(move |n| format!("{name} {n}")));
-        (value("title"), value("subtitle"), value("link"))
-            .prop_map(|(title, subtitle, link)| Appearance { title, subtitle, link, ..Appearance::default() })
+        let value = |name: &'static str| {
+            proptest::option::of((0..3).prop_map(move |n| format!("{name} {n}")))
+        };
+        (value("title"), value("subtitle"), value("link")).prop_map(|(title, subtitle, link)| {
+            Appearance { title, subtitle, link, ..Appearance::default() }
+        })
     }
 
     fn own(number: usize) -> Appearance {
-        let (title, link) = (Some(format!("Own {number}")), Some(format!("https://example.com/kb/{number}")));
+        let (title, link) =
+            (Some(format!("Own {number}")), Some(format!("https://example.com/kb/{number}")));
         Appearance { title, link, ..Appearance::default() }
     }
 
-    fn compare(approved: &[Appearance], mut todays: Vec<Appearance>, order: &[Index]) -> Comparison {
+    fn compare(
+        approved: &[Appearance],
+        mut todays: Vec<Appearance>,
+        order: &[Index],
+    ) -> Comparison {
         for (position, other) in order.iter().enumerate().take(todays.len()) {
             let other = other.index(todays.len());
             todays.swap(position, other);
         }
-        let current: Vec<_> = todays.into_iter().map(|appearance| Current { appearance, is_cited: true }).collect();
+        let current: Vec<_> =
+            todays.into_iter().map(|appearance| Current { appearance, is_cited: true }).collect();
         Comparison::of(approved, &current)
     }
 

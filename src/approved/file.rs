@@ -107,7 +107,8 @@ impl Approvals {
         let document = parse(source)?;
         let root = document.root();
         if root.text_of("citecheck") != Some(KIND) {
-            let message = "this is not a file that --approve has written, and it is left as it is; rename it";
+            let message =
+                "this is not a file that --approve has written, and it is left as it is; rename it";
             return Err(Failure::in_source(root.span().first_line(), message));
         }
         if root.value["version"].as_u64().is_some_and(|version| version > VERSION) {
@@ -121,7 +122,10 @@ impl Approvals {
         for node in root.elements_of("calls") {
             let call = read_call(node, |written| exists(&file.with_file_name(written)))?;
             if indexes.insert(call.key.clone(), calls.len()).is_some() {
-                return Err(damaged(node.span().first_line(), "an earlier entry is for the same call"));
+                return Err(damaged(
+                    node.span().first_line(),
+                    "an earlier entry is for the same call",
+                ));
             }
             calls.push(call);
         }
@@ -189,7 +193,12 @@ fn read_call(node: Node, exists: impl Fn(&str) -> bool) -> Result<ApprovedCall, 
     let medium = match (&arguments, &recording) {
         (Some(arguments), None) => Medium::live(arguments),
         (None, Some(_)) => Medium::Recording,
-        _ => return Err(damaged(node.span().first_line(), "a call needs either `arguments` or `recording`")),
+        _ => {
+            return Err(damaged(
+                node.span().first_line(),
+                "a call needs either `arguments` or `recording`",
+            ));
+        }
     };
     Ok(ApprovedCall {
         has_lost_its_file: plugin.iter().chain(&recording).any(|file| !exists(file)),
@@ -219,5 +228,8 @@ pub fn text_of(calls: &[ApprovedCall]) -> String {
             citations,
         }
     });
-    format!("{:#}\n", json!({"citecheck": KIND, "version": VERSION, "calls": written.collect::<Vec<_>>()}))
+    format!(
+        "{:#}\n",
+        json!({"citecheck": KIND, "version": VERSION, "calls": written.collect::<Vec<_>>()})
+    )
 }

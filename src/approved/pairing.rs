@@ -58,7 +58,11 @@ impl Pairing {
         }
         for (olds, mut todays) in groups.into_values() {
             let is_unique = olds.len() == 1 && todays.len() == 1;
-            let paired = if is_unique || sharing == Sharing::Allowed { olds.len().min(todays.len()) } else { 0 };
+            let paired = if is_unique || sharing == Sharing::Allowed {
+                olds.len().min(todays.len())
+            } else {
+                0
+            };
             // The order of the reply must not decide which two are compared.
             if paired > 0 {
                 todays.sort_by_key(|index| &current[*index].appearance);

@@ -71,6 +71,17 @@ impl Expression {
     }
 }
 
+impl AccessStep {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Member(name) | Self::Index(Expression::Literal(Some(Value::String(name)))) => {
+                Some(name)
+            }
+            Self::Index(_) => None,
+        }
+    }
+}
+
 impl Part {
     pub fn expression(&self) -> Option<&Expression> {
         match self {

@@ -5,6 +5,7 @@ mod address;
 pub mod bindings;
 mod builtins;
 mod choice;
+mod content;
 mod date;
 mod elements;
 mod evaluate;
@@ -24,6 +25,7 @@ mod text;
 mod value;
 
 pub use choice::{Budget, Cards, ItemCard};
+pub use content::{Button, CardContent};
 pub use fault::{CardFault, FaultKind, Throw, Trigger, guard};
 pub use inspection::{ElementFault, MemberRole, is_filled_in_later};
 pub use kind::{MemberContent, Purpose, Slot, Support};

@@ -79,15 +79,16 @@ impl<T: FieldTree> MissingField<'_, T> {
 
     /// The places where the steps from `start` on lead to something.
     fn elsewhere(&self, start: usize) -> Option<Vec<String>> {
-        let names: Vec<_> = self.steps[start..].iter().map(name_of).collect::<Option<_>>()?;
+        let names: Vec<_> =
+            self.steps[start..].iter().map(AccessStep::name).collect::<Option<_>>()?;
         let Some(data) = &self.data else { return shallowest(&self.item, "", &names) };
-        let is_from_root = name_of(&self.steps[0]) == Some("$root");
+        let is_from_root = self.steps[0].name() == Some("$root");
         let in_data = if is_from_root { None } else { shallowest(data, "", &names) };
         in_data.or_else(|| shallowest(&self.item, "$root", &names))
     }
 
     fn respelt(&self) -> Option<String> {
-        let similar = nearest(name_of(&self.steps[self.position])?, self.holder.names())?;
+        let similar = nearest(self.steps[self.position].name()?, self.holder.names())?;
         let mut path = String::new();
         for (position, step) in self.steps.iter().enumerate() {
             path += &match step {
@@ -101,14 +102,6 @@ impl<T: FieldTree> MissingField<'_, T> {
             };
         }
         Some(as_binding(&path))
-    }
-}
-
-fn name_of(step: &AccessStep) -> Option<&str> {
-    match step {
-        AccessStep::Member(name)
-        | AccessStep::Index(Expression::Literal(Some(Value::String(name)))) => Some(name),
-        AccessStep::Index(_) => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::expression::{Expression, Part};
+use super::expression::{Access, AccessStep, Expression, Part};
 use super::outline::Outline;
 use super::{CardFault, FaultKind, functions, parser};
 use crate::diagnostic::spelling::nearest;
@@ -16,6 +16,8 @@ pub struct Template<'a> {
     /// What is wrong whatever the data.
     pub faults: Vec<CardFault<'a>>,
     pub outline: Outline<'a>,
+    /// Each name that a path in a binding starts with, at its place.
+    pub names: Vec<(String, Node<'a>, Range<usize>)>,
     has_syntax_fault: bool,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Template<'a> {
             root: TemplatePart::Literal(node),
             faults: Vec::new(),
             outline: Outline::of(node),
+            names: Vec::new(),
             has_syntax_fault: false,
         };
         template.root = template.piece(node)?;
@@ -103,7 +106,7 @@ impl<'a> Template<'a> {
                     self.faults.push(CardFault::new(node, range.clone(), FaultKind::Stray));
                 }
                 for expression in parsed.parts.iter().filter_map(Part::expression) {
-                    self.check_calls(node, expression);
+                    self.survey(node, expression);
                 }
                 Ok(TemplatePart::Text(node, parsed.parts))
             }
@@ -121,7 +124,12 @@ impl<'a> Template<'a> {
         }
     }
 
-    fn check_calls(&mut self, node: Node<'a>, expression: &Expression) {
+    fn survey(&mut self, node: Node<'a>, expression: &Expression) {
+        if let Expression::Access(access @ Access { base: None, .. }) = expression {
+            let mut names = access.steps.iter().filter_map(AccessStep::name);
+            let field = names.find(|name| !matches!(*name, "$root" | "$data"));
+            self.names.push((field.unwrap_or("$root").to_owned(), node, access.range.clone()));
+        }
         if let Expression::Call(call) = expression
             && !functions::is_evaluated(&call.name)
         {
@@ -133,7 +141,7 @@ impl<'a> Template<'a> {
             };
             self.faults.push(CardFault::new(node, call.range.clone(), kind));
         }
-        expression.children().into_iter().for_each(|child| self.check_calls(node, child));
+        expression.children().into_iter().for_each(|child| self.survey(node, child));
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Approval {
 pub enum LeftOut {
     Action,
     ArgumentsOfARecord,
+    /// Some of its cards were not expanded, so it is not compared either.
+    TooManyCards,
     /// What was approved for it stays.
     Error,
 }
@@ -72,7 +74,8 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
         facts: &[Facts],
         previews: &'c [Preview<'r>],
     ) -> Self {
-        let previews: HashMap<ReplyPosition, _> = previews.iter().map(|it| (it.position, it)).collect();
+        let previews: HashMap<ReplyPosition, _> =
+            previews.iter().map(|it| (it.position, it)).collect();
         let mut made = Vec::new();
         for (tool, facts) in tools.iter().zip(facts) {
             let mut by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -83,13 +86,20 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
             }
             for (key, pairings) in by_key {
                 let approved = inputs.approvals.index_of(&key);
-                let uses_a_record = pairings[0].response.record().is_some_and(|it| it.uses_a_record);
+                let uses_a_record =
+                    pairings[0].response.record().is_some_and(|it| it.uses_a_record);
                 let left_out = match approved {
                     None if facts.role.is_an_action() => Some(LeftOut::Action),
                     None if uses_a_record => Some(LeftOut::ArgumentsOfARecord),
                     _ => None,
                 };
-                let previews = pairings.iter().filter_map(|it| previews.get(&it.position).copied()).collect();
+                let previews: Vec<_> =
+                    pairings.iter().filter_map(|it| previews.get(&it.position).copied()).collect();
+                let left_out = if previews.iter().any(|it| it.lacks_cards) {
+                    Some(LeftOut::TooManyCards)
+                } else {
+                    left_out
+                };
                 made.push(MadeCall { key, tool, pairings, previews, approved, left_out });
             }
         }
@@ -102,16 +112,22 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
         let (approvals, redact) = (&*self.inputs.approvals, &self.inputs.policy.redact);
         let mut add = |event: ApprovedEvent, subject: Subject| {
             let found = rules::run(Stage::Approved(&event)).into_iter();
-            batches.extend(found.map(|(rule, findings)| Batch { rule, findings, subjects: vec![subject.clone()] }));
+            batches.extend(found.map(|(rule, findings)| Batch {
+                rule,
+                findings,
+                subjects: vec![subject.clone()],
+            }));
         };
         for made in &self.made {
-            let Some(call) = made.approved else {
-                totals.unapproved_calls += usize::from(made.left_out.is_none() && made.has_citations());
+            let Some(call) = made.approved.filter(|_| made.left_out.is_none()) else {
+                totals.unapproved_calls +=
+                    usize::from(made.left_out.is_none() && made.has_citations());
                 continue;
             };
             // A secret that is known today may have been stored in clear.
             let stored = approvals.calls[call].citations.iter().cloned();
-            let approved: Vec<_> = stored.map(|it| it.masked(|text| secret::mask(text).into_owned())).collect();
+            let approved: Vec<_> =
+                stored.map(|it| it.masked(|text| secret::mask(text).into_owned())).collect();
             let comparison = Comparison::of(&approved, &made.citations(redact));
             totals.compared_calls += 1;
             totals.new_records += comparison.new;
@@ -125,14 +141,21 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
             if approved.key.is_a_second_page {
                 totals.gone_records += approved.citations.len();
             } else if Gate::is_on(&self.inputs.policy) && !self.inputs.policy.is_approving {
-                add(ApprovedEvent { approvals, call: *call, comparison: None, function: None }, subject.clone());
+                add(
+                    ApprovedEvent { approvals, call: *call, comparison: None, function: None },
+                    subject.clone(),
+                );
             }
         }
         (batches, totals)
     }
 
     /// `has_an_error` says whether a rule outside the comparison reports an error on a subject.
-    pub fn approve(&self, batches: Vec<Batch>, has_an_error: impl Fn(&Subject) -> bool) -> Approval {
+    pub fn approve(
+        &self,
+        batches: Vec<Batch>,
+        has_an_error: impl Fn(&Subject) -> bool,
+    ) -> Approval {
         let (approvals, redact) = (&*self.inputs.approvals, &self.inputs.policy.redact);
         let (mut todays, mut left_out) = (BTreeMap::<_, ApprovedCall>::new(), Vec::new());
         let mut failed = HashSet::new();
@@ -140,22 +163,37 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
             let subjects = made.pairings.iter().map(|pairing| Subject::reply(made.tool, pairing));
             if subjects.into_iter().any(|subject| has_an_error(&subject)) || made.has_failed() {
                 failed.insert((&made.key.plugin, &made.key.function));
-                left_out.extend((made.approved.is_some() || made.has_citations()).then(|| (made.key.clone(), LeftOut::Error)));
+                left_out.extend(
+                    (made.approved.is_some() || made.has_citations())
+                        .then(|| (made.key.clone(), LeftOut::Error)),
+                );
             } else if let Some(why) = made.left_out {
                 left_out.extend(made.has_citations().then(|| (made.key.clone(), why)));
             } else if made.is_worth_approving() {
                 let source = made.pairings[0].reply.source;
-                let recording = (made.key.medium == Medium::Recording).then(|| approvals.name_of(source));
-                let empty = ApprovedCall { key: made.key.clone(), recording, citations: Vec::new(), has_lost_its_file: false };
+                let recording =
+                    (made.key.medium == Medium::Recording).then(|| approvals.name_of(source));
+                let empty = ApprovedCall {
+                    key: made.key.clone(),
+                    recording,
+                    citations: Vec::new(),
+                    has_lost_its_file: false,
+                };
                 let cited = made.citations(redact).into_iter().filter(|it| it.is_cited);
                 // Two servers without a manifest may have the same call.
-                todays.entry(&made.key).or_insert(empty).citations.extend(cited.map(|it| it.appearance));
+                todays
+                    .entry(&made.key)
+                    .or_insert(empty)
+                    .citations
+                    .extend(cited.map(|it| it.appearance));
             }
         }
 
         let unmade: HashSet<_> = self.unmade.iter().map(|(call, _)| *call).collect();
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
-        for (index, old) in approvals.calls.iter().enumerate().filter(|(_, it)| !todays.contains_key(&it.key)) {
+        for (index, old) in
+            approvals.calls.iter().enumerate().filter(|(_, it)| !todays.contains_key(&it.key))
+        {
             // A first page that failed has led to no second one.
             let follows_a_failure = failed.contains(&(&old.key.plugin, &old.key.function));
             let is_a_lost_recording = old.key.medium == Medium::Recording && old.has_lost_its_file;
@@ -165,10 +203,15 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
                 kept.push(old.clone());
             }
         }
-        let accepted = batches.into_iter().filter(|batch| !batch.subjects.iter().any(&has_an_error));
+        let accepted =
+            batches.into_iter().filter(|batch| !batch.subjects.iter().any(&has_an_error));
         Approval {
             changes: accepted.flat_map(Batch::into_diagnostics).collect(),
-            added: todays.keys().filter(|key| approvals.index_of(key).is_none()).map(|key| (*key).clone()).collect(),
+            added: todays
+                .keys()
+                .filter(|key| approvals.index_of(key).is_none())
+                .map(|key| (*key).clone())
+                .collect(),
             calls: kept.into_iter().chain(todays.into_values()).collect(),
             dropped,
             left_out,
@@ -179,7 +222,10 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
 impl MadeCall<'_, '_, '_> {
     fn has_citations(&self) -> bool {
         self.previews.iter().any(|preview| {
-            preview.citations.iter().any(|it| it.status != Status::Skipped && !preview.is_exempt(it))
+            preview
+                .citations
+                .iter()
+                .any(|it| it.status != Status::Skipped && !preview.is_exempt(it))
         })
     }
 
@@ -191,11 +237,16 @@ impl MadeCall<'_, '_, '_> {
     /// An automatic call without citations, such as a ping, is of no interest to a reviewer.
     fn is_worth_approving(&self) -> bool {
         let is_automatic = self.pairings[0].response.record().is_some_and(|it| it.is_automatic());
-        self.approved.is_some() || self.has_citations() || (!is_automatic && !self.previews.is_empty())
+        self.approved.is_some()
+            || self.has_citations()
+            || (!is_automatic && !self.previews.is_empty())
     }
 
     fn citations(&self, redact: &[String]) -> Vec<Current> {
-        let shown = self.previews.iter().flat_map(|preview| preview.shown().filter(|it| !preview.is_exempt(it.citation)));
+        let shown = self
+            .previews
+            .iter()
+            .flat_map(|preview| preview.shown().filter(|it| !preview.is_exempt(it.citation)));
         shown.map(|shown| current(shown, redact)).collect()
     }
 }
@@ -212,7 +263,8 @@ fn current(Shown { citation, mut texts, card }: Shown, redact: &[String]) -> Cur
     let redacted = ItemSecrets::of_members(citation.item.value, redact);
     let appearance = fields.with_card(&card.unwrap_or_default());
     Current {
-        appearance: appearance.masked(|text| secret::mask(&redacted.mask(text.into())).into_owned()),
+        appearance: appearance
+            .masked(|text| secret::mask(&redacted.mask(text.into())).into_owned()),
         is_cited: citation.status != Status::Skipped,
     }
 }
@@ -225,7 +277,9 @@ fn key_of(inputs: &Inputs, tool: &ToolReplies, pairing: &Pairing) -> Option<Call
             let arguments = secret::redacted(&first.arguments, &inputs.policy.redact);
             (Medium::live(&arguments), first.name.label.clone(), record.first_page.is_some())
         }
-        None if pairing.response.is_recorded() => (Medium::Recording, pairing.response.call_name()?.label, false),
+        None if pairing.response.is_recorded() => {
+            (Medium::Recording, pairing.response.call_name()?.label, false)
+        }
         _ => return None,
     };
     let plugin = tool.plugin.map(|plugin| inputs.approvals.name_of(plugin.source()));
@@ -244,22 +298,31 @@ fn unmade_calls(
         return Vec::new();
     }
     let name_of = |tool: &ToolReplies| tool.plugin.map(|plugin| approvals.name_of(plugin.source()));
-    let by_name: HashMap<_, _> = tools.iter().map(|tool| ((name_of(tool), tool.name), tool)).collect();
-    let is_surveyed = |tool: &ToolReplies| facts[tool.index].surveyed.is_some() && !facts[tool.index].has_lost_its_server;
+    let by_name: HashMap<_, _> =
+        tools.iter().map(|tool| ((name_of(tool), tool.name), tool)).collect();
+    let is_surveyed = |tool: &ToolReplies| {
+        facts[tool.index].surveyed.is_some() && !facts[tool.index].has_lost_its_server
+    };
     let made: HashSet<_> = made.iter().filter_map(|call| call.approved).collect();
     // Only a survey of the whole project can tell that a call belongs to no function any more.
-    let is_whole = !inputs.policy.is_partial && !inputs.has_a_failed_server && inputs.function.is_none();
-    let surveyed_plugins: HashSet<_> = tools.iter().filter(|tool| is_surveyed(tool)).map(name_of).collect();
+    let is_whole =
+        !inputs.policy.is_partial && !inputs.has_a_failed_server && inputs.function.is_none();
+    let surveyed_plugins: HashSet<_> =
+        tools.iter().filter(|tool| is_surveyed(tool)).map(name_of).collect();
     let mut unmade = Vec::new();
     for (index, ApprovedCall { key, has_lost_its_file, .. }) in approvals.calls.iter().enumerate() {
         if key.medium == Medium::Recording || made.contains(&index) {
             continue;
         }
-        let has_no_plugin = *has_lost_its_file || key.plugin.is_none() != inventory.plugins.is_empty();
-        let has_no_function = surveyed_plugins.contains(&key.plugin) || (has_no_plugin && !surveyed_plugins.is_empty());
+        let has_no_plugin =
+            *has_lost_its_file || key.plugin.is_none() != inventory.plugins.is_empty();
+        let has_no_function = surveyed_plugins.contains(&key.plugin)
+            || (has_no_plugin && !surveyed_plugins.is_empty());
         match by_name.get(&(key.plugin.clone(), Some(&key.function))) {
             Some(tool) if is_surveyed(tool) => unmade.push((index, Subject::tool(tool))),
-            None if is_whole && has_no_function => unmade.push((index, Subject::function(&key.function))),
+            None if is_whole && has_no_function => {
+                unmade.push((index, Subject::function(&key.function)))
+            }
             _ => {}
         }
     }

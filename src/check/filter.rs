@@ -81,20 +81,30 @@ impl<'p> FindingFilter<'p> {
         }));
     }
 
-    pub fn has_an_error_before(&self, precedence: Precedence, subject: &Subject, facts: &[Facts]) -> bool {
-        let Some(tool) = subject.tool.filter(|_| precedence > Precedence::Cause) else { return false };
+    pub fn has_an_error_before(
+        &self,
+        precedence: Precedence,
+        subject: &Subject,
+        facts: &[Facts],
+    ) -> bool {
+        let Some(tool) = subject.tool.filter(|_| precedence > Precedence::Cause) else {
+            return false;
+        };
         let errors = [None, subject.reply].map(|reply| self.errors.get(&(tool, reply)));
-        errors.into_iter().flatten().any(|earliest| *earliest < precedence) || self.has_an_error_elsewhere(&facts[tool])
+        errors.into_iter().flatten().any(|earliest| *earliest < precedence)
+            || self.has_an_error_elsewhere(&facts[tool])
     }
 
     fn has_an_error_elsewhere(&self, facts: &Facts) -> bool {
-        let mut elsewhere = facts.observed.faults.iter().filter(|it| it.site == FaultSite::Elsewhere);
+        let mut elsewhere =
+            facts.observed.faults.iter().filter(|it| it.site == FaultSite::Elsewhere);
         elsewhere.any(|fault| self.rules_with_an_error.contains(fault.rule.name))
     }
 
     pub fn reported_on(&self, tool: usize, facts: &Facts) -> Reported {
         Reported {
-            has_an_error: self.tools_with_an_error.contains(&tool) || self.has_an_error_elsewhere(facts),
+            has_an_error: self.tools_with_an_error.contains(&tool)
+                || self.has_an_error_elsewhere(facts),
             on_its_plugin: facts
                 .manifest_name()
                 .and_then(|it| self.failing_plugins.get(it))

@@ -59,10 +59,15 @@ pub struct Batch {
 impl Batch {
     /// Its findings at the default level of its rule, for the first subject.
     pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
-        let Subject { manifest, function, .. } = self.subjects.into_iter().next().unwrap_or_default();
+        let Subject { manifest, function, .. } =
+            self.subjects.into_iter().next().unwrap_or_default();
         let (rule, level) = (self.rule, self.rule.level);
-        self.findings.into_iter().map(move |finding| {
-            Diagnostic { rule, level, function: function.clone(), manifest: manifest.clone(), finding }
+        self.findings.into_iter().map(move |finding| Diagnostic {
+            rule,
+            level,
+            function: function.clone(),
+            manifest: manifest.clone(),
+            finding,
         })
     }
 }

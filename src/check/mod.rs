@@ -43,6 +43,7 @@ pub use preview::{Preview, Shown};
 pub use report::{CheckedCall, Diagnostic, Report, Totals};
 pub use samples::samples;
 pub use server::{CallRecord, ChosenBy, NotCalled, RuntimePlace, Server, ServerOrigin, SkipReason};
+pub use unchecked::LinkTotals;
 pub use verdict::{NOT_COMPILED, Reason, Verdict};
 
 use crate::card::Budget;
@@ -100,12 +101,15 @@ pub fn check<'r>(
     filter.add(findings.batches, &facts);
     let comparer = Comparer::new(inputs, &inventory, &tools, &facts, &previews);
     let (changes, approved) = comparer.compare();
-    let approval = if policy.is_approving {
-        Some(comparer.approve(changes, |it| filter.has_an_error_before(Precedence::Comparison, it, &facts)))
-    } else {
-        filter.add(changes, &facts);
-        None
-    };
+    let approval =
+        if policy.is_approving {
+            Some(comparer.approve(changes, |it| {
+                filter.has_an_error_before(Precedence::Comparison, it, &facts)
+            }))
+        } else {
+            filter.add(changes, &facts);
+            None
+        };
     let mut judgements = judge(facts, &tools, files, &inventory, &mut filter);
     let mut unused = Findings::default();
     let seen = SeenTools::new(&tools, policy.is_partial, inventory.is_complete());
@@ -117,9 +121,8 @@ pub fn check<'r>(
 
     previews.sort_by_key(|preview| preview.position);
     narrow(&inputs.scope, &mut previews, &mut judgements, &mut diagnostics);
-    let links = unchecked::among_links(&inputs.link_answers);
-    let links_not_checked = links.len();
-    unchecked.extend(links);
+    let (unchecked_links, links) = unchecked::among_links(&inputs.link_answers);
+    unchecked.extend(unchecked_links);
     let mut said = HashSet::new();
     unchecked.retain(|note| said.insert(note.clone()));
     let discovering = plugins.iter().filter(|it| it.discovers_tools() && it.runtimes.are_all_mcp());
@@ -143,8 +146,7 @@ pub fn check<'r>(
         unchecked,
         refusals,
         cards_past_budget,
-        links_checked: inputs.link_answers.len() - links_not_checked,
-        links_not_checked,
+        links,
         manifests: match inputs.scope {
             Scope::Plugin(_) => 1,
             _ => files.plugins.len() + files.unparsed_plugins.len(),

@@ -153,10 +153,12 @@ pub fn pair<'r>(
 
 fn lost_approved_tools<'r>(inventory: &Inventory, approvals: &'r Approvals) -> Vec<LostTool<'r>> {
     let lost = |(index, ApprovedCall { key, .. }): (usize, &'r ApprovedCall)| {
-        let file = key.plugin.as_ref().map(|name| path::normalise(&approvals.file.with_file_name(name)));
+        let file =
+            key.plugin.as_ref().map(|name| path::normalise(&approvals.file.with_file_name(name)));
         let plugin = PluginFilter(file);
         let is_live = key.medium != Medium::Recording;
-        if !is_live || inventory.has(&plugin, &key.function) || !inventory.is_complete_for(&plugin) {
+        if !is_live || inventory.has(&plugin, &key.function) || !inventory.is_complete_for(&plugin)
+        {
             return None;
         }
         let place = inventory.place_for_a_lost_tool(&plugin)?;

@@ -110,11 +110,9 @@ impl Policy {
         entries.filter(|entry| entry.is_for(tool)).filter_map(|it| it.items.clone()).collect()
     }
 
-    /// The patterns that a function's links must match.
-    pub(super) fn links_of(&self, tool: ToolKey) -> Option<&LinkPatterns> {
-        let is_new = || !self.calls.iter().any(|call| call.is_of(tool));
-        let are_learnt = self.learns_links && is_new();
-        (!self.links.is_empty() && !are_learnt).then_some(&self.links)
+    /// Under `--init`, the links of a function that is new to the config become patterns, and need match none yet.
+    pub(super) fn learns_the_links_of(&self, tool: ToolKey) -> bool {
+        self.learns_links && !self.calls.iter().any(|call| call.is_of(tool))
     }
 
     pub(super) fn expects_citations_of(&self, tool: ToolKey) -> bool {

@@ -7,12 +7,14 @@ use serde_json::Value;
 
 use super::pairing::{Pairing, ReplyPosition};
 use crate::capture::{Block, Layer, ToolResult};
-use crate::card::Cards;
+use crate::card::{CardContent, Cards};
 use crate::diagnostic::wording::{count, one_line, shorten};
 use crate::json::Node;
 use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
-use crate::resolve::link::Link;
-use crate::resolve::{Assumption, Assumptions, Citation, FieldOutcome, Resolution, Status};
+use crate::resolve::link::{self, Link};
+use crate::resolve::{
+    Assumption, Assumptions, Citation, FieldOutcome, LinkPatterns, MOST_RESULTS, Resolution, Status,
+};
 use crate::rules::{Choice, Tool};
 use crate::source::secret::{self, ItemSecrets};
 
@@ -38,6 +40,8 @@ pub struct Preview<'r> {
     exempt: HashSet<usize>,
     /// It is empty if the function has no cards.
     cards: Vec<Option<Value>>,
+    /// The budget for all cards was spent before its last one.
+    pub lacks_cards: bool,
     /// Each path of the cards that led to a value on some item.
     pub bound: HashSet<String>,
 }
@@ -89,6 +93,7 @@ impl<'r> Preview<'r> {
             citations,
             exempt,
             cards: expanded,
+            lacks_cards: cards.past_budget > 0,
             bound: cards.bound,
         }
     }
@@ -119,8 +124,26 @@ impl<'r> Preview<'r> {
 
     /// `{"query": "bees"}`, which tells two calls of one tool apart.
     pub fn arguments_in_short(&self) -> Option<String> {
-        let arguments = self.arguments.as_ref().filter(|it| it.as_object().is_some_and(|all| !all.is_empty()))?;
+        let arguments = self
+            .arguments
+            .as_ref()
+            .filter(|it| it.as_object().is_some_and(|all| !all.is_empty()))?;
         Some(shorten(&one_line(arguments), 100))
+    }
+
+    /// The links of the citations that Copilot may show. A button may change data, so it needs a pattern.
+    pub fn links_to_open(&self, patterns: &LinkPatterns) -> Vec<String> {
+        let is_covered =
+            |button: &String| link::parse(button).is_some_and(|it| patterns.matches(&it));
+        let mut links = Vec::new();
+        for (citation, card) in
+            self.with_cards().take(MOST_RESULTS).filter(|(it, _)| !self.is_exempt(it))
+        {
+            links.extend(citation.clickable_url().map(str::to_owned));
+            let buttons = card.map(CardContent::of).unwrap_or_default().buttons;
+            links.extend(buttons.into_iter().filter_map(|button| button.link).filter(is_covered));
+        }
+        links
     }
 
     pub fn clickable(&self) -> usize {

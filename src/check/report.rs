@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use super::findings::Fault;
-use super::{Approval, ApprovalTotals, CallRecord, GateTotals, Judgement, Preview, Reason, Server, Verdict};
+use super::{
+    Approval, ApprovalTotals, CallRecord, GateTotals, Judgement, LinkTotals, Preview, Reason,
+    Server, Verdict,
+};
 use crate::capture::Reply;
 use crate::diagnostic::{Failure, Finding, Fix, Level};
 use crate::resolve::Status;
@@ -33,9 +36,7 @@ pub struct Report<'r> {
     pub refusals: Vec<Refusal>,
     /// How many cards came after the budget for all cards was spent.
     pub cards_past_budget: usize,
-    /// These count the links that `--check-links` could and could not judge.
-    pub links_checked: usize,
-    pub links_not_checked: usize,
+    pub links: LinkTotals,
     pub manifests: usize,
     pub has_mcp_runtime: bool,
     /// Several plugins discover their tools, and nothing says whose the one list is.

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Inputs, Inventory, Provenance};
 use crate::capture::ReplyBudget;
 use crate::manifest::Files;
+use crate::resolve::MOST_RESULTS;
 use crate::schema::Entry;
 use crate::source::{Origin, Refusal, Source};
 
@@ -38,9 +39,8 @@ pub fn samples(
 
 /// A report shows no more items than this, and many functions may share one long example.
 fn first_items(value: &Value) -> Value {
-    const MOST_ITEMS: usize = 25;
     match value {
-        Value::Array(elements) => elements.iter().take(MOST_ITEMS).map(first_items).collect(),
+        Value::Array(elements) => elements.iter().take(MOST_RESULTS).map(first_items).collect(),
         Value::Object(members) => {
             members.iter().map(|(name, it)| (name, first_items(it))).collect()
         }

@@ -78,7 +78,8 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             has_only_recordings: observed.replies > 0 && todays.replies == 0,
             inferred_link: links
                 .find_map(|it| it.clickable_url().and(it.fields[Field::Url].alias())),
-            links: self.inputs.policy.links_of(replies.key()),
+            links: &self.inputs.policy.links,
+            links_are_learnt: self.inputs.policy.learns_the_links_of(replies.key()),
             link_answers: &self.inputs.link_answers,
             has_a_proof: observed.clickable > 0,
             has_only_empty_lists: observed.items == 0

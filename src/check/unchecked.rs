@@ -1,6 +1,6 @@
 //! What cannot be decided. It is not a finding, and `-v` lists it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::inventory::{Inventory, Serves};
 use super::pairing::Pairing;
@@ -14,14 +14,32 @@ use crate::resolve::{LinkAnswer, LinkAnswers};
 use crate::rules::{Tool, ToolSchema};
 use crate::source::{Limit, placeholder};
 
-pub fn among_links(answers: &LinkAnswers) -> Vec<String> {
-    let note = |(link, answer): (&String, &LinkAnswer)| match answer {
-        LinkAnswer::NotChecked(why) => Some(format!("the link {}, since {why}", quote(link))),
-        _ => None,
-    };
-    let mut notes: Vec<_> = answers.iter().filter_map(note).collect();
+/// What `--check-links` could and could not judge.
+#[derive(Default)]
+pub struct LinkTotals {
+    pub checked: usize,
+    pub not_checked: usize,
+    pub commonest_reason: Option<String>,
+}
+
+pub fn among_links(answers: &LinkAnswers) -> (Vec<String>, LinkTotals) {
+    let (mut notes, mut reasons) = (Vec::new(), BTreeMap::<_, usize>::new());
+    for (link, answer) in answers {
+        if let LinkAnswer::NotChecked(why) = answer {
+            notes.push(format!("the link {}, since {why}", quote(link)));
+            *reasons.entry(why).or_default() += 1;
+        }
+    }
     notes.sort();
-    notes
+    let totals = LinkTotals {
+        checked: answers.len() - notes.len(),
+        not_checked: notes.len(),
+        commonest_reason: reasons
+            .into_iter()
+            .max_by_key(|(_, count)| *count)
+            .map(|(why, _)| why.clone()),
+    };
+    (notes, totals)
 }
 
 pub fn in_package(files: &Files) -> Vec<String> {

@@ -218,7 +218,7 @@ pub struct LiveArguments {
     #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "query", "arguments", "login", "logout", "client_id", "scope", "watch", "function"])]
     pub listen: Option<u16>,
 
-    /// Open the first five links of each function, without any credential
+    /// Open the links of the citations, without any credential
     #[arg(long)]
     pub check_links: bool,
 

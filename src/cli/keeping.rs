@@ -95,14 +95,21 @@ fn approve(approval: &Approval, present: &Approvals) -> Result<Vec<String>> {
     } else {
         let written = write::whole(&present.file, |output| output.write_all(text.as_bytes()));
         written.map_err(|error| Failure::unwritable(Path::new(&name), error))?;
-        format!("wrote {content} to {name}; it holds titles and links of real records, so read it before you commit it")
+        format!(
+            "wrote {content} to {name}; it holds titles and links of real records, so read it before you commit it"
+        )
     }];
     lines.extend(added.iter().filter(|_| old.is_some()).map(|call| format!("  {call}: added")));
-    lines.extend(dropped.iter().map(|call| format!("  {call}: removed, since this call or recording is gone")));
+    lines.extend(
+        dropped
+            .iter()
+            .map(|call| format!("  {call}: removed, since this call or recording is gone")),
+    );
     lines.extend(left_out.iter().map(|(call, why)| {
         let why = match why {
             LeftOut::Action => "left out, since an action gives a new record each time",
             LeftOut::ArgumentsOfARecord => "left out, since its arguments came from another record; --init fixes them in `calls`",
+            LeftOut::TooManyCards => "left out, since its cards are past the budget",
             LeftOut::Error => "not approved, since it has an error",
         };
         format!("  {call}: {why}")

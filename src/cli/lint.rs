@@ -1,7 +1,5 @@
 //! One run: it calls, then checks, then keeps what it has learnt, and chooses the exit status.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, ensure};
 
 use super::calling::{self, RunningServers};
@@ -9,12 +7,12 @@ use super::keeping::{self, Kept};
 use super::next::NextStepChoice;
 use super::plan::{self, Plan};
 use super::run::{Fixing, Run};
-use super::streams::Streams;
+use super::streams::{Streams, show_progress};
 use super::{fixing, publish, remarks};
 use crate::capture::ReplyBudget;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
-use crate::live::LinkOpener;
+use crate::live::{OpenedLinks, open_links};
 use crate::output::text::Verbosity;
 use crate::output::{RunReport, printable};
 use crate::survey::History;
@@ -71,7 +69,7 @@ pub fn check(
     }
     let fixed = fix(run, workspace, &mut failures, streams)?;
     if run.checks_links {
-        open_links(run, workspace)?;
+        failures.extend(check_links(run, workspace)?);
     }
     servers.stop(streams);
 
@@ -130,13 +128,11 @@ fn fix(
     }
 }
 
-fn open_links(run: &Run, workspace: &mut Workspace) -> Result<()> {
-    let report = workspace.check()?;
-    let citations = report.responses().flat_map(|preview| preview.citations.iter().take(5));
-    let links: BTreeSet<_> =
-        citations.filter_map(|it| Some(it.clickable_url()?.to_owned())).collect();
-    let answers =
-        LinkOpener::new(&workspace.policy().links, run.timeout).open_all(Vec::from_iter(links));
+/// Gives a failure if no host could be reached.
+fn check_links(run: &Run, workspace: &mut Workspace) -> Result<Option<Failure>> {
+    let patterns = workspace.policy().links.clone();
+    let links = workspace.check()?.responses().flat_map(|it| it.links_to_open(&patterns)).collect();
+    let OpenedLinks { answers, failure } = open_links(links, &patterns, run.timeout, show_progress);
     workspace.set_link_answers(answers);
-    Ok(())
+    Ok(failure)
 }

@@ -95,7 +95,8 @@ impl NextStepChoice<'_> {
     fn gate(&self) -> Option<NextCommand> {
         let has_set_it_up = self.run.approve && self.run.calls_the_configured_servers();
         let flags = ["--live", "--check-links", "-D", "unproved"];
-        (has_set_it_up && !self.report.has_an_error()).then(|| self.on_the_project("to run the gate, as CI will", &flags))
+        (has_set_it_up && !self.report.has_an_error())
+            .then(|| self.on_the_project("to run the gate, as CI will", &flags))
     }
 
     /// A new command for the same project, config and environment.

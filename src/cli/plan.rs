@@ -61,7 +61,10 @@ pub fn of(run: &Run, config: Config, budget: &mut ReplyBudget) -> Result<Plan> {
             responses.is_empty(),
             "--approve keeps the citations of calls and of recordings, and a response on the command line is neither; use --live or --responses"
         );
-        ensure!(is_live || folder.is_some(), "--approve has nothing to keep; add --live, or --responses with a folder of recordings");
+        ensure!(
+            is_live || folder.is_some(),
+            "--approve has nothing to keep; add --live, or --responses with a folder of recordings"
+        );
     }
     let tools = input.tools.as_deref().map(operand::source).transpose()?.or(tools);
     let recordings = folder.as_deref().map(recordings::files_in).transpose()?.unwrap_or_default();

@@ -66,11 +66,14 @@ pub fn failure(error: &anyhow::Error, settings: &Output, streams: Streams) {
 
 /// GitHub gives each step a file, to which other programs of the step may write too.
 fn to_the_job_summary(shown: &RunReport, settings: &Output, streams: Streams) {
-    let file = env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty() && settings.format == Format::Github);
+    let file = env::var_os("GITHUB_STEP_SUMMARY")
+        .filter(|it| !it.is_empty() && settings.format == Format::Github);
     let Some(file) = file else { return };
     let opened = File::options().create(true).append(true).open(&file);
     // The format never changes the exit status.
-    if let Err(error) = opened.and_then(|mut file| file.write_all(job_summary::text(shown).as_bytes())) {
+    if let Err(error) =
+        opened.and_then(|mut file| file.write_all(job_summary::text(shown).as_bytes()))
+    {
         streams.aside(format_args!("the job summary was not written: {error}"));
     }
 }

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::check::{Policy, Preview, Report, Verdict};
 use crate::resolve::link;
-use crate::source::{Locality, secret};
+use crate::source::{Locality, is_a_tunnel, secret};
 use crate::suggest::names;
 
 /// Past this, the links are of the open web, or the first part of their path is data.
@@ -20,13 +20,13 @@ pub fn patterns(report: &Report, policy: &Policy) -> Vec<String> {
     let previews = report
         .responses()
         .filter(|it| proved.contains(&(it.manifest.as_deref(), it.function.as_deref())));
-    patterns_of(links_in(previews).filter(|link| Locality::of(link) == Locality::Public), policy)
+    patterns_of(links_in(previews).filter(is_for_everyone), policy)
 }
 
 /// A warning doubts these links, so only the author can say that they are right.
 pub fn local_patterns(report: &Report, policy: &Policy) -> Vec<String> {
     let links = links_in(report.responses());
-    patterns_of(links.filter(|link| Locality::of(link) != Locality::Public), policy)
+    patterns_of(links.filter(|link| !is_for_everyone(link)), policy)
 }
 
 fn links_in<'p>(previews: impl Iterator<Item = &'p Preview<'p>>) -> impl Iterator<Item = Url> {
@@ -59,4 +59,8 @@ fn patterns_of(links: impl Iterator<Item = Url>, policy: &Policy) -> Vec<String>
         }
     }
     patterns
+}
+
+fn is_for_everyone(link: &Url) -> bool {
+    Locality::of(link) == Locality::Public && !is_a_tunnel(link)
 }

@@ -24,7 +24,7 @@ pub use endpoint::Endpoint;
 pub use error::{CallError, excerpt};
 pub use header::Header;
 pub use http::{HttpRequest, HttpServer, HttpTransport, LONGEST_IDLE, Socket, redirect_target};
-pub use links::LinkOpener;
+pub use links::{OpenedLinks, open_links};
 pub use mcp::McpClient;
 #[cfg(any(test, fuzzing))]
 pub use mcp::message::classify;

@@ -93,14 +93,18 @@ fn by_file(units: &[Unit], documents: &Documents) -> BTreeMap<PathBuf, Vec<Diagn
 /// A finding in a recording is also shown on the path that leads to it, where the author types.
 pub fn underlined(found: &check::Diagnostic) -> impl Iterator<Item = &Label> {
     let Finding { primary, secondary, .. } = &found.finding;
-    let is_in_the_manifest = |label: &&Label| {
-        // A changed citation has one further label, in the manifest or in the card.
-        !found.finding.differences.is_empty() ||
-        found.manifest.as_ref().is_some_and(|manifest| manifest.origin == label.span.source.origin)
+    let is_in_the_manifest = |label: &Label| {
+        found.manifest.as_ref().is_some_and(|it| it.origin == label.span.source.origin)
     };
-    let in_the_manifest =
-        if is_in_the_manifest(&primary) { None } else { secondary.iter().find(is_in_the_manifest) };
-    [primary].into_iter().chain(in_the_manifest)
+    let where_it_is_typed = if !found.finding.differences.is_empty() {
+        // A changed citation has one further label, in the manifest or in the card.
+        secondary.first()
+    } else if is_in_the_manifest(primary) {
+        None
+    } else {
+        secondary.iter().find(|label| is_in_the_manifest(label))
+    };
+    [primary].into_iter().chain(where_it_is_typed)
 }
 
 /// The finding as it is shown at one of its labels.

@@ -18,7 +18,11 @@ pub fn text(run: &RunReport) -> String {
         None => "### citecheck".to_owned(),
     }];
     lines.extend([String::new(), code(&summary::line(run, &groups)), String::new()]);
-    add_section(&mut lines, "Not checked", run.failures.iter().map(|it| format!("- {}", code(&it.to_string()))));
+    add_section(
+        &mut lines,
+        "Not checked",
+        run.failures.iter().map(|it| format!("- {}", code(&it.to_string()))),
+    );
 
     let changes = run.diagnostics().filter(|found| found.rule.precedence == Precedence::Comparison);
     let changes = changes.map(|found| {
@@ -26,7 +30,8 @@ pub fn text(run: &RunReport) -> String {
         let differences = &found.finding.differences[..found.finding.differences.len().min(3)];
         // Each line in the fence starts with a sign of ours, so that none can close it.
         let lines = differences.iter().flat_map(summary::difference_lines);
-        let lines: String = lines.map(|(sign, text)| format!("\n  {sign} {}", one_short_line(text))).collect();
+        let lines: String =
+            lines.map(|(sign, text)| format!("\n  {sign} {}", one_short_line(text))).collect();
         if !lines.is_empty() {
             entry += &format!("\n  ```diff{lines}\n  ```");
         }
@@ -35,7 +40,8 @@ pub fn text(run: &RunReport) -> String {
     add_section(&mut lines, "Changed citations", changes);
 
     let verdicts = Row::all(run.report).into_iter().map(|row| {
-        let names = list(row.functions.iter().map(|(_, judgement)| code(&rows::name(judgement))), "and");
+        let names =
+            list(row.functions.iter().map(|(_, judgement)| code(&rows::name(judgement))), "and");
         format!("- **{}** {names}: {}", row.standing.name(), code(&row.reason()))
     });
     add_section(&mut lines, "Verdicts", verdicts);

@@ -191,10 +191,14 @@ pub fn write(output: impl Write, run: &RunReport) -> io::Result<()> {
             functions_linted,
             fixable,
             fixed,
-            links_checked: report.links_checked,
-            links_not_checked: report.links_not_checked,
+            links_checked: report.links.checked,
+            links_not_checked: report.links.not_checked,
             calls_compared: report.approved.compared_calls,
-            calls_not_approved: if report.approval.is_some() { 0 } else { report.approved.unapproved_calls },
+            calls_not_approved: if report.approval.is_some() {
+                0
+            } else {
+                report.approved.unapproved_calls
+            },
             records_new: report.approved.new_records,
             records_gone: report.approved.gone_records,
             verdicts: check::Verdict::ALL
@@ -287,8 +291,14 @@ fn diagnostic(diagnostic: &check::Diagnostic) -> JsonDiagnostic<'_> {
     }
 }
 
-fn change(diagnostic::Difference { subject, before, after }: &diagnostic::Difference) -> JsonChange {
-    JsonChange { citation: masked(subject), before: before.as_deref().map(masked), after: after.as_deref().map(masked) }
+fn change(
+    diagnostic::Difference { subject, before, after }: &diagnostic::Difference,
+) -> JsonChange {
+    JsonChange {
+        citation: masked(subject),
+        before: before.as_deref().map(masked),
+        after: after.as_deref().map(masked),
+    }
 }
 
 fn fix(fix: &diagnostic::Fix) -> JsonFix<'_> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::groups::FindingGroup;
 use super::rows::Standing;
 use super::{NextCommand, RunReport, printable};
-use crate::check::{ApprovalTotals, GateTotals, Report};
+use crate::check::{ApprovalTotals, GateTotals, LinkTotals, Report};
 use crate::diagnostic::Difference;
 use crate::diagnostic::wording::{count, shell_word};
 
@@ -31,13 +31,16 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
     if totals.exempt > 0 {
         parts.push(format!("{} without a page, as the config says", totals.exempt));
     }
-    match (report.links_checked, report.links_not_checked) {
-        (0, 0) => {}
-        (checked, 0) => parts.push(format!("{} checked", count(checked, "link"))),
-        (checked, others) => parts.push(format!(
-            "{} checked, {others} not checked (-v says why)",
-            count(checked, "link")
-        )),
+    let LinkTotals { checked, not_checked, commonest_reason } = &report.links;
+    if let Some(reason) = commonest_reason {
+        let which = if *not_checked > 1 { "most often " } else { "" };
+        let reason = printable(reason);
+        parts.push(format!(
+            "{} checked, {not_checked} not checked ({which}since {reason})",
+            count(*checked, "link")
+        ));
+    } else if *checked > 0 {
+        parts.push(format!("{} checked", count(*checked, "link")));
     }
     parts.extend(approved(report));
     parts.extend(verdicts(report));
@@ -72,7 +75,8 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
 
 /// "2 approved calls compared", "1 record new, 0 gone", "1 call not approved".
 fn approved(report: &Report) -> Vec<String> {
-    let ApprovalTotals { new_records, gone_records, compared_calls, unapproved_calls } = report.approved;
+    let ApprovalTotals { new_records, gone_records, compared_calls, unapproved_calls } =
+        report.approved;
     let mut parts = Vec::new();
     if compared_calls > 0 {
         parts.push(format!("{} compared", count(compared_calls, "approved call")));

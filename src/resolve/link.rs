@@ -2,7 +2,7 @@
 
 use url::{Host, Url};
 
-use crate::source::{Locality, secret};
+use crate::source::{Locality, is_a_tunnel, secret};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
@@ -16,6 +16,7 @@ pub enum Privacy {
     Localhost,
     PrivateAddress,
     InternalName,
+    Tunnel,
     /// It has a user part, with or without a password.
     Credentials,
     /// A parameter is a token or a signature.
@@ -67,6 +68,7 @@ impl Link {
                 Locality::ThisMachine => Self::Private(Privacy::Localhost),
                 Locality::PrivateAddress => Self::Private(Privacy::PrivateAddress),
                 Locality::InternalName => Self::Private(Privacy::InternalName),
+                Locality::Public if is_a_tunnel(&url) => Self::Private(Privacy::Tunnel),
                 Locality::Public => Self::Public,
             },
         }
@@ -158,6 +160,8 @@ mod tests {
             ("http://backend:3000/a", Link::Private(Privacy::InternalName)),
             ("http://notes.prod.svc.cluster.local/a", Link::Private(Privacy::InternalName)),
             ("https://internal.local.example.com/a", Link::Public),
+            ("https://a1-3000.euw.devtunnels.ms/a", Link::Private(Privacy::Tunnel)),
+            ("https://ngrok.com/docs", Link::Public),
             ("http://172.16.0.1/a", Link::Private(Privacy::PrivateAddress)),
             ("https://me:secret@example.com", Link::Private(Privacy::Credentials)),
             ("https://token@example.com", Link::Private(Privacy::Credentials)),

@@ -10,12 +10,15 @@ mod link_pattern;
 pub use assumption::{Assumption, Assumptions};
 pub use citation::{Citation, FieldOutcome, Status};
 pub use items::{RESULTS_ALIASES, Selection};
-pub use link_answer::{LinkAnswer, LinkAnswers};
+pub use link_answer::{Breakage, LinkAnswer, LinkAnswers};
 pub use link_pattern::{LinkPattern, LinkPatterns, Wildcard};
 
 use crate::json::Node;
 use crate::manifest::{Mapping, Mode};
 use crate::source::Limit;
+
+/// Microsoft documents this limit for the items of a plugin's response.
+pub const MOST_RESULTS: usize = 25;
 
 pub struct Resolution<'a> {
     pub mode: Mode,

@@ -58,23 +58,30 @@ fn whole_call(event: &ApprovedEvent, sink: &mut Sink) {
                 Medium::Recording => String::new(),
             };
             let help = "give it an entry in `calls`, so that every run makes it; if it is gone on purpose, run again with --approve";
-            (format!("this run did not make the approved call of {call}{arguments}"), help.to_owned())
+            (
+                format!("this run did not make the approved call of {call}{arguments}"),
+                help.to_owned(),
+            )
         }
         Some(comparison) if comparison.pairs == 0 && comparison.gone > 0 => {
-            let (gone, new) = (count(comparison.gone, "approved citation"), count(comparison.new, "other"));
+            let (gone, new) =
+                (count(comparison.gone, "approved citation"), count(comparison.new, "other"));
             (format!("{call} has none of its {gone} any more, and has {new}"), both_ways_out(event))
         }
         Some(_) => return,
     };
     if let Some(place) = event.approvals.place_of_call(event.call) {
         let mapping = event.function.and_then(|function| function.value_of(Key::DataPath));
-        sink.report(Finding::new(message, place, help).also(mapping.map(|it| it.span()), "mapped here"));
+        sink.report(
+            Finding::new(message, place, help).also(mapping.map(|it| it.span()), "mapped here"),
+        );
     }
 }
 
 fn both_ways_out(event: &ApprovedEvent) -> String {
     let function = &event.approvals.calls[event.call].key.function;
-    let entry = one_line(&json!({"rule": CITATION_CHANGED.name, "function": function, "reason": "…"}));
+    let entry =
+        one_line(&json!({"rule": CITATION_CHANGED.name, "function": function, "reason": "…"}));
     format!(
         "if this is right, run again with --approve; if this data changes by itself, add `{entry}` to `ignore` in citecheck.json"
     )
@@ -85,19 +92,22 @@ fn report_changes(event: &ApprovedEvent, is_wanted: fn(Part) -> bool, help: &str
     let approved = &event.approvals.calls[event.call];
     for alike in comparison.changes.iter().filter(|alike| is_wanted(alike.part)) {
         let first = &alike.changes[0];
-        let Some(place) = event.approvals.place_of(event.call, first.approved, alike.part.member()) else {
+        let Some(place) = event.approvals.place_of(event.call, first.approved, alike.part.member())
+        else {
             continue;
         };
         let extent = format!("{} of {}", alike.changes.len(), count(comparison.pairs, "citation"));
         let message = format!("on {extent} of {}, {}", approved.key, what_happened(alike));
         let difference = |Change { approved: index, before, after, .. }: &Change| {
             let citation = &approved.citations[*index];
-            let subject = citation.title.as_ref().or(citation.link.as_ref()).cloned().unwrap_or_default();
+            let subject =
+                citation.title.as_ref().or(citation.link.as_ref()).cloned().unwrap_or_default();
             Difference { subject, before: before.clone(), after: after.clone() }
         };
         let differences = alike.changes.iter().take(MOST_SHOWN).map(difference).collect();
         let mapping = event.function.and_then(|function| mapping_of(function, alike.part));
-        let finding = Finding::new(message, place, help).labelled("approved").also(mapping, "mapped here");
+        let finding =
+            Finding::new(message, place, help).labelled("approved").also(mapping, "mapped here");
         sink.report(Finding { differences, ..finding });
     }
 }
@@ -113,7 +123,8 @@ fn what_happened(Alike { part, pattern, changes }: &Alike) -> String {
         Part::CardTexts => "a text of the card",
         Part::CardPictures => "a picture of the card",
     };
-    let [before, after] = [&changes[0].before, &changes[0].after].map(|it| it.as_ref().map_or("nothing".to_owned(), quote));
+    let [before, after] = [&changes[0].before, &changes[0].after]
+        .map(|it| it.as_ref().map_or("nothing".to_owned(), quote));
     let example = if changes.len() > 1 { "for example " } else { "" };
     match pattern {
         Pattern::Lost => format!("{noun} is gone: {example}{before}"),

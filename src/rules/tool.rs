@@ -28,7 +28,9 @@ pub struct Tool<'a> {
     /// Inference took the links of a response from this field.
     pub inferred_link: Option<&'a str>,
     /// What the config says that links look like.
-    pub links: Option<&'a LinkPatterns>,
+    pub links: &'a LinkPatterns,
+    /// `--init` is about to add patterns for its links.
+    pub links_are_learnt: bool,
     pub link_answers: &'a LinkAnswers,
     /// A response gave a clickable citation.
     pub has_a_proof: bool,

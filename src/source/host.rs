@@ -58,3 +58,21 @@ impl Locality {
 fn is_shared(address: Ipv4Addr) -> bool {
     matches!(address.octets(), [100, 64..=127, ..])
 }
+
+/// Whether it is the address of a tunnel to a developer's machine, which Copilot reaches while the tunnel runs.
+pub fn is_a_tunnel(url: &Url) -> bool {
+    const SERVICES: [&str; 11] = [
+        ".devtunnels.ms",
+        ".app.github.dev",
+        ".ngrok.io",
+        ".ngrok.app",
+        ".ngrok.dev",
+        ".ngrok-free.app",
+        ".ngrok-free.dev",
+        ".trycloudflare.com",
+        ".loca.lt",
+        ".lhr.life",
+        ".serveo.net",
+    ];
+    url.domain().is_some_and(|host| SERVICES.iter().any(|service| host.ends_with(service)))
+}

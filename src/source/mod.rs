@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use host::Locality;
+pub use host::{Locality, is_a_tunnel};
 pub use limit::{Limit, Refusal};
 pub use position::{Position, character_at, character_start};
 

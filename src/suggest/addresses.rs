@@ -58,9 +58,17 @@ impl<'u> Address<'u> {
         let is_a_file_of_records = self.asks_for_a_record()
             && self.has_extension("json")
             && !self.has_segment("blob tree");
-        is_under(MANUALS) && !is_a_file_of_records
-            || is_under(PRODUCTS) && !self.asks_for_a_record()
-            || self.has_extension("html htm aspx md pdf docx pptx xlsx")
+        let is_in_a_manual = is_under(MANUALS) && !is_a_file_of_records;
+        let is_in_a_product = is_under(PRODUCTS) && !self.asks_for_a_record();
+        // `/api/v1/files/a.md` answers with data about that document.
+        let is_in_a_versioned_api =
+            self.segments().skip_while(|it| *it != "api").nth(1).is_some_and(is_version);
+        let is_a_stored_document =
+            self.has_extension("md pdf docx pptx xlsx") && !is_in_a_versioned_api;
+        is_in_a_manual
+            || is_in_a_product
+            || self.has_extension("html htm aspx")
+            || is_a_stored_document
     }
 
     /// Whether an id follows the mark of an API, as in `/rest/api/content/31`.
@@ -135,11 +143,13 @@ mod tests {
     fn an_endpoint_is_told_from_a_page_about_one() {
         let endpoints = "api.github.com/repos/acme/hive/issues/1 example.com/rest/api/2/issue/1001 \
             graph.microsoft.com/v1.0/me example.com/sites/a/_api/web example.com/api/v1/notes/bees \
-            example.com/api/notes/12 api.example.com/v2/docs/bees example.com/issues/1024.json";
+            example.com/api/notes/12 api.example.com/v2/docs/bees example.com/issues/1024.json \
+            example.com/api/v1/files/a.md";
         let pages = "docs.example.com/api/reference/list-users api.slack.com/methods/chat.postMessage \
             example.com/api/v2/authentication api.example.com/docs/v2/errors example.com/v2/intro \
             github.com/acme/hive/blob/main/package.json learn.microsoft.com/graph/api/user-get \
-            storage.googleapis.com/files/2026-report.pdf example.com/notes/12 rapid.example.com/12";
+            storage.googleapis.com/files/2026-report.pdf example.com/notes/12 rapid.example.com/12 \
+            example.com/api/guide.md github.com/acme/hive/blob/main/api/v1/README.md";
         for (addresses, expected) in [(endpoints, true), (pages, false)] {
             for address in addresses.split(' ') {
                 assert_eq!(is_an_endpoint(&format!("https://{address}")), expected, "{address}");

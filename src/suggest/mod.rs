@@ -31,7 +31,7 @@ pub use search::{
     relative_to_items, rival_link, text_in, titles, whole_block,
 };
 pub use tool_name::{ToolName, Verb, has_a_word_of_reading, singular};
-pub use unfilled::{UnfilledPart, unfilled_part};
+pub use unfilled::{UnfilledPart, unfilled_in_title, unfilled_part};
 
 /// Guesses and the editor's help look at this many items. Only the best proposals are tried on all.
 pub const LOOKED_AT: usize = 100;

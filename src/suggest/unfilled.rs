@@ -1,8 +1,8 @@
-//! Links in which a value is missing.
+//! Links and titles in which a value is missing.
 
 use super::addresses;
 
-const WORDS_FOR_NOTHING: [&str; 5] = ["undefined", "null", "None", "NaN", "%3Cnil%3E"];
+const WORDS_FOR_NOTHING: [&str; 4] = ["undefined", "null", "None", "NaN"];
 
 pub enum UnfilledPart<'u> {
     /// It is what a language prints for no value, such as `undefined`.
@@ -47,11 +47,14 @@ pub fn unfilled_part<'u>(
     {
         return Some(UnfilledPart::Template(template));
     }
-    let word = path.split('/').chain(values(parameters)).find_map(word_for_nothing)?;
+    let word = path
+        .split('/')
+        .chain(values(parameters))
+        .find_map(|value| word_for_nothing(value).or(printed_object(value)))?;
     let is_about_it = title().is_some_and(|title| {
         let mut words = title.split(|character: char| !character.is_alphanumeric());
         // A title that is only the word lacks the same value, unless a manual has a page of that name.
-        words.any(|other| other.eq_ignore_ascii_case(word))
+        words.any(|other| other.eq_ignore_ascii_case(word.trim_matches(['<', '>'])))
             && (title.len() > word.len() || addresses::is_a_reference_page(url))
     });
     (!is_about_it).then_some(UnfilledPart::Word(word))
@@ -65,14 +68,45 @@ fn may_have_one(url: &str) -> bool {
         .any(|at| matches!(bytes[..=at], [.., b'/' | b'.', _] | [.., b'-', b'.']));
     colons > 1
         || has_an_odd_dot
-        || url.contains('%')
+        || memchr::memchr3(b'%', b'[', b'<', bytes).is_some()
         || WORDS_FOR_NOTHING.iter().any(|word| url.contains(word))
 }
 
-/// It may have an extension, as in `undefined.html`.
+/// It may have an extension or a prefix, as in `undefined.html`, `TK-undefined` and `12-undefined`.
 fn word_for_nothing(value: &str) -> Option<&str> {
-    let word = value.split('.').next()?;
+    let stem = value.split('.').next()?;
+    let is_a_key = |prefix: &str| {
+        prefix.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+    };
+    let word =
+        stem.split_once('-').filter(|(prefix, _)| is_a_key(prefix)).map_or(stem, |(_, word)| word);
     (WORDS_FOR_NOTHING.contains(&word) && value.matches('.').count() < 2).then_some(word)
+}
+
+/// What a language prints for an object that is not the value: `[object Promise]`, `<nil>`, `<coroutine object …>`.
+fn printed_object(value: &str) -> Option<&str> {
+    let text = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
+    let is_javascript = text.contains("[object ") || text.contains("[object+");
+    // The id of a mail stands in angle brackets too.
+    let is_in_angle_brackets = text.starts_with('<') && text.ends_with('>') && !text.contains('@');
+    (is_javascript || is_in_angle_brackets).then_some(value)
+}
+
+/// A part of a title that is nothing but a missing value, as in `TK-5: undefined`.
+pub fn unfilled_in_title(title: &str) -> Option<&str> {
+    let may_have_one = title.contains("[object ")
+        || title.contains("<nil>")
+        || WORDS_FOR_NOTHING.iter().any(|word| title.contains(word));
+    if !may_have_one {
+        return None;
+    }
+    let parts =
+        title.split(" - ").flat_map(|part| part.split([':', '|', '·', '–', '—', '#', '(', ')']));
+    parts.map(str::trim).find(|part| {
+        let is_an_object =
+            *part == "<nil>" || (part.starts_with("[object ") && part.ends_with(']'));
+        is_an_object || part.split(' ').all(|word| WORDS_FOR_NOTHING.contains(&word))
+    })
 }
 
 /// The values that pick a record, and the steps of a route in the fragment. An option such as
@@ -129,9 +163,32 @@ mod tests {
     fn missing_values_are_found() {
         let addresses = "a.example/notes/undefined a.example/None/edit a.example/note?id=null \
             a.example/notes/%7Bid%7D a.example/notes/:id a.example/#/notes/undefined \
-            a.example/notes/NaN.html a.example/https://a.example/1 a.example/$%7bnote.id%7d";
+            a.example/notes/NaN.html a.example/https://a.example/1 a.example/$%7bnote.id%7d \
+            a.example/%5Bobject%20Promise%5D a.example/kb/<nil> a.example/?id=%3Cnil%3E a.example/TK-undefined";
         addresses.split(' ').for_each(|address| assert!(is_unfilled(address, "Bees"), "{address}"));
         assert!(is_unfilled("a.example/notes/undefined", "undefined"));
+    }
+
+    #[test]
+    fn a_title_lacks_a_value_only_as_a_whole_part() {
+        for title in [
+            "TK-5: undefined",
+            "None - Bees",
+            "undefined undefined",
+            "Bees ([object Promise])",
+            "Note #null",
+        ] {
+            assert!(unfilled_in_title(title).is_some(), "{title}");
+        }
+        for title in [
+            "Why undefined is not a function",
+            "None of the above",
+            "TK-5: null pointer",
+            "not-null",
+            "Bees: ",
+        ] {
+            assert_eq!(unfilled_in_title(title), None, "{title}");
+        }
     }
 
     #[test]
@@ -139,7 +196,8 @@ mod tests {
         let addresses = "a.example/null-safety a.example/?sort=none a.example/1?utm_source=undefined \
             a.example/:w:/r/sites/a a.example/Doc.aspx?doc=%7BA1B2C3D4-0000-0000-0000-00000000000A%7D \
             web.archive.org/web/2020/https://a.example a.example/login?next=https://a.example/1 \
-            a.example/?state=%7B%22a%22%3A1%7D a.example/wiki/Category:Bees null.example";
+            a.example/?state=%7B%22a%22%3A1%7D a.example/wiki/Category:Bees null.example \
+            a.example/mail/%3C12@a.example%3E a.example/vector<bool> a.example/not-null a.example/?tags[]=1";
         addresses
             .split(' ')
             .for_each(|address| assert!(!is_unfilled(address, "Bees"), "{address}"));

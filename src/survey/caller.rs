@@ -108,7 +108,8 @@ impl<'s> Caller<'s> {
         }
         let new_fields = self.pool.learn(tool, reply);
         let may_page = record.is_safe && self.settings.asked.is_empty();
-        let page = may_page.then(|| SecondPage::after(tool, &record.arguments, reply, kind)).flatten();
+        let page =
+            may_page.then(|| SecondPage::after(tool, &record.arguments, reply, kind)).flatten();
         self.replies.push((record.clone(), response));
         if let Some(page) = page {
             self.call_the_second_page(tool, record, page)?;
@@ -116,25 +117,40 @@ impl<'s> Caller<'s> {
         Ok(CallOutcome::Answered(new_fields))
     }
 
-    fn call_the_second_page(&mut self, tool: &Callable, first: CallRecord, page: SecondPage) -> Result<(), Failure> {
-        let label = first.name.label.as_ref().map_or("page-2".to_owned(), |it| format!("{it}-page-2"));
+    fn call_the_second_page(
+        &mut self,
+        tool: &Callable,
+        first: CallRecord,
+        page: SecondPage,
+    ) -> Result<(), Failure> {
+        let label =
+            first.name.label.as_ref().map_or("page-2".to_owned(), |it| format!("{it}-page-2"));
         let name = CallName { label: Some(label), ..first.name.clone() };
         if self.settings.policy.calls.iter().any(|call| call.name == name) {
             return Ok(());
         }
         // The first page has shown that the other arguments are right.
-        let chosen_by = if first.is_automatic() { ChosenBy::Citecheck { has_a_guess: false } } else { first.chosen_by };
+        let chosen_by = if first.is_automatic() {
+            ChosenBy::Citecheck { has_a_guess: false }
+        } else {
+            first.chosen_by
+        };
         let (arguments, first_page) = (page.arguments.clone(), Some(Box::new(first.clone())));
         let mut record = CallRecord { name, arguments, chosen_by, first_page, ..first };
         self.calls_left += 1;
         let response = self.response_to(tool, &mut record)?;
         self.not_called.remove(tool.name);
-        let counts = |it: &Response| page.counts(ReplyKind::with_mapping(&it.replies()[0], &tool.mapping));
+        let counts =
+            |it: &Response| page.counts(ReplyKind::with_mapping(&it.replies()[0], &tool.mapping));
         self.replies.extend(response.filter(counts).map(|response| (record, response)));
         Ok(())
     }
 
-    fn response_to(&mut self, tool: &Callable, record: &mut CallRecord) -> Result<Option<Response>, Failure> {
+    fn response_to(
+        &mut self,
+        tool: &Callable,
+        record: &mut CallRecord,
+    ) -> Result<Option<Response>, Failure> {
         let Some(source) = self.reply_to(tool, record)? else { return Ok(None) };
         self.history.budget.spend(&source)?;
         Ok(Some(Response::read(source)?))
@@ -202,7 +218,9 @@ impl<'s> Caller<'s> {
 fn asks_for_an_input(tool: &Callable, record: &CallRecord, reply: &Reply) -> bool {
     let message = reply.body.error_message().unwrap_or_default();
     let mut words = message.split(|it: char| !it.is_alphanumeric() && it != '_');
-    words.any(|word| record.arguments.get(word).is_none() && tool.inputs.iter().any(|it| it.name == word))
+    words.any(|word| {
+        record.arguments.get(word).is_none() && tool.inputs.iter().any(|it| it.name == word)
+    })
 }
 
 /// The body as it came. Only a status that matters stands before it.

@@ -173,7 +173,10 @@ fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
         };
         let arguments = arguments.clone().unwrap_or_else(filled);
         let label = (earlier > 0).then(|| (earlier + 1).to_string());
-        caller.call(tool, Request { label, arguments, chosen_by: ChosenBy::Flag, uses_a_record: false })?;
+        caller.call(
+            tool,
+            Request { label, arguments, chosen_by: ChosenBy::Flag, uses_a_record: false },
+        )?;
     }
     Ok(())
 }

@@ -25,19 +25,30 @@ impl SecondPage {
             (arguments != *first).then_some(Self { arguments, is_a_guess })
         };
         let payloads = reply.payloads();
-        let cursor_for = |input| payloads.iter().take(LOOKED_AT).find_map(|it| cursor_in(*it, input, 0));
-        if let Some((input, cursor)) = tool.inputs.iter().find_map(|it| Some((it, cursor_for(it)?))) {
+        let cursor_for =
+            |input| payloads.iter().take(LOOKED_AT).find_map(|it| cursor_in(*it, input, 0));
+        if let Some((input, cursor)) = tool.inputs.iter().find_map(|it| Some((it, cursor_for(it)?)))
+        {
             return with(input, cursor.clone(), false);
         }
-        let is_a_page_number = |it: &&Input| it.name == "page" && !it.is_required && it.shape.is_a_number();
+        let is_a_page_number =
+            |it: &&Input| it.name == "page" && !it.is_required && it.shape.is_a_number();
         let page = tool.inputs.iter().find(is_a_page_number).filter(|_| kind.has_records())?;
-        let number = first.get(page.name).or(page.shape.default_value()).and_then(Value::as_u64).unwrap_or(1);
+        let number = first
+            .get(page.name)
+            .or(page.shape.default_value())
+            .and_then(Value::as_u64)
+            .unwrap_or(1);
         with(page, number.checked_add(1)?.into(), true)
     }
 
     /// An empty second page is no finding, and neither is an error on a page that may not exist.
     pub fn counts(&self, kind: ReplyKind) -> bool {
-        if self.is_a_guess { kind.has_records() } else { !matches!(kind, ReplyKind::Empty | ReplyKind::Status) }
+        if self.is_a_guess {
+            kind.has_records()
+        } else {
+            !matches!(kind, ReplyKind::Empty | ReplyKind::Status)
+        }
     }
 }
 
@@ -46,7 +57,9 @@ fn cursor_in<'a>(holder: Node<'a>, input: &Input, depth: usize) -> Option<&'a Va
     const DEEPEST: usize = 2;
     let wanted = format!("next{}", letters(input.name));
     let fits = |value: &Value| match value {
-        Value::String(text) => input.shape.may_be_text() && !text.is_empty() && link::parse(text).is_none(),
+        Value::String(text) => {
+            input.shape.may_be_text() && !text.is_empty() && link::parse(text).is_none()
+        }
         Value::Number(_) => input.shape.is_a_number(),
         _ => false,
     };

@@ -22,7 +22,9 @@ impl WatchedPlace {
     /// A manifest or a folder of them, and each config and approved file that could apply to it.
     pub fn around(start: &Path) -> impl Iterator<Item = Self> {
         let own = if start.is_dir() { Self::Tree } else { Self::File };
-        let in_folder = |folder: &Path| [FILE_NAME, approved::FILE_NAME].map(|name| Self::File(folder.join(name)));
+        let in_folder = |folder: &Path| {
+            [FILE_NAME, approved::FILE_NAME].map(|name| Self::File(folder.join(name)))
+        };
         let configs = start.ancestors().flat_map(in_folder);
         configs.chain([own(start.to_owned())])
     }

@@ -34,7 +34,14 @@ impl Workspace {
     /// The command line and the language server both start here.
     pub fn new(mut project: Project, config: &Config) -> Self {
         project.set_environment(config.env.clone());
-        Self { project, inputs: Inputs { policy: config.policy.clone(), approvals: config.approvals.clone(), ..Inputs::default() } }
+        Self {
+            project,
+            inputs: Inputs {
+                policy: config.policy.clone(),
+                approvals: config.approvals.clone(),
+                ..Inputs::default()
+            },
+        }
     }
 
     /// Adds a file of the responses folder: a recorded reply, or a recorded list of tools.

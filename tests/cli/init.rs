@@ -105,3 +105,12 @@ fn what_the_second_release_wrote_still_loads() {
     );
     assert_eq!((run.status, run.report().gates()), (0, vec!["passed"; 2]));
 }
+
+#[test]
+fn a_host_that_the_config_names_is_not_doubted_under_init() {
+    let hits = json!({"results": [{"title": "Bees", "url": "http://localhost:3000/kb/1"}]});
+    let server = scripted(json!({"search": reading(&[], hits)}));
+    let sandbox =
+        Sandbox::new().with_json("citecheck.json", &json!({"links": ["http://localhost:3000/*"]}));
+    sandbox.report(&at(&server, "--init")).assert_clean();
+}

@@ -1,6 +1,7 @@
 //! The binary, as a user runs it.
 
 mod advice;
+mod approved;
 mod authority;
 mod browser;
 mod captures;

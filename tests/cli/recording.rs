@@ -185,8 +185,9 @@ fn a_folder_with_a_description_is_not_one_of_recordings() {
         sandbox.run(&at(&server, "--record api")).assert_refused("notes.yaml is not a recording");
         assert_eq!(sandbox.text("api/search.json"), "{}");
     }
-    let sandbox =
-        Sandbox::new().with("saved/search.json", r#"{"results": [], "about": "openapi: 3"}"#);
+    let sandbox = Sandbox::new()
+        .with("saved/search.json", r#"{"results": [], "about": "openapi: 3"}"#)
+        .with("citecheck.json", r#"{"responses": "saved"}"#);
     assert_eq!(sandbox.run(&at(&server, "--record saved")).status, 0);
 }
 

@@ -9,7 +9,7 @@ inputs:
     description: true to start and call the servers of citecheck.json; their secrets come from the step's env
     default: "false"
   check-links:
-    description: true to open the first five links of each function
+    description: true to open the links of the citations
     default: "false"
   query:
     description: The text to search for, in the tools that the config has no call for

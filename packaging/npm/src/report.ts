@@ -8,6 +8,8 @@ export interface Report {
   diagnostics: Diagnostic[];
   /** The findings that `--fix` fixed. */
   fixed: Diagnostic[];
+  /** The changes that `--approve` accepted. */
+  approved: Diagnostic[];
   functions: FunctionVerdict[];
   /** A sentence for each thing that could not be decided. */
   not_checked: string[];
@@ -22,6 +24,8 @@ export interface Preview {
   manifest: string | null;
   response: string;
   function: string | null;
+  /** The arguments of its call, where they are known. */
+  arguments: Record<string, unknown> | null;
   mode: "explicit" | "inferred";
   /** Whether the data was made from a schema or its examples, and not returned by the tool. */
   sample: boolean;
@@ -85,6 +89,15 @@ export interface Diagnostic extends Place {
   fix: Fix | null;
   /** The fixes that are in doubt. */
   suggestions: Suggestion[];
+  /** The first few values that differ from the approved ones. */
+  changes: Change[];
+}
+
+export interface Change {
+  /** The title of the approved citation. */
+  citation: string;
+  before: string | null;
+  after: string | null;
 }
 
 export interface RelatedPlace extends Place {
@@ -118,6 +131,10 @@ export interface Summary {
   fixed: number;
   links_checked: number;
   links_not_checked: number;
+  calls_compared: number;
+  calls_not_approved: number;
+  records_new: number;
+  records_gone: number;
   verdicts: Record<Verdict, number>;
   gate: "passed" | "failed" | null;
 }

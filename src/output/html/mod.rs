@@ -199,7 +199,14 @@ fn pieces(text: &str) -> Vec<String> {
 fn response(preview: &Preview) -> ResponseSection {
     ResponseSection {
         is_sample: preview.is_sample,
-        route: printable(&preview.arguments_in_short().into_iter().chain([preview.route()]).collect::<Vec<_>>().join(" · ")),
+        route: printable(
+            &preview
+                .arguments_in_short()
+                .into_iter()
+                .chain([preview.route()])
+                .collect::<Vec<_>>()
+                .join(" · "),
+        ),
         flyouts: preview
             .shown()
             .take(MOST_CITATIONS)
@@ -253,9 +260,14 @@ fn finding(group: &FindingGroup) -> PageFinding {
         help: pieces(&finding.help),
         snippet,
         label: pieces(&finding.primary.text),
-        differences: finding.differences.iter().map(|Difference { subject, before, after }| {
-            [Some(subject), before.as_ref(), after.as_ref()].map(|it| it.map(|it| flowing(it)).unwrap_or_default())
-        }).collect(),
+        differences: finding
+            .differences
+            .iter()
+            .map(|Difference { subject, before, after }| {
+                [Some(subject), before.as_ref(), after.as_ref()]
+                    .map(|it| it.map(|it| flowing(it)).unwrap_or_default())
+            })
+            .collect(),
         elsewhere: group.elsewhere().as_deref().map(pieces),
         suggestions: finding.fixes.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }

@@ -38,11 +38,22 @@ pub fn write_fixed(output: &mut dyn Write, fixed: &[Diagnostic]) -> io::Result<(
 }
 
 /// What `--approve` has accepted.
-pub fn write_approved(output: &mut dyn Write, changes: &[Diagnostic], layout: Layout) -> io::Result<()> {
+pub fn write_approved(
+    output: &mut dyn Write,
+    changes: &[Diagnostic],
+    layout: Layout,
+) -> io::Result<()> {
     for Diagnostic { rule, finding, .. } in changes {
         let heading = format!("approved[{}]", rule.name);
-        writeln!(output, "{}: {}", heading.green().bold(), layout.hanging(&printable(&finding.message), heading.len() + 2))?;
-        snippet::differences(&finding.differences).iter().try_for_each(|line| writeln!(output, "  {line}"))?;
+        writeln!(
+            output,
+            "{}: {}",
+            heading.green().bold(),
+            layout.hanging(&printable(&finding.message), heading.len() + 2)
+        )?;
+        snippet::differences(&finding.differences)
+            .iter()
+            .try_for_each(|line| writeln!(output, "  {line}"))?;
         writeln!(output)?;
     }
     Ok(())

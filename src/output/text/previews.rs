@@ -41,7 +41,8 @@ fn heading(preview: &Preview, names_manifest: bool, rest: &str, layout: Layout) 
         _ => String::new(),
     };
     let doubt = if preview.is_guessed { " (guessed)" } else { "" };
-    let arguments = preview.arguments_in_short().map(|it| format!(" {}", printable(&it))).unwrap_or_default();
+    let arguments =
+        preview.arguments_in_short().map(|it| format!(" {}", printable(&it))).unwrap_or_default();
     let heading = wrap::lines(
         &format!("{function}{arguments}{manifest}{doubt} · {}", printable(rest)),
         layout.width - 2,

@@ -76,7 +76,11 @@ pub fn render(findings: &FindingGroup, width: usize) -> String {
         group = group.element(Heading::NOTE.message(wrapped(&note, "note")));
     }
     if !finding.differences.is_empty() {
-        group = group.element(Heading::NOTE.with_name("changed").message(differences(&finding.differences).join("\n")));
+        group = group.element(
+            Heading::NOTE
+                .with_name("changed")
+                .message(differences(&finding.differences).join("\n")),
+        );
     }
     group = group.element(Heading::HELP.message(wrapped(&finding.help, "help")));
     if let Some(fix) = &finding.fixes.fix {

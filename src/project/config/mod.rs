@@ -68,7 +68,8 @@ impl Config {
         let checked_folder = start.ancestors().find(|path| path.is_dir()).unwrap_or(&start);
         let approved = match file {
             Some(file) => file.with_file_name(approved::FILE_NAME),
-            None => nearest(&start, approved::FILE_NAME).unwrap_or(checked_folder.join(approved::FILE_NAME)),
+            None => nearest(&start, approved::FILE_NAME)
+                .unwrap_or(checked_folder.join(approved::FILE_NAME)),
         };
         let approvals = if approved.exists() {
             Approvals::read(&reader(&approved)?, Path::exists)?

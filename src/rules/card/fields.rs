@@ -1,13 +1,16 @@
 //! Bindings that name no field, or two.
 
+use std::collections::BTreeSet;
+
 use super::group::{FaultGroup, groups};
-use crate::card::{CardFault, FaultKind, Template, as_binding, guard};
+use crate::card::{CardFault, FaultKind, ItemCard, Template, as_binding, guard, member};
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::path;
 use crate::manifest::{Domains, Field, Mode};
 use crate::resolve::Citation;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
+use crate::suggest::LOOKED_AT;
 
 pub static CARD_UNBOUND_FIELD: Rule = Rule {
     name: "card-unbound-field",
@@ -15,8 +18,9 @@ pub static CARD_UNBOUND_FIELD: Rule = Rule {
     explanation: "The engine leaves a binding that it cannot resolve as it is, for the reader to \
         see. Functions get that text too, so `count(x)` is 4. Names match in any letter case. \
         Guard an optional field with `${if(x, x, '')}`, or its element with `\"$when\": \
-        \"${exists(x)}\"`; `coalesce` is not a guard.",
-    checks: &[Check::Template(strays), Check::Citations(unbound)],
+        \"${exists(x)}\"`; `coalesce` is not a guard. If no item has any name that a card \
+        binds, that is reported although each is guarded, since the card shows only its fallbacks.",
+    checks: &[Check::Template(strays), Check::Citations(unbound), Check::Citations(only_fallbacks)],
     ..Rule::WARNING
 };
 
@@ -53,6 +57,33 @@ fn unbound(resolved: &ResolvedReply, sink: &mut Sink) {
                 .suspect_if(group.is_in_a_button_link()),
         );
     }
+}
+
+fn only_fallbacks(resolved: &ResolvedReply, sink: &mut Sink) {
+    let (cards, Some(template)) = (resolved.cards, resolved.tool.template) else { return };
+    let is_quiet = |card: &ItemCard| {
+        card.expansion.card.is_some() && card.expansion.faults.is_empty() && !card.is_blank
+    };
+    let Some((citation, (_, string, range))) =
+        resolved.citations().first().zip(template.names.first())
+    else {
+        return;
+    };
+    if !cards.bound.is_empty() || !cards.dynamic.is_empty() || !cards.by_item.iter().all(is_quiet) {
+        return;
+    }
+    let names: BTreeSet<_> = template.names.iter().map(|(name, ..)| name).collect();
+    // A member that is `null` today is still the field that the card means.
+    let has_one =
+        |citation: &Citation| names.iter().any(|name| member(citation.item.value, name).is_some());
+    if resolved.citations().iter().take(LOOKED_AT).any(has_one) {
+        return;
+    }
+    let message =
+        format!("no item has {}, so the card shows only its fallbacks", quote_all(names, "or"));
+    let help =
+        format!("bind the fields that the items have: {}", quote_all(citation.item.keys(), "and"));
+    sink.report(Finding::new(message, string.span_within(range.clone()), help));
 }
 
 /// `${first-name}` subtracts one field from another, even if the item has a `first-name`.

@@ -1,13 +1,13 @@
 //! Links that go to another place than they should.
 
 use super::mark_link;
+use crate::resolve::Citation;
 use crate::resolve::link::{self, Link, Privacy};
-use crate::resolve::{Citation, LinkAnswer};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
 pub static NON_PUBLIC_URL: Rule = Rule {
     name: "non-public-url",
-    summary: "The link goes to localhost, a private address or an internal name, or carries a password, token or signature",
+    summary: "The link goes to localhost, a private address, a development tunnel or an internal name, or carries a password, token or signature",
     explanation: "The reader's browser opens the link, not the server. An address from a \
         development setup leads nowhere there, and a secret in a URL is shown to everyone who \
         sees the answer. Build links from the site's public address. \
@@ -21,6 +21,7 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
         (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),
+        (Privacy::Tunnel, ["goes to a development tunnel", "go to a development tunnel"], PUBLIC),
         (Privacy::InternalName, ["goes to an internal name", "go to an internal name"], PUBLIC),
         (
             Privacy::Credentials,
@@ -34,9 +35,10 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
         ),
     ];
     let is_declared = |citation: &Citation| {
-        let names_it =
-            |link| resolved.tool.links.is_some_and(|patterns| patterns.names_the_host_of(&link));
-        citation.url().and_then(link::parse).is_some_and(names_it)
+        citation
+            .url()
+            .and_then(link::parse)
+            .is_some_and(|link| resolved.tool.links.names_the_host_of(&link))
     };
     for (privacy, verbs, help) in kinds {
         let is_about_the_host = help == PUBLIC;
@@ -46,7 +48,8 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
         };
         if let Some(faulty) = resolved.faulty(has_it) {
             let message = faulty.share("link", verbs);
-            sink.report(faulty.finding(message, help, |citation| mark_link(citation, verbs[0])));
+            let finding = faulty.finding(message, help, |citation| mark_link(citation, verbs[0]));
+            sink.report(finding.caused_by(format!("the link {} on {}", verbs[0], faulty.extent())));
         }
     }
 }
@@ -63,7 +66,10 @@ pub static UNEXPECTED_LINK: Rule = Rule {
 };
 
 fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
-    let Some(patterns) = resolved.tool.links else { return };
+    let patterns = resolved.tool.links;
+    if patterns.is_empty() || resolved.tool.links_are_learnt {
+        return;
+    }
     let is_unexpected = |citation: &Citation| {
         let link = citation.clickable_url().and_then(link::parse);
         link.is_some_and(|link| !patterns.matches(&link))
@@ -76,35 +82,4 @@ fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
             faulty.finding(message, help, |citation| mark_link(citation, "is not expected")),
         );
     }
-}
-
-pub static BROKEN_LINK: Rule = Rule {
-    name: "broken-link",
-    summary: "Under `--check-links`, a link leads to no page",
-    explanation: "A link can look right and still give every reader an error, as after a route is \
-        renamed. `--check-links` opens the first five links of each function. This rule reports \
-        the statuses 404 and 410, and a host that does not exist. citecheck is not signed in, and \
-        some sites answer 404 to anyone who is not. For such a site, ignore this rule for that function.",
-    checks: &[Check::Citations(broken)],
-    ..Rule::DOUBTED_LINK
-};
-
-fn broken(resolved: &ResolvedReply, sink: &mut Sink) {
-    let problem = |citation: &Citation| match resolved.answer_of(citation)? {
-        LinkAnswer::Gone(status) => Some(format!("answers HTTP {status}")),
-        LinkAnswer::NoSuchHost => Some("goes to a host that does not exist".to_owned()),
-        _ => None,
-    };
-    if resolved.tool.link_answers.is_empty() {
-        return;
-    }
-    let Some(faulty) = resolved.faulty(|citation| problem(citation).is_some()) else { return };
-    let message = faulty.share("link", ["leads to no page", "lead to no page"]);
-    let help = "make the server build links to pages that exist; some sites answer 404 to anyone who is not signed in, so open one in your browser first";
-    let finding = faulty.finding(message, help, |citation| {
-        mark_link(citation, &problem(citation).unwrap_or_default())
-    });
-    sink.report(
-        finding.caused_by(format!("a link {}", problem(faulty.first()).unwrap_or_default())),
-    );
 }

@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 
+use url::Position;
+
 use super::mark_link;
 use super::url::other_link;
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
 use crate::json::Node;
+use crate::json::path::Segment;
 use crate::manifest::{Field, Key};
-
-use crate::resolve::{Citation, LinkAnswer, Status};
+use crate::resolve::{Citation, LinkAnswer, Status, link};
 use crate::rules::advice::Advice;
 use crate::rules::faulty::{FaultyCitations, place};
-use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema, server_address};
 use crate::source::secret;
 use crate::suggest::{LOOKED_AT, addresses, names};
 
@@ -93,8 +95,8 @@ pub static URL_IS_API: Rule = Rule {
     name: "url-is-api",
     summary: "The link is an API endpoint",
     explanation: "The reader who clicks gets raw JSON, or is asked for a token. Many APIs use `url` \
-        or `self` for their own address, and keep the page in a field such as `html_url`. A page \
-        about an API is not reported, nor one endpoint among pages. `--fix` maps the page if a \
+        or `self` for their own address, and keep the page in a field such as `html_url`. The \
+        address of the plugin's own MCP server is not a page either. A page about an API is not reported, nor one endpoint among pages. `--fix` maps the page if a \
         field is known to hold it.",
     checks: &[Check::Citations(endpoints)],
     ..Rule::DOUBTED_LINK
@@ -107,7 +109,7 @@ fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
         resolved
             .faulty(|citation| citation.clickable_url().is_some_and(addresses::may_be_an_endpoint))
     } else {
-        None
+        to_the_server_itself(resolved)
     };
     let Some(faulty) = settled_by_opening(resolved, faulty, &LinkAnswer::Json) else { return };
     let message = faulty.share("citation", ["links to an API endpoint", "link to an API endpoint"]);
@@ -115,18 +117,34 @@ fn endpoints(resolved: &ResolvedReply, sink: &mut Sink) {
     sink.report(with_another_link(resolved, &faulty, message, "is for programs", fallback));
 }
 
-/// JSON:API and OData say that these members hold the address of the data, whatever it looks like.
+/// JSON:API, HAL and OData say that these members hold the address of the data, whatever it looks like.
 fn is_the_address_of_a_resource(resolved: &ResolvedReply) -> bool {
     let Some(path) = resolved.tool.mapping.fields[Field::Url].valid() else { return false };
-    let is_json_api = || {
-        resolved
-            .citations()
-            .iter()
-            .take(LOOKED_AT)
-            .all(|it| it.item.has("type") && it.item.has("attributes"))
-    };
-    path.last_name().is_some_and(|name| name.starts_with("@odata."))
-        || path.as_str() == "$.links.self" && is_json_api()
+    let names: Vec<_> = path.segments().iter().filter_map(Segment::name).collect();
+    match names[..] {
+        ["links", "self"] | ["links", "self", "href"] => {
+            let mut items = resolved.citations().iter().take(LOOKED_AT);
+            items.all(|it| it.item.has("type") && it.item.has("attributes"))
+        }
+        ["_links", "self"] | ["_links", "self", "href"] => true,
+        [.., last] => last.starts_with("@odata."),
+        [] => false,
+    }
+}
+
+/// The citations whose link is the address at which Copilot calls the plugin's MCP server.
+fn to_the_server_itself<'a>(resolved: &ResolvedReply<'a>) -> Option<FaultyCitations<'a>> {
+    let runtimes = resolved.tool.plugin?.runtimes.all.iter().filter(|runtime| runtime.is_mcp);
+    let servers: Vec<_> =
+        runtimes.filter_map(|runtime| link::parse(&server_address(runtime)?.url)).collect();
+    // A server at the root of a site shares its address with the site's pages.
+    let servers = servers.iter().filter(|server| server.path() != "/");
+    let servers: Vec<_> =
+        servers.map(|server| server[..Position::AfterPath].trim_end_matches('/')).collect();
+    resolved.faulty(|citation| {
+        let address = citation.clickable_url().and_then(|link| link.split(['?', '#']).next());
+        address.is_some_and(|address| servers.contains(&address.trim_end_matches('/')))
+    })
 }
 
 fn look_like_endpoints(resolved: &ResolvedReply) -> bool {

@@ -1,5 +1,6 @@
 //! Rules about the fields of the citations.
 
+pub mod broken;
 pub mod fields;
 pub mod hosts;
 pub mod links;

@@ -6,18 +6,23 @@ use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
 use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Mapping, Mode, Path};
-use crate::resolve::FieldOutcome;
-use crate::resolve::Resolution;
+use crate::resolve::{Citation, FieldOutcome, Resolution};
 use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema, advice, fixes};
-use crate::suggest::{self, LOOKED_AT, Proposals, names};
+use crate::suggest::{self, LOOKED_AT, Proposals, addresses, names};
 
 pub static MISSING_TITLE: Rule = Rule {
     name: "missing-title",
-    summary: "The title is unmapped or unusable, or every citation shows the same host name",
+    summary: "The title is unmapped, unusable or has a missing value, or every citation shows the same host name",
     explanation: "The title is the text that the reader clicks. Microsoft documents the host name as a fallback \
-        only for inference, and then all citations of one site look the same. The finding lists the fields that \
+        only for inference, and then all citations of one site look the same. Several titles such as `TK-5: undefined` show that the \
+        server reads a field that is not there. The finding lists the fields that \
         could serve. `--fix` maps one if it is the only field that is named like a title.",
-    checks: &[Check::Tool(unmapped), Check::Citations(unusable), Check::Citations(only_the_host)],
+    checks: &[
+        Check::Tool(unmapped),
+        Check::Citations(unusable),
+        Check::Citations(only_the_host),
+        Check::Citations(unfilled),
+    ],
     is_only_for_sources: true,
     ..Rule::WARNING
 };
@@ -123,4 +128,28 @@ fn only_the_host(resolved: &ResolvedReply, sink: &mut Sink) {
     let finding =
         faulty.finding(message, help, |citation| super::gap(resolved, Field::Title, citation));
     sink.report(finding.with_fixes(resolved.fixes(&titles)));
+}
+
+fn unfilled(resolved: &ResolvedReply, sink: &mut Sink) {
+    let missing_value = |citation: &Citation| {
+        let part = suggest::unfilled_in_title(citation.found(Field::Title)?.as_str()?)?;
+        // A manual has pages that are named `null` and `undefined`.
+        let is_about_it = citation
+            .url()
+            .is_some_and(|link| addresses::is_a_reference_page(link) && link.contains(part));
+        (!is_about_it).then(|| quote(part))
+    };
+    // One such title may be what a person has typed.
+    let Some(faulty) =
+        resolved.faulty(|it| missing_value(it).is_some()).filter(|it| it.count() > 1)
+    else {
+        return;
+    };
+    let message = faulty.share("title", ["has a missing value", "have a missing value"]);
+    let help =
+        "where the server builds the title, the value is missing; check the name of its field";
+    sink.report(faulty.finding(message, help, |citation| {
+        let title = citation.found(Field::Title).unwrap_or(citation.item);
+        (title, format!("has {}", missing_value(citation).unwrap_or_default()))
+    }));
 }

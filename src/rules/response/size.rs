@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Finding, Impact};
 use crate::json::Node;
+use crate::resolve::MOST_RESULTS;
 use crate::rules::cause::Cause;
 use crate::rules::faulty::place;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
@@ -51,20 +52,19 @@ pub static TOO_MANY_RESULTS: Rule = Rule {
     ..Rule::WARNING
 };
 
-const MOST_ITEMS: usize = 25;
 const MOST_BYTES: usize = 16 << 10;
 const OVERSIZED_BYTES: usize = 10 * MOST_BYTES;
 
 fn too_many(resolved: &ResolvedReply, sink: &mut Sink) {
     let resolution = resolved.resolution;
-    let Some((_, first_extra)) = resolution.selection.items().nth(MOST_ITEMS) else { return };
+    let Some((_, first_extra)) = resolution.selection.items().nth(MOST_RESULTS) else { return };
     let items = resolution.citations.len() + resolution.exempt.len();
     let finding = Finding::new(
-        format!("{items} items are more than the documented limit of {MOST_ITEMS}"),
+        format!("{items} items are more than the documented limit of {MOST_RESULTS}"),
         first_extra.span(),
-        format!("return at most {MOST_ITEMS}, and offer paging"),
+        format!("return at most {MOST_RESULTS}, and offer paging"),
     );
-    sink.report(finding.labelled(format!("item {}", MOST_ITEMS + 1)));
+    sink.report(finding.labelled(format!("item {}", MOST_RESULTS + 1)));
 }
 
 pub static LARGE_RESPONSE: Rule = Rule {
@@ -80,7 +80,7 @@ pub static LARGE_RESPONSE: Rule = Rule {
 fn too_large(resolved: &ResolvedReply, sink: &mut Sink) {
     let bytes = resolved.reply.text_bytes();
     // Too many items are the likelier cause, and have their own finding.
-    if bytes <= MOST_BYTES || bytes > OVERSIZED_BYTES || resolved.citations().len() > MOST_ITEMS {
+    if bytes <= MOST_BYTES || bytes > OVERSIZED_BYTES || resolved.citations().len() > MOST_RESULTS {
         return;
     }
     let Some(span) = resolved.payloads.first().copied().map(Node::span) else { return };

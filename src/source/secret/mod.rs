@@ -138,10 +138,17 @@ impl<'v> ItemSecrets<'v> {
     /// The values of the members that the config's `redact` names. The author wants these hidden,
     /// however short they are, but one or two letters stand in every text.
     pub fn of_members(item: &'v Value, names: &[String]) -> Self {
-        fn collect<'v>(value: &'v Value, is_named: bool, names: &[String], found: &mut Vec<&'v str>) {
+        fn collect<'v>(
+            value: &'v Value,
+            is_named: bool,
+            names: &[String],
+            found: &mut Vec<&'v str>,
+        ) {
             match value {
                 Value::String(text) if is_named && text.len() > 2 => found.push(text),
-                Value::Array(elements) => elements.iter().for_each(|it| collect(it, is_named, names, found)),
+                Value::Array(elements) => {
+                    elements.iter().for_each(|it| collect(it, is_named, names, found))
+                }
                 Value::Object(members) => {
                     for (name, member) in members {
                         collect(member, is_named || redact::is_among(name, names), names, found);

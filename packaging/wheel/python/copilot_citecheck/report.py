@@ -12,6 +12,7 @@ class Report(TypedDict):
     previews: list[Preview]
     diagnostics: list[Diagnostic]
     fixed: list[Diagnostic]
+    approved: list[Diagnostic]
     functions: list[FunctionVerdict]
     not_checked: list[str]
     summary: Summary
@@ -25,6 +26,7 @@ class Preview(TypedDict):
     manifest: str | None
     response: str
     function: str | None
+    arguments: dict[str, Any] | None
     mode: Literal["explicit", "inferred"]
     sample: bool
     layers: list[str]
@@ -78,6 +80,15 @@ class Diagnostic(Place):
     related: list[RelatedPlace]
     fix: Fix | None
     suggestions: list[Suggestion]
+    changes: list[Change]
+
+
+class Change(TypedDict):
+    """A value that differs from the approved one. `citation` is the approved title."""
+
+    citation: str
+    before: str | None
+    after: str | None
 
 
 class RelatedPlace(Place):
@@ -113,5 +124,9 @@ class Summary(TypedDict):
     fixed: int
     links_checked: int
     links_not_checked: int
+    calls_compared: int
+    calls_not_approved: int
+    records_new: int
+    records_gone: int
     verdicts: dict[Verdict, int]
     gate: Literal["passed", "failed"] | None
