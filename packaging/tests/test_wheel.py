@@ -43,7 +43,23 @@ def search(query: str) -> dict:
 """,
 }
 VALUES = """
-import asyncio, dataclasses, datetime, fastmcp, json, uuid
+import asyncio, dataclasses, datetime, fastmcp, json, pydantic, uuid
+
+class Plain(BaseModel):
+    title: str
+    url: HttpUrl
+
+class Asking(BaseModel, serialize_by_alias=True, validate_by_name=True):
+    hits: list[Plain] = Field(alias="results")
+
+@pydantic.dataclasses.dataclass
+class Computed:
+    title: str
+    page: HttpUrl
+
+    @pydantic.computed_field
+    def url(self) -> str:
+        return str(self.page)
 
 @dataclasses.dataclass
 class Record:
@@ -83,11 +99,11 @@ def test_the_command_works(project: Project) -> None:
 
 def test_check_takes_every_form_of_a_response(project: Project) -> None:
     forms = [
-        "hits",
         "hits.model_dump(by_alias=True)",
         "hits.model_dump_json(by_alias=True)",
         "hits.model_dump_json(by_alias=True).encode('utf-16')",
-        "{'results': hits.results}",
+        "Asking(results=[Plain(title=hit.title, url=hit.page) for hit in hits.results])",
+        "{'results': [Computed(hit.title, hit.page) for hit in hits.results]}",
         "{'results': [Record(hit.title, hit.page) for hit in hits.results]}",
         "asyncio.run(call('call_tool'))",
         "asyncio.run(call('call_tool_mcp'))",
@@ -166,3 +182,10 @@ def test_the_pytest_recipes(
     project.write("test_search.py", recipe(f"pytest with {framework}"))
     run = project.run("python", "-B", "-m", "pytest", "test_search.py")
     assert (run.returncode, words in run.stdout) == (status, True), run
+
+
+def test_a_model_whose_aliases_decide_does_not_pass(project: Project) -> None:
+    for call, error in [("assert_cited", "AssertionError"), ("check", "CitecheckError")]:
+        script = MODELS.replace("LINK_FIELD", "url") + f"{call}(hits, manifest='{MANIFEST}')"
+        last_line = python(project, script).stderr.splitlines()[-1]
+        assert error in last_line and "serialize_by_alias" in last_line

@@ -33,12 +33,24 @@ impl Body<'_> {
     }
 }
 
+/// A message such as "Validation Failed" often has its reason in a second member.
 pub fn message_in(error: Node) -> String {
-    let names = ["message", "error_description", "error", "detail", "title", "errors"];
-    match (error.non_null_member(&names).or(error.elements().next()), error.as_str()) {
-        (Some(inner), _) => message_in(inner),
-        (None, Some(text)) => on_one_line(text),
-        (None, None) => on_one_line(&error.value.to_string()),
+    let names = ["message", "error_description", "error", "title", "detail", "details", "errors"];
+    let members = names.into_iter().filter_map(|name| error.non_null_member(&[name]));
+    let says_something = |it: &Node| {
+        it.as_str().is_some_and(|text| !text.trim().is_empty()) || it.children().next().is_some()
+    };
+    let mut parts: Vec<_> = members
+        .chain(error.elements().take(1))
+        .filter(says_something)
+        .take(2)
+        .map(message_in)
+        .collect();
+    parts.dedup();
+    match error.as_str() {
+        Some(text) => on_one_line(text),
+        None if parts.is_empty() => on_one_line(&error.value.to_string()),
+        None => parts.join(": "),
     }
 }
 

@@ -1,6 +1,10 @@
-//! `formatDateTime`, for ISO 8601 dates and the common .NET patterns.
+//! Dates in cards. `formatDateTime` is known for ISO 8601 dates and the common .NET patterns.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+use regex::{Captures, Regex};
 
 pub const DEFAULT_PATTERN: &str = "yyyy-MM-ddTHH:mm:ss.fffZ";
 
@@ -21,6 +25,24 @@ pub fn format(date: &str, pattern: &str) -> Option<String> {
         rest = after;
     }
     Some(text)
+}
+
+/// Writes out `{{DATE(…)}}` and `{{TIME(…)}}`, as the renderer does for a reader in American English and UTC.
+pub fn with_dates_written_out(text: &str) -> Cow<'_, str> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let instant = r"[0-9-]{10}T[0-9:]{8}(?:Z|[+-][0-9:]{5})";
+        Regex::new(&format!(r"\{{\{{(DATE|TIME)\(({instant})(?:, ?(COMPACT|SHORT|LONG))?\)\}}\}}"))
+            .expect("the pattern is valid")
+    });
+    CALL.replace_all(text, |call: &Captures| {
+        let pattern = match (&call[1], call.get(3).map(|style| style.as_str())) {
+            ("TIME", _) => "h:mm tt",
+            (_, Some("SHORT")) => "ddd, MMM d, yyyy",
+            (_, Some("LONG")) => "dddd, MMMM d, yyyy",
+            _ => "M/d/yyyy",
+        };
+        format(&call[2], pattern).unwrap_or_else(|| call[0].to_owned())
+    })
 }
 
 /// A time without an offset is taken as UTC.

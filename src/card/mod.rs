@@ -26,6 +26,7 @@ mod value;
 
 pub use choice::{Budget, Cards, ItemCard};
 pub use content::{Button, CardContent};
+pub use date::with_dates_written_out;
 pub use fault::{CardFault, FaultKind, Throw, Trigger, guard};
 pub use inspection::{ElementFault, MemberRole, is_filled_in_later};
 pub use kind::{MemberContent, Purpose, Slot, Support};

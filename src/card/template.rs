@@ -48,6 +48,15 @@ impl<'a> Template<'a> {
         Ok(template)
     }
 
+    /// Whether it shows something, and the same for every item, as a generator's sample does.
+    pub fn is_constant(&self) -> bool {
+        let has_a_binding = self.node.value.to_string().replace("${{", "").contains("${");
+        self.is_valid()
+            && self.node.value["body"].is_array()
+            && !has_a_binding
+            && !self.outline.is_blank
+    }
+
     /// Whether the engine would take it at all.
     pub fn is_valid(&self) -> bool {
         is_card(self.node) && !self.has_syntax_fault

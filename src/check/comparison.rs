@@ -132,7 +132,7 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
             totals.compared_calls += 1;
             totals.new_records += comparison.new;
             totals.gone_records += comparison.gone;
-            let function = made.tool.function.filter(|_| made.key.medium == Medium::Recording);
+            let function = made.tool.function;
             let event = ApprovedEvent { approvals, call, comparison: Some(&comparison), function };
             add(event, Subject::reply(made.tool, made.pairings[0]));
         }

@@ -21,6 +21,8 @@ pub struct Inputs {
     pub has_a_failed_server: bool,
     pub link_answers: LinkAnswers,
     pub scope: Scope,
+    /// Samples were asked for, whether or not any could be made.
+    pub has_samples: bool,
 }
 
 /// The part of the project that a report is about.

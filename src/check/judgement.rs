@@ -1,6 +1,7 @@
 //! What the check says of one tool.
 
 use super::facts::Facts;
+use super::findings::FaultSite;
 use super::gate::{Gate, Reported, Shortfall};
 use super::ignoring::Ignoring;
 use super::{NextStep, Reason, Verdict};
@@ -44,6 +45,16 @@ impl Judgement {
         is_open && self.fails_the_gate() && !self.facts.role.is_an_action()
     }
 
+    /// Whether it is a source that Copilot would call, and only a schema or a name speaks for it so far.
+    pub fn lacks_a_real_response(&self) -> bool {
+        let cannot_be_called =
+            self.facts.observed.faults.iter().any(|fault| fault.site == FaultSite::Elsewhere);
+        let is_open = self.verdict != Verdict::Uncited
+            && self.fails_the_gate()
+            && !self.facts.has_a_response();
+        is_open && !cannot_be_called && !self.facts.role.is_an_action()
+    }
+
     pub fn next_step(&self) -> Option<&NextStep> {
         self.facts.step.as_ref().filter(|_| self.awaits_a_response())
     }
@@ -55,6 +66,9 @@ impl Judgement {
             && self.verdict >= Verdict::Likely
         {
             reason += &format!("; but its plugin has `{}`", rule.name);
+        }
+        if self.verdict == Verdict::Proved && matches!(self.gate, Gate::Failed(Shortfall::Error)) {
+            reason += "; but it has an error";
         }
         match self.facts.not_called.as_ref().filter(|_| self.verdict != Verdict::Uncited) {
             None => reason,

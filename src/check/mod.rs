@@ -120,7 +120,7 @@ pub fn check<'r>(
     let mut diagnostics = filter.finish(&plugins, doubts);
 
     previews.sort_by_key(|preview| preview.position);
-    narrow(&inputs.scope, &mut previews, &mut judgements, &mut diagnostics);
+    narrow(&inputs.scope, files, &mut previews, &mut judgements, &mut diagnostics);
     let (unchecked_links, links) = unchecked::among_links(&inputs.link_answers);
     unchecked.extend(unchecked_links);
     let mut said = HashSet::new();
@@ -147,6 +147,8 @@ pub fn check<'r>(
         refusals,
         cards_past_budget,
         links,
+        has_samples: inputs.has_samples,
+        later_versions: unchecked::later_versions(files),
         manifests: match inputs.scope {
             Scope::Plugin(_) => 1,
             _ => files.plugins.len() + files.unparsed_plugins.len(),
@@ -199,6 +201,7 @@ fn judge(
 /// A report on some functions keeps the errors about whole files, which may be why they fail.
 fn narrow(
     scope: &Scope,
+    files: &Files,
     previews: &mut Vec<Preview>,
     judgements: &mut Vec<Judgement>,
     diagnostics: &mut Vec<Diagnostic>,
@@ -208,9 +211,13 @@ fn narrow(
         Scope::Plugin(manifest) => {
             previews.retain(|preview| preview.manifest.as_ref() == Some(manifest));
             judgements.retain(|judgement| judgement.facts.manifest_name() == Some(manifest));
+            let plugin = files.plugins.iter().find(|it| it.manifest.source().name == *manifest);
+            let named = plugin.map(|it| it.named_files(&files.references)).unwrap_or_default();
             return diagnostics.retain(|found| {
-                found.manifest.as_ref().unwrap_or(&found.finding.primary.span.source).name
-                    == *manifest
+                let source = &found.finding.primary.span.source;
+                let is_in_its_file =
+                    source.file().is_some_and(|file| named.iter().any(|it| it == file));
+                found.manifest.as_ref().unwrap_or(source).name == *manifest || is_in_its_file
             });
         }
         Scope::Function(name) => HashSet::from([Some(name.clone())]),

@@ -107,11 +107,19 @@ impl<'r> Preview<'r> {
     /// Each citation with its fields and its card as people may see them, without the values of
     /// its item's secret members.
     pub fn shown(&self) -> impl Iterator<Item = Shown<'_, 'r>> {
-        self.with_cards().map(|(citation, card)| {
-            let secrets = ItemSecrets::within([citation.item.value]);
-            let texts = PerField::from_fn(|field| citation.text(field).map(|it| secrets.mask(it)));
-            Shown { citation, texts, card: card.map(|card| secrets.mask_in(card)) }
-        })
+        (0..self.citations.len()).map(|index| self.shown_at(index))
+    }
+
+    pub fn shown_at(&self, index: usize) -> Shown<'_, 'r> {
+        let citation = &self.citations[index];
+        let secrets = ItemSecrets::within([citation.item.value]);
+        let texts = PerField::from_fn(|field| citation.text(field).map(|it| secrets.mask(it)));
+        let card = self.cards.get(index).and_then(Option::as_ref);
+        Shown { citation, texts, card: card.map(|card| secrets.mask_in(card)) }
+    }
+
+    pub fn has_cards(&self) -> bool {
+        !self.cards.is_empty()
     }
 
     /// "response.json (JSON-RPC > MCP text block) · $.results selects 3 items".

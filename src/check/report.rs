@@ -37,7 +37,11 @@ pub struct Report<'r> {
     /// How many cards came after the budget for all cards was spent.
     pub cards_past_budget: usize,
     pub links: LinkTotals,
+    /// Of these manifests, only what all versions share was checked.
+    pub later_versions: Vec<String>,
     pub manifests: usize,
+    /// Samples were asked for, whether or not any could be made.
+    pub has_samples: bool,
     pub has_mcp_runtime: bool,
     /// Several plugins discover their tools, and nothing says whose the one list is.
     pub has_rival_servers: bool,

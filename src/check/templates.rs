@@ -33,9 +33,11 @@ impl<'a> Templates<'a> {
         let uses = tools.iter().filter_map(|tool| {
             Some((tool, self.of(tool)?, tool.plugin.and_then(|plugin| plugin.domains.as_ref())))
         });
-        for alike in grouped(uses, |(_, template, domains)| {
-            (template.node.identity(), domains.map(Domains::identity))
-        }) {
+        // Whether a constant card is worth linting depends on its tool.
+        for alike in grouped(
+            uses.filter(|(_, template, _)| !template.is_constant()),
+            |(_, template, domains)| (template.node.identity(), domains.map(Domains::identity)),
+        ) {
             let (first, template, domains) = alike[0];
             let users: Vec<_> = alike.iter().map(|(tool, ..)| Subject::tool(tool)).collect();
             notes.extend(unchecked::in_template(first, template));

@@ -12,11 +12,11 @@ use super::tool_replies::ToolReplies;
 use super::{CheckedCall, Inputs, NextStep, Preview, stale, unchecked};
 use crate::capture::Body;
 use crate::card::{Budget, Cards};
-use crate::diagnostic::{Finding, Impact};
+use crate::diagnostic::{Finding, Impact, Level};
 use crate::manifest::{Field, Function, Path};
 use crate::resolve::{Citation, Resolution};
 use crate::rules::{
-    self, CallEvent, Purpose, ResolvedReply, Role, SourceEvidence, Stage, Tool, ToolSchema,
+    self, CallEvent, Purpose, ResolvedReply, Role, Rule, SourceEvidence, Stage, Tool, ToolSchema,
 };
 use crate::source::Refusal;
 use crate::source::secret::ItemSecrets;
@@ -87,6 +87,12 @@ impl<'r> ToolCheck<'_, '_, 'r> {
             no_source: source_evidence.against_a_source(),
         };
         let mut found = rules::run(Stage::Tool(&tool, &schema));
+        if let Some(template) = tool.template.filter(|template| template.is_constant()) {
+            let is_replaced =
+                |rule: &Rule| rule.level < Level::Error && tool.constant_card().is_some();
+            let of_the_card = rules::run(Stage::Template(template, tool.domains()));
+            found.extend(of_the_card.into_iter().filter(|(rule, _)| !is_replaced(rule)));
+        }
         for (_, findings) in &mut found {
             *findings = findings.drain(..).map(Finding::only_with_a_snippet_of_a_file).collect();
         }

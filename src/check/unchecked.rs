@@ -42,16 +42,22 @@ pub fn among_links(answers: &LinkAnswers) -> (Vec<String>, LinkTotals) {
     (notes, totals)
 }
 
+/// The manifests of a later version than citecheck knows.
+pub fn later_versions(files: &Files) -> Vec<String> {
+    let agents =
+        files.agents.iter().filter(|agent| agent.minor().is_none()).map(|agent| &agent.manifest);
+    let plugins = files
+        .plugins
+        .iter()
+        .map(|plugin| &plugin.manifest)
+        .filter(|it| Version::of(it.root()) == Version::Newer);
+    agents.chain(plugins).map(|manifest| manifest.source().name.clone()).collect()
+}
+
 pub fn in_package(files: &Files) -> Vec<String> {
-    let newer = files.agents.iter().filter(|agent| agent.minor().is_none());
-    newer
-        .map(|agent| {
-            format!(
-                "{}: its structure, since citecheck does not know its version",
-                agent.manifest.source().name
-            )
-        })
-        .collect()
+    let note =
+        |name| format!("{name}: what is new in its version, which is later than citecheck knows");
+    later_versions(files).into_iter().map(note).collect()
 }
 
 /// A server may have more tools than its plugin lists.
@@ -82,12 +88,8 @@ pub fn in_plugin(plugin: &Plugin) -> Vec<String> {
             notes.push(format!("the remote OpenAPI file {}", quote(url)));
         }
     }
-    match Version::of(plugin.root) {
-        Version::Older => notes.push("its structure, since its version is older than v2.1".into()),
-        Version::Newer => {
-            notes.push("its unknown keys, since its version is newer than v2.4".into())
-        }
-        _ => {}
+    if Version::of(plugin.root) == Version::Older {
+        notes.push("its structure, since its version is older than v2.1".into());
     }
     if let Use::Unknown(why) = plugin.file.used {
         notes.push(format!("whether an agent uses it, since {why}"));

@@ -215,7 +215,7 @@ pub struct LiveArguments {
     pub init: bool,
     /// Pass a client's requests on to --server from this port, and check the replies
     #[arg(long, value_name = "PORT", requires = "server")]
-    #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "query", "arguments", "login", "logout", "client_id", "scope", "watch", "function"])]
+    #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "query", "arguments", "login", "logout", "client_id", "scope", "redirect_uri", "watch", "function"])]
     pub listen: Option<u16>,
 
     /// Open the links of the citations, without any credential
@@ -249,6 +249,10 @@ pub struct SignInArguments {
     /// The OAuth client to sign in as; with CITECHECK_CLIENT_SECRET, no person is needed
     #[arg(long, value_name = "ID", requires = "addresses")]
     pub client_id: Option<String>,
+
+    /// The sign-in's redirect address on this machine, for a provider that compares it exactly
+    #[arg(long, value_name = "URL", requires = "addresses")]
+    pub redirect_uri: Option<String>,
 
     /// The OAuth scopes to ask for, in place of those that the server names
     #[arg(long, value_name = "TEXT", requires = "addresses")]

@@ -65,6 +65,7 @@ fn init(report: &Report, run: &Run, calling: &Calling, config: &Config) -> Resul
         endpoint,
         client_id: calling.client_id.clone(),
         scope: calling.scope.clone(),
+        redirect_uri: calling.redirect_uri.clone(),
     });
     let Initialised { file, additions, command, open_points } =
         init::init(report, config, server.as_ref(), &run.input.path)?;

@@ -99,6 +99,7 @@ pub fn check(
         failures,
         fixed: &fixed,
         shows_quiet_notes: run.output.verbosity == Verbosity::Verbose,
+        is_for_an_editor: false,
     };
     let shown = publish::everywhere(shown, &run.output, streams)?;
     remarks::of(&shown, run, &files).into_iter().for_each(|remark| streams.aside(remark));

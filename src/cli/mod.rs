@@ -12,6 +12,7 @@ mod operands;
 mod pipe;
 mod plan;
 mod publish;
+mod real_response;
 mod remarks;
 mod run;
 mod servers;

@@ -1,18 +1,21 @@
 //! The one step that a report ends with.
 
+use std::cmp::Reverse;
 use std::env;
+use std::path::Path;
 
+use super::real_response::{self, Offer};
 use super::run::{Fixing, Run};
 use super::servers;
+use crate::capture::CallName;
 use crate::check::{NextStep, Report};
-use crate::diagnostic::wording::{command_line, count};
+use crate::diagnostic::grouped;
+use crate::diagnostic::wording::command_line;
 use crate::init;
 use crate::manifest::Files;
 use crate::output::NextCommand;
 use crate::project::config::Config;
-use crate::resolve::link;
-use crate::rules::server_address;
-use crate::source::{placeholder, secret};
+use crate::source::secret;
 
 pub struct NextStepChoice<'c> {
     pub run: &'c Run,
@@ -30,7 +33,7 @@ impl NextStepChoice<'_> {
         }
         self.safe_fixes()
             .or_else(|| self.more_calls())
-            .or_else(|| self.a_server())
+            .or_else(|| self.a_real_response())
             .or_else(|| self.init())
             .or_else(|| self.approve())
             .or_else(|| self.gate())
@@ -48,25 +51,48 @@ impl NextStepChoice<'_> {
         Some(self.with_more(step.purpose(), &step.arguments()))
     }
 
-    fn a_server(&self) -> Option<NextCommand> {
-        let report = self.report;
-        let awaiting = report.judgements.iter().filter(|it| it.awaits_a_response()).count();
-        if report.is_live() || awaiting == 0 || report.manifests == 0 {
+    /// Of several plugins, it is for the one with the most sources that lack a response.
+    fn a_real_response(&self) -> Option<NextCommand> {
+        if self.report.is_live() {
             return None;
         }
-        let purpose = if report.judgements.len() == 1 {
-            "to prove it".to_owned()
-        } else {
-            format!("to prove {}", count(awaiting, "more function"))
-        };
+        let plugins = self.files.read_plugins();
+        let waiting = self.report.judgements.iter().filter(|it| it.lacks_a_real_response());
+        let mut by_plugin = grouped(waiting, |it| it.facts.manifest_name());
+        by_plugin.sort_by_key(|functions| Reverse(functions.len()));
+        let functions = by_plugin.first()?;
+        let plugin =
+            plugins.iter().find(|it| Some(it.name()) == functions[0].facts.manifest_name())?;
+        let name = functions[0].facts.name.as_deref();
+        let runtime =
+            name.and_then(|name| plugin.runtimes.of(name).pop()).or(plugin.runtimes.all.first())?;
         if !self.config.servers.is_empty() {
-            return Some(self.on_the_project(&purpose, &["--live"]));
+            return Some(self.on_the_project("to check real responses", &["--live"]));
         }
-        Some(match address_of_the_server(self.files) {
-            Some(address) => self.on_the_project(&purpose, &["--server", &address]),
-            None => NextCommand::InWords(format!(
-                "{purpose}: add `--server` with your server's address"
-            )),
+
+        let is_the_only_one = plugins.iter().filter(|it| !it.is_unused()).count() == 1;
+        let checked = if is_the_only_one { &self.run.input.path } else { Path::new(plugin.name()) };
+        let call = |purpose, address: &str| self.on(checked, purpose, &["--server", address]);
+        let by_hand = || {
+            let file = CallName { function: name.unwrap_or("tool").to_owned(), label: None }
+                .file_name(|_| false);
+            let command = command_line(&[plugin.name().to_owned(), file.clone()]);
+            Some(format!(
+                "without a server, save one response as {file} (`curl -o`, or the MCP Inspector), and run `citecheck {command}`"
+            ))
+        };
+        let (step, hint) = match Offer::of(plugin, runtime, is_the_only_one) {
+            Offer::Local(address) => {
+                (call("start your local server, and check real responses", &address), None)
+            }
+            Offer::Public(address) => (call("to check real responses", &address), by_hand()),
+            Offer::ByHand(what) => {
+                (NextCommand::in_words(format!("to check real responses: {what}")), by_hand())
+            }
+        };
+        Some(NextCommand {
+            hints: real_response::credential(runtime).into_iter().chain(hint).collect(),
+            ..step
         })
     }
 
@@ -101,8 +127,12 @@ impl NextStepChoice<'_> {
 
     /// A new command for the same project, config and environment.
     fn on_the_project(&self, purpose: &str, more: &[&str]) -> NextCommand {
+        self.on(&self.run.input.path, purpose, more)
+    }
+
+    fn on(&self, path: &Path, purpose: &str, more: &[&str]) -> NextCommand {
         let input = &self.run.input;
-        let path = input.path.display().to_string();
+        let path = path.display().to_string();
         let mut arguments = Vec::from_iter(Some(path).filter(|path| path != "."));
         if let Some(file) = &input.config {
             arguments.extend(["--config".to_owned(), file.display().to_string()]);
@@ -111,7 +141,7 @@ impl NextStepChoice<'_> {
             arguments.extend(["--env".to_owned(), name.clone()]);
         }
         arguments.extend(more.iter().map(|word| (*word).to_owned()));
-        NextCommand::Run { purpose: purpose.to_owned(), arguments }
+        NextCommand::run(purpose, arguments)
     }
 
     /// This run's command with more arguments, unless it has a secret or reads a pipe.
@@ -127,20 +157,8 @@ impl NextStepChoice<'_> {
         let has_a_secret = has_headers || command.iter().any(|word| secret::mask(word) != *word);
         if has_a_secret || self.has_read_a_pipe {
             let more = command_line(more);
-            return NextCommand::InWords(format!("{purpose}: add `{more}` to this command"));
+            return NextCommand::in_words(format!("{purpose}: add `{more}` to this command"));
         }
-        NextCommand::Run { purpose: purpose.to_owned(), arguments: command }
+        NextCommand::run(purpose, command)
     }
-}
-
-/// The address that the only runtime has in its manifest or its description.
-fn address_of_the_server(files: &Files) -> Option<String> {
-    let plugins = files.read_plugins();
-    let [plugin] = &plugins[..] else { return None };
-    let [runtime] = &plugin.runtimes.all[..] else { return None };
-    let address = server_address(runtime)?.url;
-    let is_usable = link::parse(&address).is_some()
-        && !placeholder::is_in(&address)
-        && secret::mask(&address) == address;
-    is_usable.then_some(address)
 }

@@ -40,6 +40,10 @@ pub fn of(shown: &RunReport, run: &Run, files: &Files) -> Vec<&'static str> {
             "a citecheck.json in a subfolder was not used; check that folder in a separate run",
         ),
         (
+            files.has_a_skipped_template,
+            "a *.template.json was not checked, because the file that is made from it was",
+        ),
+        (
             report.has_rival_servers,
             "one tool list was used for several servers; check each plugin in a separate run",
         ),

@@ -74,6 +74,7 @@ pub struct Calling {
     pub login: bool,
     pub client_id: Option<String>,
     pub scope: Option<String>,
+    pub redirect_uri: Option<String>,
     pub time_to_sign_in: Duration,
     pub is_verbose: bool,
 }
@@ -272,6 +273,7 @@ impl Calling {
             login: sign_in.login,
             client_id: sign_in.client_id.clone(),
             scope: sign_in.scope.clone(),
+            redirect_uri: sign_in.redirect_uri.clone(),
             time_to_sign_in: live.timeout.unwrap_or(TIME_TO_SIGN_IN),
             is_verbose: *verbose,
         }))

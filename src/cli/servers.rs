@@ -71,6 +71,7 @@ pub fn of(
         );
         client.id = calling.client_id.clone().or(client.id.take());
         client.scope = calling.scope.clone().or(client.scope.take());
+        client.redirect_uri = calling.redirect_uri.clone().or(client.redirect_uri.take());
         client.secret = variable(CLIENT_SECRET_VARIABLE).inspect(|it| secret::note(it));
         client.may_ask_a_person = calling.login;
         client.is_verbose = calling.is_verbose;
@@ -168,6 +169,7 @@ fn configured(
     let client = ClientSettings {
         id: entry.client_id.as_deref().map(|it| filled(it, secret::note_variable)).transpose()?,
         scope: entry.scope.as_deref().map(|it| filled(it, secret::note_variable)).transpose()?,
+        redirect_uri: entry.redirect_uri.clone(),
         token_command: entry.token_command.as_ref().map(command).transpose()?,
         ..ClientSettings::default()
     };

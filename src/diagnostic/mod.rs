@@ -12,7 +12,7 @@ pub use grouping::grouped;
 
 use crate::source::{Origin, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Level {
@@ -67,6 +67,10 @@ pub struct Finding {
     /// What to write instead.
     pub help: String,
     pub fixes: Fixes,
+    /// Its function's records have no link at all, which is one decision for the whole plugin.
+    pub has_no_link_at_all: bool,
+    /// Its second label is where the author must act, so an editor underlines that too.
+    pub marks_its_second_label: bool,
     /// False where the line may hold a token.
     pub shows_snippet: bool,
     /// It takes the place of the rule's own impact.
@@ -83,6 +87,8 @@ impl Finding {
             differences: Vec::new(),
             help: help.into(),
             fixes: Fixes::default(),
+            has_no_link_at_all: false,
+            marks_its_second_label: false,
             shows_snippet: true,
             impact: None,
         }
@@ -109,6 +115,11 @@ impl Finding {
         self
     }
 
+    /// Adds a second label at the place where the author must act.
+    pub fn to_be_fixed_at(self, span: impl Into<Option<Span>>, text: impl Into<String>) -> Self {
+        Self { marks_its_second_label: true, ..self.also(span, text) }
+    }
+
     /// Adds a fix that needs no evidence, such as the spelling of a key.
     pub fn fixed_by(mut self, fix: impl Into<Option<Fix>>) -> Self {
         self.fixes.fix = fix.into();
@@ -118,6 +129,10 @@ impl Finding {
     pub fn with_fixes(mut self, fixes: Fixes) -> Self {
         self.fixes = fixes;
         self
+    }
+
+    pub fn without_any_link_if(self, has_no_link_at_all: bool) -> Self {
+        Self { has_no_link_at_all, ..self }
     }
 
     pub fn without_snippet(mut self) -> Self {

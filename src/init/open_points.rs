@@ -10,8 +10,11 @@ use super::links;
 use super::server::WrittenServer;
 use crate::check::{Gate, Judgement, NextStep, Report, Shortfall, Verdict};
 use crate::diagnostic::wording::{one_line, quote};
+use crate::project::ProjectFolders;
 use crate::project::config::{self, Config};
+use crate::resolve::link;
 use crate::rules::Mark;
+use crate::source::Locality;
 
 /// What is added to the config.
 pub struct Written<'r> {
@@ -48,7 +51,7 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
     let unmarked = functions(&written.calls).filter(|it| it.facts.role.declared != Mark::ReadOnly);
     let server = written.server.as_ref();
 
-    let points: [(&str, Vec<&str>); 11] = [
+    let points: [(&str, Vec<&str>); 10] = [
         (
             "write an address that Copilot can reach in",
             plugins(report.judgements.iter().filter(is_unreachable)),
@@ -74,10 +77,6 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
             "keep the secrets out of the file, and set",
             server.iter().flat_map(|it| &it.variables).map(String::as_str).collect(),
         ),
-        (
-            "if CI must start the server, add a `start` command for",
-            server.iter().filter_map(|it| it.entry["url"].as_str()).collect(),
-        ),
     ];
     // The author must see every name, so these lists are never cut.
     let sentence = |(task, names): (&str, Vec<&str>)| {
@@ -85,6 +84,20 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
     };
     let mut sentences: Vec<_> =
         points.into_iter().filter(|(_, names)| !names.is_empty()).map(sentence).collect();
+    if let Some(address) = server.and_then(|it| it.entry["url"].as_str()) {
+        let is_local =
+            link::parse(address).is_some_and(|url| Locality::of(&url) == Locality::ThisMachine);
+        let command = ProjectFolders::above(&folder.join(config::FILE_NAME)).start_command();
+        sentences.extend(is_local.then(|| match command {
+            Some(command) => format!(
+                "if CI must start the server, add `\"start\": {}` to its entry",
+                json!(command)
+            ),
+            None => {
+                format!("if CI must start the server, add a `start` command for {}", quote(address))
+            }
+        }));
+    }
     let local = links::local_patterns(report, &config.policy);
     if !local.is_empty() {
         let line = one_line(&json!(local));

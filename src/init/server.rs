@@ -15,6 +15,7 @@ pub struct NewServer {
     pub endpoint: Endpoint,
     pub client_id: Option<String>,
     pub scope: Option<String>,
+    pub redirect_uri: Option<String>,
 }
 
 pub struct WrittenServer {
@@ -55,7 +56,7 @@ pub fn is_the_entry(
 
 /// `taken` is the text of the config so far, whose variables are those of other servers.
 pub fn entry(
-    NewServer { endpoint, client_id, scope }: &NewServer,
+    NewServer { endpoint, client_id, scope, redirect_uri }: &NewServer,
     server: &Server,
     folder: &Path,
     taken: &str,
@@ -84,7 +85,8 @@ pub fn entry(
             }
         }
     }
-    for (key, value) in [("client_id", client_id), ("scope", scope)] {
+    for (key, value) in [("client_id", client_id), ("scope", scope), ("redirect_uri", redirect_uri)]
+    {
         if let Some(value) = value {
             entry[key] = value.as_str().into();
         }

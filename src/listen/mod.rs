@@ -9,6 +9,7 @@ mod relay;
 mod route;
 mod session;
 mod tap;
+mod tunnel;
 pub mod wire;
 
 use std::io;

@@ -1,6 +1,6 @@
 //! Passes each connection's requests to the server, and its replies back. Nothing here waits for the check.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;
@@ -10,20 +10,22 @@ use url::{Position, Url};
 
 use super::queue::{Event, Queue, SeenRequest};
 use super::tap::{BodyCopy, ReplyTap};
+use super::tunnel;
 use super::wire::{self, Framing, ReplyHead, RequestHead};
 use crate::live::{LONGEST_IDLE, Socket};
 use crate::source::Locality;
 
 /// While the server is silent, the relay looks this often whether the client has left.
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
-const TUNNEL_INTERVAL: Duration = Duration::from_millis(10);
+/// A client that has closed its side may still be reading, or be gone. Only a write would tell.
+const HALF_CLOSED_PATIENCE: Duration = Duration::from_secs(60);
 const CLIENT_PATIENCE: Duration = Duration::from_secs(300);
 
 pub fn serve(listener: &TcpListener, server: &Url, queue: &Queue) {
     for client in listener.incoming() {
         let Ok(client) = client else {
             // The system may have run out of descriptors, which open connections will give back.
-            thread::sleep(TUNNEL_INTERVAL);
+            thread::sleep(Duration::from_millis(10));
             continue;
         };
         let (server, queue) = (server.clone(), queue.clone());
@@ -45,6 +47,8 @@ struct Relay<'r> {
 struct Upstream<'r> {
     socket: Socket,
     client: &'r TcpStream,
+    /// A client that closes its side only after it has waited, or has got a part of the reply, has given up.
+    has_waited: bool,
 }
 
 /// A server may answer before it has read a whole body, so a failed write ends nothing.
@@ -119,9 +123,13 @@ impl<'r> Relay<'r> {
                     );
                 }
             };
-            self.client.write_all(&bytes)?;
+            self.client.write_all(&wire::with_a_relative_location(&bytes, self.server))?;
             match ReplyHead::parse(&bytes, &request.head.method) {
-                Some(ReplyHead { status: 101, .. }) => return self.tunnel(upstream),
+                Some(ReplyHead { status: 101, .. }) => {
+                    self.client.write_all(upstream.buffer())?;
+                    return tunnel::run(&mut self.from_client, upstream.into_inner().socket)
+                        .map(|()| false);
+                }
                 Some(ReplyHead { status: 100..200, .. }) => {}
                 Some(head) => break head,
                 None => {
@@ -172,12 +180,16 @@ impl<'r> Relay<'r> {
                 && upstream.buffer().is_empty()
                 && is_waiting(peek(upstream.get_ref().socket.stream()))
         };
-        if let Some((upstream, _)) = self.idle.take().filter(is_fresh) {
+        if let Some((mut upstream, _)) = self.idle.take().filter(is_fresh) {
+            upstream.get_mut().has_waited = false;
             return Ok(upstream);
         }
         let socket = Socket::connect(self.server)?;
         socket.stream().set_read_timeout(Some(LOOK_INTERVAL))?;
-        Ok(BufReader::with_capacity(64 << 10, Upstream { socket, client: self.client }))
+        Ok(BufReader::with_capacity(
+            64 << 10,
+            Upstream { socket, client: self.client, has_waited: false },
+        ))
     }
 
     /// A local server gets a foreign `Host` as it came, since it may check that against DNS rebinding.
@@ -188,18 +200,6 @@ impl<'r> Relay<'r> {
             |host: &&str| !Url::parse(&format!("http://{host}")).is_ok_and(|url| is_local(&url));
         let kept = head.headers.get("host").filter(is_foreign).filter(|_| is_local(self.server));
         kept.unwrap_or(&self.server[Position::BeforeHost..Position::AfterPort])
-    }
-
-    /// After an upgrade, as to WebSocket, both sides speak at any time. One thread takes turns, since TLS has one state.
-    fn tunnel(&mut self, upstream: BufReader<Upstream>) -> io::Result<bool> {
-        self.client.write_all(upstream.buffer())?;
-        let mut server = BufReader::new(upstream.into_inner().socket);
-        self.client.set_read_timeout(Some(TUNNEL_INTERVAL))?;
-        server.get_ref().stream().set_read_timeout(Some(TUNNEL_INTERVAL))?;
-        while pass_what_has_come(&mut self.from_client, server.get_mut())?
-            && pass_what_has_come(&mut server, &mut self.client)?
-        {}
-        Ok(false)
     }
 
     fn refuse_for_the_server(&mut self, event: &str, cause: &io::Error) -> io::Result<bool> {
@@ -224,10 +224,19 @@ impl<'r> Relay<'r> {
 
 impl Read for Upstream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let start = Instant::now();
         loop {
-            match self.socket.read(buffer) {
-                Err(error) if is_a_pause(&error) && !has_left(self.client) => {}
-                outcome => return outcome,
+            let pause = match self.socket.read(buffer) {
+                Err(error) if is_a_pause(&error) => error,
+                outcome => {
+                    self.has_waited = self.has_waited || !has_left(self.client);
+                    return outcome;
+                }
+            };
+            match peek(self.client) {
+                Ok(0) if !self.has_waited && start.elapsed() < HALF_CLOSED_PATIENCE => {}
+                _ if has_left(self.client) => return Err(pause),
+                _ => self.has_waited = true,
             }
         }
     }
@@ -245,17 +254,6 @@ impl Write for UntilItFails<'_> {
     }
 }
 
-/// False once the input has ended.
-fn pass_what_has_come(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<bool> {
-    let length = match input.fill_buf() {
-        Ok(bytes) => output.write_all(bytes).map(|()| bytes.len())?,
-        Err(error) if is_a_pause(&error) => return Ok(true),
-        Err(error) => return Err(error),
-    };
-    input.consume(length);
-    output.flush().map(|()| length > 0)
-}
-
 fn peek(stream: &TcpStream) -> io::Result<usize> {
     stream.set_nonblocking(true)?;
     let peeked = stream.peek(&mut [0]);
@@ -271,6 +269,6 @@ fn has_left(client: &TcpStream) -> bool {
     !matches!(peeked, Ok(1..)) && !is_waiting(peeked)
 }
 
-fn is_a_pause(error: &io::Error) -> bool {
+pub fn is_a_pause(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }

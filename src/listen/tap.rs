@@ -129,7 +129,10 @@ impl<'t> ReplyTap<'t> {
         let messages: Vec<_> = iter::from_fn(|| reader.next_data(stream, has_ended)).collect();
         // A stream may stay open for hours, so what has been read is let go.
         reader.forget_what_was_read(stream);
-        messages.into_iter().for_each(|message| self.offer(Ok(message)));
+        messages
+            .into_iter()
+            .filter(|it| !is_a_notification(it))
+            .for_each(|message| self.offer(Ok(message)));
     }
 
     fn offer(&self, body: Result<Vec<u8>, String>) {
@@ -140,4 +143,14 @@ impl<'t> ReplyTap<'t> {
             duration: self.request.started.elapsed(),
         }));
     }
+}
+
+/// A burst of progress or log messages would fill the queue, and the result after it would be dropped.
+fn is_a_notification(message: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Message {
+        method: String,
+    }
+    let parsed = serde_json::from_slice::<Message>(message);
+    parsed.is_ok_and(|it| matches!(&*it.method, "notifications/progress" | "notifications/message"))
 }

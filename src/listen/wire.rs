@@ -2,6 +2,10 @@
 
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 
+use url::{Position, Url};
+
+use crate::source::Locality;
+
 const LONGEST_HEAD: u64 = 256 << 10;
 const MOST_HEADERS: usize = 256;
 
@@ -79,8 +83,8 @@ impl RequestHead {
         request.parse(head).ok().filter(httparse::Status::is_complete)?;
         let target = match request.path? {
             path if path.starts_with('/') || path == "*" => path.to_owned(),
-            address => url::Url::parse(address).ok().filter(url::Url::is_special)?
-                [url::Position::BeforePath..url::Position::AfterQuery]
+            address => Url::parse(address).ok().filter(Url::is_special)?
+                [Position::BeforePath..Position::AfterQuery]
                 .to_owned(),
         };
         let method = request.method.filter(|method| *method != "CONNECT")?.to_owned();
@@ -134,6 +138,31 @@ impl ReplyHead {
             keeps_the_connection: asks_to_keep && framing != Framing::UntilClosed,
         })
     }
+}
+
+/// A redirect to the server's own origin must lead back through the listener. Only a relative
+/// address does so both for a local client and for one behind a tunnel.
+pub fn with_a_relative_location(head: &[u8], server: &Url) -> Vec<u8> {
+    let relative = |line: &[u8]| {
+        let (name, value) = str::from_utf8(line).ok()?.split_once(':')?;
+        let target =
+            Url::parse(value.trim()).ok().filter(|_| name.eq_ignore_ascii_case("location"))?;
+        let is_local = |url: &Url| Locality::of(url) == Locality::ThisMachine;
+        let is_the_same_socket =
+            is_local(&target) && is_local(server) && target.port() == server.port();
+        // Two slashes at the start would be read as another host.
+        let guard = if target.path().starts_with("//") { "/." } else { "" };
+        (target.origin() == server.origin() || is_the_same_socket)
+            .then(|| format!("{name}: {guard}{}\r\n", &target[Position::BeforePath..]).into_bytes())
+    };
+    let is_a_redirect =
+        head.split(|byte| *byte == b' ').nth(1).is_some_and(|status| status.starts_with(b"3"));
+    if !is_a_redirect {
+        return head.to_vec();
+    }
+    head.split_inclusive(|byte| *byte == b'\n')
+        .flat_map(|line| relative(line).unwrap_or_else(|| line.to_vec()))
+        .collect()
 }
 
 /// The bytes up to and with the blank line. They are fewer if the input ends, or is not HTTP.

@@ -15,6 +15,7 @@ pub struct Buffer {
     pub uri: Uri,
     pub version: i32,
     pub text: String,
+    pub was_on_disk: bool,
 }
 
 impl Buffer {
@@ -45,9 +46,32 @@ pub struct Documents {
     pub folders: Vec<OpenFolder>,
     /// The keys are real paths.
     pub buffers: BTreeMap<PathBuf, Buffer>,
+    /// These are still open, and their files were deleted or renamed. They are not checked.
+    pub deleted: BTreeMap<PathBuf, Buffer>,
 }
 
 impl Documents {
+    pub fn set_aside_the_deleted(&mut self) {
+        let all =
+            std::mem::take(&mut self.buffers).into_iter().chain(std::mem::take(&mut self.deleted));
+        (self.deleted, self.buffers) =
+            all.partition(|(file, buffer)| buffer.was_on_disk && !file.exists());
+    }
+
+    /// An author who types in the buffer of a deleted file means to save it again. Says whether there is one.
+    pub fn take_back(&mut self, uri: &Uri) -> bool {
+        let file = self
+            .deleted
+            .iter()
+            .find(|(_, buffer)| buffer.uri == *uri)
+            .map(|(file, _)| file.clone());
+        let Some((file, buffer)) = file.and_then(|file| self.deleted.remove_entry(&file)) else {
+            return false;
+        };
+        self.buffers.insert(file, Buffer { was_on_disk: false, ..buffer });
+        true
+    }
+
     /// An open file keeps the path that it was opened with, whatever has become of its folder.
     pub fn path_of(&self, uri: &Uri) -> Option<PathBuf> {
         let open = self.buffers.iter().find(|(_, buffer)| buffer.uri == *uri);

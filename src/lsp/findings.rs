@@ -96,8 +96,7 @@ pub fn underlined(found: &check::Diagnostic) -> impl Iterator<Item = &Label> {
     let is_in_the_manifest = |label: &Label| {
         found.manifest.as_ref().is_some_and(|it| it.origin == label.span.source.origin)
     };
-    let where_it_is_typed = if !found.finding.differences.is_empty() {
-        // A changed citation has one further label, in the manifest or in the card.
+    let where_it_is_typed = if found.finding.marks_its_second_label {
         secondary.first()
     } else if is_in_the_manifest(primary) {
         None

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::check::{Diagnostic, Report};
-use crate::manifest::{Files, Kind};
+use crate::manifest::Files;
 use crate::source::Source;
 
 /// One plugin, as the last check of all plugins saw it.
@@ -23,13 +23,14 @@ impl Focus {
         for plugin in &files.plugins {
             let source = plugin.manifest.source();
             let Some(manifest) = source.file() else { continue };
-            let references = Kind::Plugin.references(plugin.manifest.root());
-            let named = references.iter().filter_map(|it| files.references.target(it.node));
-            let named = named.filter_map(|root| root.document.source().file());
             let focus = Self {
                 manifest: manifest.to_owned(),
                 recordings: BTreeSet::new(),
-                files: named.chain([manifest]).map(Path::to_owned).collect(),
+                files: plugin
+                    .named_files(&files.references)
+                    .into_iter()
+                    .chain([manifest.to_owned()])
+                    .collect(),
                 tools: Vec::new(),
             };
             by_name.insert(Some(source.name.clone()), focus);

@@ -11,6 +11,7 @@ mod focus;
 mod notifications;
 mod position;
 mod preview;
+mod recordings;
 mod requests;
 mod server;
 mod transport;

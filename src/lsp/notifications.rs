@@ -44,7 +44,9 @@ impl Server {
     fn open(&mut self, DidOpenTextDocumentParams { text_document }: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = text_document;
         let Some(file) = uri::real_path(&uri) else { return };
-        self.documents.buffers.insert(file.clone(), Buffer { uri, version, text });
+        self.documents
+            .buffers
+            .insert(file.clone(), Buffer { uri, version, text, was_on_disk: file.exists() });
         // The file may have been made a moment ago.
         self.units.look_at_the_disk();
         self.units.update(&file, &self.documents);
@@ -53,6 +55,9 @@ impl Server {
 
     fn change(&mut self, changed: DidChangeTextDocumentParams) {
         let uri = &changed.text_document.text_document_identifier.uri;
+        if self.documents.take_back(uri) {
+            self.units.invalidate();
+        }
         let Some(file) = self.documents.path_of(uri) else { return };
         let Some(buffer) = self.documents.buffers.get_mut(&file) else { return };
         buffer.version = changed.text_document.version;
@@ -64,6 +69,7 @@ impl Server {
     }
 
     fn close(&mut self, closed: &DidCloseTextDocumentParams) {
+        self.documents.take_back(&closed.text_document.uri);
         if let Some(file) = self.documents.path_of(&closed.text_document.uri)
             && self.documents.buffers.remove(&file).is_some()
         {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::documents::Documents;
 use super::editor::Editor;
 use super::findings::Published;
+use super::preview::PreviewMemory;
 use super::transport;
 use super::units::Units;
 use super::uri::{self, OpenFolder};
@@ -29,6 +30,7 @@ pub struct Server {
     pub is_client_ready: bool,
     /// The client has asked for a preview, so it is told when that may be out of date.
     pub is_previewed: bool,
+    pub preview_memory: PreviewMemory,
     published: Published,
     next_look: Instant,
     next_confirmation: Option<Instant>,
@@ -40,12 +42,18 @@ impl Server {
         let client = Editor::new(&parameters["capabilities"]);
         let folders = folders(parameters).into_iter().filter_map(OpenFolder::new).collect();
         Self {
-            documents: Documents { encoding: client.encoding, folders, buffers: BTreeMap::new() },
+            documents: Documents {
+                encoding: client.encoding,
+                folders,
+                buffers: BTreeMap::new(),
+                deleted: BTreeMap::new(),
+            },
             client,
             units: Units::default(),
             edited: BTreeSet::new(),
             is_client_ready: false,
             is_previewed: false,
+            preview_memory: PreviewMemory::default(),
             published: Published::default(),
             next_look: Instant::now(),
             next_confirmation: None,
@@ -59,6 +67,9 @@ impl Server {
         }
         let edited = std::mem::take(&mut self.edited);
         let settled = self.guarded(|server| {
+            if !server.units.is_loaded {
+                server.documents.set_aside_the_deleted();
+            }
             if server.units.check(&server.documents) {
                 server.published.update(&server.units.all, &edited, &server.documents)?;
                 if server.is_previewed {

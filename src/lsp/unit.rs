@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::documents::Documents;
 use super::failure::PlacedFailure;
 use super::focus::Focus;
+use super::recordings::PlaceOfRecordings;
 use crate::check::Diagnostic;
 use crate::diagnostic::Failure;
 use crate::project::config::{self, Config, FILE_NAME};
@@ -33,17 +34,23 @@ pub struct Unit {
     focuses: Vec<Focus>,
     /// These are the config and what is read with it.
     settings: Vec<Rc<Source>>,
+    mistakes: Vec<Failure>,
     is_partial: bool,
     responses_folder: Option<PathBuf>,
     recordings: BTreeMap<PathBuf, Rc<Source>>,
-    /// Why the config, the responses folder or a recording could not be read, by its path.
+    /// Why the responses folder or a recording could not be read, by its path.
     unread: BTreeMap<PathBuf, Failure>,
 }
 
 impl Unit {
     /// It leaves the `nested` folders to units of their own, and gives those that its config does not
-    /// exclude.
-    pub fn load(start: &Path, nested: &[PathBuf], documents: &Documents) -> (Self, Vec<PathBuf>) {
+    /// exclude. `last_good` is the last text of its config that had no mistake.
+    pub fn load(
+        start: &Path,
+        nested: &[PathBuf],
+        documents: &Documents,
+        last_good: &mut Option<Rc<Source>>,
+    ) -> (Self, Vec<PathBuf>) {
         let mut unread = BTreeMap::new();
         let read_so_far = RefCell::new(Vec::new());
         let reader = |file: &Path| {
@@ -51,10 +58,11 @@ impl Unit {
             read_so_far.borrow_mut().push(text.clone());
             Ok(text)
         };
-        let config = Config::load(None, start, &reader).unwrap_or_else(|failure| {
-            unread.insert(start.join(FILE_NAME), failure);
-            Config::default()
-        });
+        let (config, mistakes) =
+            Config::load_what_is_right(None, start, &reader, last_good.as_ref());
+        if mistakes.is_empty() {
+            last_good.clone_from(&config.source);
+        }
         let is_excluded =
             |folder: &Path| config::is_excluded(&config.exclude, &folder.join(FILE_NAME));
         let included = nested.iter().filter(|folder| !is_excluded(folder)).cloned().collect();
@@ -68,7 +76,8 @@ impl Unit {
         let mut unit = Self {
             start: start.to_owned(),
             // The config may speak of the plugins in the nested folders too.
-            is_partial: config.policy.is_partial || !nested.is_empty(),
+            is_partial: config.policy.is_partial || !nested.is_empty() || !mistakes.is_empty(),
+            mistakes,
             workspace: Workspace::new(project, &config),
             diagnostics: Vec::new(),
             failures: Vec::new(),
@@ -176,7 +185,8 @@ impl Unit {
             self.reasons = refusals.chain(files.unreadable.iter().cloned()).collect();
             return;
         }
-        let mut failures: Vec<_> = self.unread.values().cloned().collect();
+        let mut failures: Vec<_> =
+            self.mistakes.iter().chain(self.unread.values()).cloned().collect();
         self.workspace.set_partial(self.is_partial);
         match self.workspace.check() {
             Ok(report) => {
@@ -204,6 +214,11 @@ impl Unit {
             .filter(|focus| focus.has(file))
             .map(|focus| focus.manifest.as_path())
             .min()
+    }
+
+    pub fn place_of_recordings(&self) -> PlaceOfRecordings {
+        let project = self.start.ancestors().find(|it| it.is_dir()).unwrap_or(&self.start);
+        PlaceOfRecordings::of(project, self.responses_folder.as_deref())
     }
 
     pub fn places(&self) -> impl Iterator<Item = WatchedPlace> {

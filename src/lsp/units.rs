@@ -1,7 +1,8 @@
 //! Divides what is open in the editor into units, and keeps them in step with the disk.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::documents::Documents;
 use super::unit::Unit;
@@ -9,6 +10,7 @@ use crate::approved;
 use crate::manifest::Kind;
 use crate::project::Project;
 use crate::project::config::FILE_NAME;
+use crate::source::Source;
 use crate::watch::{WatchedPlace, Watcher};
 
 #[derive(Default)]
@@ -16,7 +18,9 @@ pub struct Units {
     pub all: Vec<Unit>,
     pub watcher: Watcher,
     /// False once anything has changed but the text of a buffer.
-    is_loaded: bool,
+    pub is_loaded: bool,
+    /// The keys are the starts of units.
+    last_good_configs: HashMap<PathBuf, Option<Rc<Source>>>,
     places: BTreeSet<WatchedPlace>,
     /// An edit may have named a file that is not watched yet.
     may_lack_places: bool,
@@ -92,7 +96,8 @@ impl Units {
     fn add(&mut self, start: &Path, configured: &[PathBuf], documents: &Documents) {
         let is_below = |folder: &&PathBuf| folder.starts_with(start) && *folder != start;
         let below: Vec<_> = configured.iter().filter(is_below).cloned().collect();
-        let (unit, nested) = Unit::load(start, &outermost(&below), documents);
+        let last_good = self.last_good_configs.entry(start.to_owned()).or_default();
+        let (unit, nested) = Unit::load(start, &outermost(&below), documents, last_good);
         self.all.push(unit);
         for folder in nested {
             self.add(&folder, &below, documents);

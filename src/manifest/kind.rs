@@ -30,15 +30,18 @@ impl Kind {
 
     /// The kind of a manifest that cannot be mistaken for other data.
     pub fn of_found(root: Node) -> Option<Self> {
-        let is_agent = root.has("instructions")
+        let has_instructions = root.has("instructions")
             && root.has("name")
-            && (root.has("version") || root.has("actions"))
-            || root.text_of("$schema").is_some_and(|schema| schema.contains("/declarative-agent/"))
-            || root.has("version")
-                && root.elements_of("actions").any(|action| action.has("id") && action.has("file"));
+            && (root.has("version") || root.has("actions"));
+        let names_its_schema =
+            root.text_of("$schema").is_some_and(|schema| schema.contains("/declarative-agent/"));
+        let is_an_action = |it: Node| (it.has("id") && it.has("file")) || it.has("schema_version");
+        let has_actions = root.has("version") && root.elements_of("actions").any(is_an_action);
+        let is_agent = has_instructions || names_its_schema || has_actions;
+        let has_a_schema_version = root.has("schema_version") || root.has("$schema_version");
         if root.has("manifestVersion") {
             Some(Self::App)
-        } else if root.has("schema_version") && PLUGIN_COMPANIONS.iter().any(|key| root.has(key)) {
+        } else if has_a_schema_version && PLUGIN_COMPANIONS.iter().any(|key| root.has(key)) {
             Some(Self::Plugin)
         } else {
             is_agent.then_some(Self::Agent)
@@ -112,4 +115,9 @@ fn has_key(text: &str, key: &str) -> bool {
 
 pub fn is_card(node: Node) -> bool {
     node.text_of("type") == Some("AdaptiveCard")
+}
+
+/// Kiota writes one card, with its own logo, for every function whose fields it does not know.
+pub fn is_kiotas_sample(card: Node) -> bool {
+    card.value.to_string().contains("/microsoft/kiota/")
 }

@@ -15,6 +15,7 @@ mod semantics;
 pub mod structure;
 mod version;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use agent::{AgentFile, Instructions, Unused, Use};
@@ -22,7 +23,7 @@ pub use domains::{Domains, Listing};
 pub use field::{Field, PerField};
 pub use function::Function;
 pub use key::Key;
-pub use kind::{Kind, is_card};
+pub use kind::{Kind, is_card, is_kiotas_sample};
 pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
 pub use plugin::Plugin;
@@ -33,7 +34,7 @@ pub use version::Version;
 
 use crate::diagnostic::Failure;
 use crate::json::{Document, References, SyntaxError};
-use crate::source::{Origin, Refusal, Source, Span};
+use crate::source::{Origin, Refusal, Source, Span, path};
 
 /// All that was read of a project.
 #[derive(Default)]
@@ -56,6 +57,8 @@ pub struct Files {
     pub unreadable: Vec<Failure>,
     /// A walk passed a `citecheck.json` below its own folder.
     pub has_a_nested_config: bool,
+    /// A walk passed a `*.template.json` beside the file that is made from it.
+    pub has_a_skipped_template: bool,
     /// What was not read on purpose, a sentence each.
     pub skipped: Vec<String>,
 }
@@ -88,11 +91,27 @@ pub struct PluginFile {
     pub app: Option<Rc<Document<'static>>>,
     /// `manifest` is an app manifest, whose `agentConnectors` stand for a plugin.
     pub is_of_connectors: bool,
+    /// `manifest` is an entry of an agent's `actions`.
+    pub is_inlined: bool,
     /// The Agents Toolkit builds its package.
     pub is_in_toolkit: bool,
     pub used: Use,
     /// A walk through a folder or a zip found it, and the user did not name it.
     pub is_found_by_a_walk: bool,
+}
+
+impl PluginFile {
+    /// The cards and descriptions that it names, also those that do not parse.
+    pub fn named_files(&self, references: &References) -> Vec<PathBuf> {
+        let Some(folder) = self.manifest.source().file().and_then(|file| file.parent()) else {
+            return Vec::new();
+        };
+        let file_of = |reference: Reference| match references.target(reference.node) {
+            Some(root) => root.document.source().file().map(ToOwned::to_owned),
+            None => Some(path::normalise(&folder.join(reference.written.replace('\\', "/")))),
+        };
+        Kind::Plugin.references(self.manifest.root()).into_iter().filter_map(file_of).collect()
+    }
 }
 
 #[derive(Clone)]

@@ -100,11 +100,14 @@ pub fn files_among_capabilities(agent: Node<'_>) -> Vec<Node<'_>> {
     files
 }
 
-/// The `actions` of an agent that hold a plugin, where they should name its file.
+/// The `actions` of an agent that hold a plugin, in the place of naming its file.
 pub fn inlined_actions(agent: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    agent
-        .elements_of("actions")
-        .filter(|action| !action.has("file") && (action.has("functions") || action.has("runtimes")))
+    agent.elements_of("actions").filter(|action| is_an_inlined_plugin(*action))
+}
+
+pub(super) fn is_an_inlined_plugin(action: Node) -> bool {
+    !action.has("file")
+        && ["schema_version", "functions", "runtimes"].iter().any(|key| action.has(key))
 }
 
 /// In an example or a default, `$ref` is only data.

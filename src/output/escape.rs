@@ -5,11 +5,14 @@ use std::io::{self, BufWriter, Write};
 
 use crate::source::secret;
 
-/// Controls, bidirectional marks and overrides, and line separators.
+/// Controls, bidirectional overrides and line separators, which act in a browser too.
+fn is_a_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A terminal may reorder a line at a bidirectional mark too.
 fn is_active(character: char) -> bool {
-    let is_mark = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}');
-    let is_override = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    character.is_control() || is_mark || is_override
+    is_a_control(character) || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
 }
 
 /// Whether the character between `before` and the rest completes a runner's command:
@@ -47,9 +50,31 @@ pub fn inert(text: &str) -> String {
     printable
 }
 
-/// Like `printable`, for prose in which a line break means no more than a space.
+/// One line of text for a web page, without secrets. No CI runner reads a page, and right-to-left text needs its marks.
+pub fn as_sent(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in secret::mask(text).chars() {
+        if is_a_control(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// Like [`printable`], for prose in which a line break means no more than a space.
 pub fn flowing(text: &str) -> String {
-    printable(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+    printable(&with_single_spaces(text))
+}
+
+/// Like [`flowing`], for a web page.
+pub fn flowing_as_sent(text: &str) -> String {
+    as_sent(&with_single_spaces(text))
+}
+
+fn with_single_spaces(text: &str) -> String {
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Respells in JSON what `printable` would, so that the values stay exact.

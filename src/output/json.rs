@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::RunReport;
 use super::escape::write_json;
-use super::{NextCommand, RunReport};
 use crate::check;
 use crate::diagnostic;
 use crate::manifest::{Field, Mode};
@@ -162,10 +162,7 @@ pub fn write(output: impl Write, run: &RunReport) -> io::Result<()> {
     let causes: Vec<_> = run.failures.iter().map(ToString::to_string).collect();
     let report = JsonReport {
         version: VERSION,
-        next: match &run.next {
-            Some(NextCommand::Run { arguments, .. }) => Some(arguments),
-            _ => None,
-        },
+        next: run.next.as_ref().and_then(|next| next.arguments.as_deref()),
         error: (!causes.is_empty()).then(|| masked(&causes.join("\n"))),
         previews: report.previews.iter().map(preview).collect(),
         diagnostics: report.diagnostics.iter().map(diagnostic).collect(),

@@ -155,7 +155,10 @@ fn has_nothing_to_add(judgement: &Judgement, standing: Standing) -> bool {
         _ if standing == Standing::Accepted => false,
         _ if matches!(judgement.gate, Gate::Failed(Shortfall::Plugin(_))) => false,
         Reason::NoSource(_, None) => true,
-        Reason::Citations(_) => judgement.facts.not_called.is_none(),
+        Reason::Citations(_) => {
+            judgement.facts.not_called.is_none()
+                && !matches!(judgement.gate, Gate::Failed(Shortfall::Error))
+        }
         _ => false,
     }
 }

@@ -11,22 +11,43 @@ pub struct RunReport<'r> {
     pub fixed: &'r [Diagnostic],
     pub next: Option<NextCommand>,
     pub shows_quiet_notes: bool,
+    /// Its reader has quick fixes, and no flags.
+    pub is_for_an_editor: bool,
 }
 
 /// What a report ends with.
 #[derive(Clone)]
-pub enum NextCommand {
-    /// The purpose reads as "to fix it".
-    Run { purpose: String, arguments: Vec<String> },
-    /// No whole command can be given, as when it would need a secret or an unknown address.
-    InWords(String),
+pub struct NextCommand {
+    /// It reads as "to fix it".
+    pub purpose: String,
+    /// There are none if the command would need a secret or an unknown address. The purpose then says what to add.
+    pub arguments: Option<Vec<String>>,
+    /// What else the reader should know before taking the step.
+    pub hints: Vec<String>,
+}
+
+impl NextCommand {
+    pub fn run(purpose: &str, arguments: Vec<String>) -> Self {
+        Self { arguments: Some(arguments), ..Self::in_words(purpose.to_owned()) }
+    }
+
+    pub fn in_words(purpose: String) -> Self {
+        Self { purpose, arguments: None, hints: Vec::new() }
+    }
 }
 
 impl<'r> RunReport<'r> {
     /// A run that has done nothing but check.
     pub fn of(report: &'r Report<'r>) -> Self {
         let failures = report.failures.clone();
-        Self { report, failures, fixed: &[], next: None, shows_quiet_notes: false }
+        Self {
+            report,
+            failures,
+            fixed: &[],
+            next: None,
+            shows_quiet_notes: false,
+            is_for_an_editor: false,
+        }
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &'r Diagnostic> + use<'r> {

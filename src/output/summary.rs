@@ -7,7 +7,7 @@ use super::rows::Standing;
 use super::{NextCommand, RunReport, printable};
 use crate::check::{ApprovalTotals, GateTotals, LinkTotals, Report};
 use crate::diagnostic::Difference;
-use crate::diagnostic::wording::{count, shell_word};
+use crate::diagnostic::wording::{count, list, shell_word};
 
 pub fn line(run: &RunReport, groups: &[FindingGroup]) -> String {
     parts(run, groups).join(" · ")
@@ -28,6 +28,9 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
         0 => parts.push("no citations".to_owned()),
         all => parts.push(format!("{} of {} clickable", totals.clickable, count(all, "citation"))),
     }
+    if report.has_samples && report.previews.is_empty() {
+        parts.push("no sample, since no schema describes a response".to_owned());
+    }
     if totals.exempt > 0 {
         parts.push(format!("{} without a page, as the config says", totals.exempt));
     }
@@ -45,7 +48,7 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
     parts.extend(approved(report));
     parts.extend(verdicts(report));
     if !run.fixed.is_empty() {
-        parts.push(format!("{} fixed", run.fixed.len()));
+        parts.push(format!("{} fixed", FindingGroup::of(run.fixed, report).len()));
     }
     let levels = [(totals.errors, "error"), (totals.warnings, "warning"), (totals.notes, "note")];
     let levels: Vec<_> = levels
@@ -54,12 +57,20 @@ pub fn parts(run: &RunReport, groups: &[FindingGroup]) -> Vec<String> {
         .map(|(number, noun)| count(number, noun))
         .collect();
     parts.push(if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") });
-    if totals.fixable > 0 {
+    let quick_fixes = totals.fixable + totals.fixable_unsafely;
+    if run.is_for_an_editor && quick_fixes > 0 {
+        parts.push(format!("{quick_fixes} with a quick fix"));
+    }
+    if !run.is_for_an_editor && totals.fixable > 0 {
         parts.push(format!("--fix can fix {}", totals.fixable));
     }
-    if totals.fixable_unsafely > 0 {
+    if !run.is_for_an_editor && totals.fixable_unsafely > 0 {
         let more = if totals.fixable > 0 { " more" } else { "" };
         parts.push(format!("--fix --unsafe-fixes can try {}{more}", totals.fixable_unsafely));
+    }
+    if !report.later_versions.is_empty() {
+        let names = printable(&list(report.later_versions.iter().cloned(), "and"));
+        parts.push(format!("the version of {names} is later than citecheck knows, so what is new in it is not checked"));
     }
     if !report.refusals.is_empty() {
         parts.push(format!("{} past a limit and not checked", report.refusals.len()));
@@ -117,16 +128,11 @@ pub fn gate_line(run: &RunReport) -> Option<String> {
 
 /// The purpose, and the words of the command if there is one.
 pub fn next_step(run: &RunReport) -> Option<(String, Option<Vec<String>>)> {
-    Some(match run.next.as_ref()? {
-        NextCommand::Run { purpose, arguments } => {
-            let words = arguments.iter().map(|word| printable(&shell_word(word)));
-            (
-                format!("next, {}:", printable(purpose)),
-                Some(["citecheck".to_owned()].into_iter().chain(words).collect()),
-            )
-        }
-        NextCommand::InWords(words) => (format!("next, {}", printable(words)), None),
-    })
+    let NextCommand { purpose, arguments, .. } = run.next.as_ref()?;
+    let purpose = format!("next, {}", printable(purpose));
+    let Some(arguments) = arguments else { return Some((purpose, None)) };
+    let words = arguments.iter().map(|word| printable(&shell_word(word)));
+    Some((purpose + ":", Some(["citecheck".to_owned()].into_iter().chain(words).collect())))
 }
 
 /// "5 functions: 3 proved, 2 unknown".

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::config::FILE_NAME;
 use super::filling::Filler;
 use super::loader::{Loader, Package};
-use super::locate::locate;
+use super::locate::{TEMPLATE_SUFFIX, locate};
 use super::package::{self, APP_MANIFEST, folder_of};
 use super::store::{Parsed, Store};
 use crate::diagnostic::Failure;
@@ -46,6 +46,13 @@ impl Loader<'_> {
                         "{}: the copies that a build has left; check its zip instead",
                         self.store.name(build)
                     )),
+                    None if self.has_been_built(file) => {
+                        let name = self.store.name(file);
+                        self.loaded.files.skipped.push(format!(
+                            "{name}: a template, since the file that is made from it is checked"
+                        ));
+                        self.loaded.files.has_a_skipped_template = true;
+                    }
                     None => manifests.push((kind, file)),
                 }
             }
@@ -56,6 +63,14 @@ impl Loader<'_> {
                 self.load_manifest(file, kind);
             }
         }
+    }
+
+    /// Whether it is `name.template.json`, and `name.json` lies beside it.
+    fn has_been_built(&mut self, file: &Path) -> bool {
+        let stem = file.file_name().and_then(|name| name.to_str()?.strip_suffix(TEMPLATE_SUFFIX));
+        stem.is_some_and(|stem| {
+            self.store.folder(folder_of(file)).spelling(format!("{stem}.json").as_ref()).is_some()
+        })
     }
 
     fn recognise(&mut self, file: &Path) -> Option<Kind> {

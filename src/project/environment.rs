@@ -99,7 +99,7 @@ fn configured_folder(store: &mut Store, package: &Path) -> Option<PathBuf> {
 }
 
 /// `NAME=value` or `NAME: value`. Only `\n` and `\r` are escapes, and only in double quotes.
-fn entry(line: &str) -> Option<(String, String)> {
+pub fn entry(line: &str) -> Option<(String, String)> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)^\s*(?:export\s+)?([\w.-]+)(?:\s*=|:\s)").expect("the pattern is valid")
     });

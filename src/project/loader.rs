@@ -11,13 +11,13 @@ use super::environment::{Environment, EnvironmentName};
 use super::filling::{FilledFiles, Filler};
 use super::locate::{Located, locate, locate_from};
 use super::package::{self, folder_of};
-use super::store::{Parsed, Store};
+use super::store::{self, Parsed, Store};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
-use crate::json::{Damage, Document, Node};
+use crate::json::{Damage, Document, Node, Text};
 use crate::manifest::{
     self, AgentFile, Breakage, BrokenReference, Files, Instructions, Kind, PluginFile, Reference,
-    Runtime, Use,
+    Runtime, Unused, Use,
 };
 use crate::source::placeholder;
 
@@ -97,19 +97,15 @@ impl<'p> Loader<'p> {
             if kind == Kind::Plugin || is_of_connectors {
                 let used =
                     if is_of_connectors { Use::UsedOrNoAgent } else { self.use_of(&file, package) };
-                self.loaded.files.plugins.push(PluginFile {
-                    manifest: document.clone(),
-                    app: package.app.clone(),
-                    is_of_connectors,
-                    is_in_toolkit: package::toolkit_file(self.store, &package.folder).is_some(),
-                    used,
-                    is_found_by_a_walk: self.is_walking,
-                });
+                let plugin =
+                    PluginFile { is_of_connectors, ..self.plugin_file(&document, used, package) };
+                self.loaded.files.plugins.push(plugin);
             }
             for reference in kind.references(document.root()) {
                 self.follow(&reference, folder_of(&file), package);
             }
             if kind == Kind::Agent {
+                self.load_inlined_plugins(document.root(), &file, package);
                 self.note_plugins_out_of_place(document.root(), folder_of(&file), package);
                 let instructions = self.instructions(document.root(), folder_of(&file), package);
                 self.loaded
@@ -118,6 +114,43 @@ impl<'p> Loader<'p> {
                     .push(AgentFile { manifest: document.clone(), instructions });
             }
             self.loaded.files.documents.push((kind, document));
+        }
+    }
+
+    fn plugin_file(
+        &self,
+        manifest: &Rc<Document<'static>>,
+        used: Use,
+        package: &Package,
+    ) -> PluginFile {
+        PluginFile {
+            manifest: manifest.clone(),
+            app: package.app.clone(),
+            is_of_connectors: false,
+            is_inlined: false,
+            is_in_toolkit: package::toolkit_file(self.store, &package.folder).is_some(),
+            used,
+            is_found_by_a_walk: self.is_walking,
+        }
+    }
+
+    fn load_inlined_plugins(&mut self, agent: Node, file: &Path, package: &Package) {
+        for action in manifest::inlined_actions(agent) {
+            let Parsed::Document(manifest) = store::parse(Text::Slice(action.span()), false) else {
+                continue;
+            };
+            let used = match self.use_of(file, package) {
+                Use::Unused(..) => {
+                    Use::Unused(Unused::AgentIsNotInTheApp, action.span().first_line())
+                }
+                used => used,
+            };
+            let plugin =
+                PluginFile { is_inlined: true, ..self.plugin_file(&manifest, used, package) };
+            self.loaded.files.plugins.push(plugin);
+            for reference in Kind::Plugin.references(manifest.root()) {
+                self.follow(&reference, folder_of(file), package);
+            }
         }
     }
 
@@ -203,13 +236,6 @@ impl<'p> Loader<'p> {
 
     /// A plugin under `capabilities` is read too, so that it can be reported as not used.
     fn note_plugins_out_of_place(&mut self, agent: Node, folder: &Path, package: &Package) {
-        for action in manifest::inlined_actions(agent) {
-            let note = format!(
-                "{}: a plugin that is inlined in `actions`; give it a file of its own",
-                action.span()
-            );
-            self.loaded.files.skipped.push(note);
-        }
         for node in manifest::files_among_capabilities(agent) {
             let written = node.as_str().unwrap_or_default();
             if let Some(file) = locate_from(self.store, &package.folder, folder, written).file

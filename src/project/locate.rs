@@ -6,6 +6,8 @@ use super::store::Store;
 use crate::manifest::{Breakage, Kind, Reference};
 use crate::source::path;
 
+pub const TEMPLATE_SUFFIX: &str = ".template.json";
+
 /// A file whose name differs only in letter case is both found and a breakage.
 pub struct Located {
     pub file: Option<PathBuf>,
@@ -32,9 +34,13 @@ pub fn locate(store: &mut Store, package: &Path, folder: &Path, reference: &Refe
     if first.file.is_some() {
         return first;
     }
-    let second =
-        folders.get(1).map(|folder| locate_from(store, package, folder, &reference.written));
-    second.filter(|second| second.file.is_some()).unwrap_or(first)
+    // A project's own build may make `name.json` from `name.template.json`, which is then checked in its place.
+    let template =
+        reference.written.strip_suffix(".json").map(|stem| format!("{stem}{TEMPLATE_SUFFIX}"));
+    let elsewhere = folders.get(1).map(|folder| (folder.as_path(), reference.written.to_string()));
+    let others = elsewhere.into_iter().chain(template.map(|name| (folder, name)));
+    let mut located = others.map(|(folder, name)| locate_from(store, package, folder, &name));
+    located.find(|other| other.file.is_some()).unwrap_or(first)
 }
 
 pub fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &str) -> Located {

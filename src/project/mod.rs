@@ -7,6 +7,7 @@ mod environment;
 mod filling;
 mod folder;
 mod loader;
+mod local_server;
 mod locate;
 mod package;
 pub mod read;
@@ -23,6 +24,7 @@ use ignore::gitignore::Gitignore;
 
 pub use editing::Consulted;
 pub use environment::EnvironmentName;
+pub use local_server::ProjectFolders;
 pub use system::{is_never_entered, project_walk};
 
 use crate::diagnostic::Failure;

@@ -5,13 +5,13 @@ use serde_json::{Map, Value};
 use super::{ResolvedReply, Tool, fixes};
 use crate::card::Purpose;
 use crate::diagnostic::Fixes;
-use crate::diagnostic::wording::{count, list, quote, quote_all};
+use crate::diagnostic::wording::{count, list, one_line, quote, quote_all};
 use crate::json::Node;
 use crate::json::path::JsonPath;
 use crate::manifest::{Field, Key, Mapping, Path};
 use crate::resolve::Resolution;
 use crate::resolve::link::{Defect, Link};
-use crate::suggest::{self, Proposal, Proposals};
+use crate::suggest::{self, Proposal, Proposals, addresses};
 
 /// What to write, in words and as edits.
 pub struct Advice {
@@ -35,7 +35,7 @@ pub fn entries(changes: &[(Key, &JsonPath)]) -> String {
 }
 
 /// "`$.hits` gives 3 clickable citations".
-pub fn proof(Proposal { mapping, score }: &Proposal, old: &Mapping) -> String {
+pub fn proof(Proposal { mapping, score, .. }: &Proposal, old: &Mapping) -> String {
     let changes = mapping.changes_from(old);
     let outcome = match (score.clickable, score.items) {
         (0, 0) => "selects a list that is empty here".to_owned(),
@@ -57,8 +57,34 @@ pub fn proof(Proposal { mapping, score }: &Proposal, old: &Mapping) -> String {
 
 /// The proof of the best proposal, and of each that is as good.
 pub fn proofs(proposals: &Proposals, old: &Mapping) -> Option<String> {
+    if let Some(choice) = open_choice(proposals) {
+        return Some(choice);
+    }
     let proofs: Vec<_> = proposals.leaders().iter().map(|leader| proof(leader, old)).collect();
     (!proofs.is_empty()).then(|| proofs.join("; or "))
+}
+
+/// The fields that could serve, each with its first value, where no name says which is meant.
+pub fn open_choice(proposals: &Proposals) -> Option<String> {
+    let (field, rivals) = proposals.open_choice()?;
+    let spell = |rival: &Proposal| {
+        let value = rival.first[field].as_ref().map(|value| format!(" ({})", quote(value)));
+        Some(quote(rival.path(field)?) + &value.unwrap_or_default())
+    };
+    let (rivals, key) = (list(rivals.into_iter().filter_map(spell), "or"), field.key());
+    Some(format!(
+        "no field has a known name, so you must choose: {rivals}. Map one as `{key}` in `properties`, or make the server return a `{key}`"
+    ))
+}
+
+/// Both ways out for functions whose records have no link at all.
+pub fn link_or_uncited(functions: &[&str]) -> String {
+    let order = "make the server return an absolute `url` for each record, and map it if the function has `properties`";
+    if functions.is_empty() {
+        return order.to_owned();
+    }
+    let names = one_line(&functions.into());
+    format!("{order}; or, if this data has no page, add `\"uncited\": {names}` to citecheck.json")
 }
 
 /// A discovered tool has no place for a mapping, so its block is shown to be pasted.
@@ -75,16 +101,8 @@ pub fn for_a_discovered_tool(advice: &str, Proposal { mapping, .. }: &Proposal) 
     format!(
         "change the server: {advice}. The tool is discovered at run time, so the other way is to pin it \
         as a function, with `\"response_semantics\": {}`",
-        on_one_line(&block.into())
+        one_line(&block.into())
     )
-}
-
-/// JSON with spaces, where a report can wrap it.
-fn on_one_line(value: &Value) -> String {
-    let Some(members) = value.as_object() else { return value.to_string() };
-    let members: Vec<_> =
-        members.iter().map(|(key, member)| format!("\"{key}\": {}", on_one_line(member))).collect();
-    format!("{{{}}}", members.join(", "))
 }
 
 /// The help for inference that fails: a `advice` in the server, or else a mapping.
@@ -93,6 +111,9 @@ pub fn beyond_inference(
     advice: &str,
     proposals: &Proposals,
 ) -> Option<String> {
+    if let Some(choice) = open_choice(proposals) {
+        return Some(choice);
+    }
     let best = proposals.best()?;
     if resolved.tool.function.is_some() {
         let proofs = proofs(proposals, resolved.tool.mapping)?;
@@ -108,7 +129,7 @@ pub fn beyond_inference(
 
 /// What is still wrong with the links once `data_path` is that of `proposal`, to end a help with.
 pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String {
-    let Proposal { mapping, score } = proposal;
+    let Proposal { mapping, score, .. } = proposal;
     if score.clickable == score.items || resolved.tool.is_unreadable(Key::URL) {
         return String::new();
     }
@@ -124,6 +145,9 @@ pub fn remaining_cause(resolved: &ResolvedReply, proposal: &Proposal) -> String 
     let links = Resolution::new(mapping, resolved.payloads)
         .map(|resolution| suggest::page_links(mapping, &resolution, resolved.payloads))
         .unwrap_or_default();
+    if let Some(choice) = open_choice(&links) {
+        return format!("; `url` finds no link there either, and {choice}");
+    }
     let paths: Vec<_> = links.leaders().iter().filter_map(|link| link.path(Field::Url)).collect();
     if paths.is_empty() {
         let first = Resolution::of_first(1, mapping, resolved.payloads).citations.pop();
@@ -140,7 +164,8 @@ pub fn incomplete_link(item: Node) -> Option<String> {
     let (key, path, defect) =
         item.members().take(suggest::LOOKED_AT).find_map(|(key, member)| {
             let path = JsonPath::to_member(key).filter(suggest::names::names_a_page)?;
-            match Link::judge(member.as_str()?) {
+            match Link::judge(member.as_str().filter(|text| !addresses::may_be_an_endpoint(text))?)
+            {
                 Link::Dead(defect @ (Defect::Relative | Defect::NoScheme)) => {
                     Some((key, path, defect))
                 }

@@ -26,7 +26,7 @@ pub static LINK_CHANGED: Rule = Rule {
 };
 
 fn links(event: &ApprovedEvent, sink: &mut Sink) {
-    let help = "if this is right, run again with --approve; if not, fix the server or the manifest";
+    let help = "fix the server or the manifest; or, if this is right, run again with --approve";
     report_changes(event, Part::is_an_address, help, sink);
 }
 
@@ -73,7 +73,8 @@ fn whole_call(event: &ApprovedEvent, sink: &mut Sink) {
     if let Some(place) = event.approvals.place_of_call(event.call) {
         let mapping = event.function.and_then(|function| function.value_of(Key::DataPath));
         sink.report(
-            Finding::new(message, place, help).also(mapping.map(|it| it.span()), "mapped here"),
+            Finding::new(message, place, help)
+                .to_be_fixed_at(mapping.map(|it| it.span()), "mapped here"),
         );
     }
 }
@@ -83,7 +84,7 @@ fn both_ways_out(event: &ApprovedEvent) -> String {
     let entry =
         one_line(&json!({"rule": CITATION_CHANGED.name, "function": function, "reason": "…"}));
     format!(
-        "if this is right, run again with --approve; if this data changes by itself, add `{entry}` to `ignore` in citecheck.json"
+        "fix the server or the manifest; or, if this is right, run again with --approve. If this data changes by itself, add `{entry}` to `ignore` in citecheck.json"
     )
 }
 
@@ -106,8 +107,9 @@ fn report_changes(event: &ApprovedEvent, is_wanted: fn(Part) -> bool, help: &str
         };
         let differences = alike.changes.iter().take(MOST_SHOWN).map(difference).collect();
         let mapping = event.function.and_then(|function| mapping_of(function, alike.part));
-        let finding =
-            Finding::new(message, place, help).labelled("approved").also(mapping, "mapped here");
+        let finding = Finding::new(message, place, help)
+            .labelled("approved")
+            .to_be_fixed_at(mapping, "mapped here");
         sink.report(Finding { differences, ..finding });
     }
 }

@@ -14,7 +14,7 @@ pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: boo
     let mut fixes = Fixes::default();
     let Some(function) = tool.function else { return fixes };
     let is_tied = proposals.leaders().len() > 1;
-    for Proposal { mapping, score } in proposals.leaders() {
+    for Proposal { mapping, score, .. } in proposals.leaders() {
         let url = mapping.fields[Field::Url].valid();
         let has_other_links = url.is_none() || url != old.fields[Field::Url].valid();
         if has_other_links && score.doubted * 2 > score.clickable {
@@ -41,6 +41,11 @@ pub fn proved(tool: &Tool, proposals: &Proposals, old: &Mapping, is_guessed: boo
 pub fn drafted(tool: &Tool, proposals: &Proposals) -> Fixes {
     let is_sole_best = proposals.leaders().len() == 1;
     let suggestion = |leader: &Proposal| {
+        // The schema may be the one that is old, so it replaces no `data_path` that the author wrote.
+        let paths = tool.mapping.data_path.valid().zip(leader.mapping.data_path.valid());
+        if paths.is_some_and(|(old, new)| !old.as_str().eq_ignore_ascii_case(new.as_str())) {
+            return None;
+        }
         let fix = rewrite(tool.function?, &leader.mapping)?;
         Some(Suggestion { fix, reason: Doubt::OnlyASchema.to_string(), is_sole_best })
     };

@@ -23,9 +23,10 @@ mod tool;
 mod tool_schema;
 mod verdict;
 
+pub use advice::link_or_uncited;
 pub use choice::Choice;
 pub use expectation::{Expectation, Expected};
-pub use package::server::server_address;
+pub use package::server::{is_unfilled_address, server_address};
 pub use resolved::ResolvedReply;
 pub use role::{Mark, Purpose, Role};
 pub use rule::{Found, Precedence, Rule};

@@ -69,7 +69,7 @@ pub struct ApprovedEvent<'a> {
     pub call: usize,
     /// There is none if the survey did not make the call.
     pub comparison: Option<&'a Comparison>,
-    /// The function whose mapping was applied to a recording. An edit of it is the likely cause.
+    /// An edit of its mapping or its card may be the cause.
     pub function: Option<&'a Function<'a>>,
 }
 

@@ -4,7 +4,7 @@ use super::NoSource;
 use crate::card::Template;
 use crate::json::path::JsonPath;
 use crate::json::{Damage, Node};
-use crate::manifest::{Domains, Function, Key, Mapping, Plugin};
+use crate::manifest::{Domains, Function, Key, Mapping, Plugin, is_kiotas_sample};
 use crate::resolve::{LinkAnswers, LinkPatterns};
 use crate::source::Span;
 use crate::suggest::Evidence;
@@ -55,6 +55,13 @@ impl<'a> Tool<'a> {
 
     pub fn selector(&self) -> Option<&'a JsonPath> {
         self.function?.template_selector.valid()
+    }
+
+    /// Its card, if that should show the item and does not. An action's card may be a fixed message.
+    pub fn constant_card(&self) -> Option<&'a Template<'a>> {
+        self.template.filter(|it| {
+            it.is_constant() && (self.no_source.is_none() || is_kiotas_sample(it.node))
+        })
     }
 
     pub fn has_a_response(&self) -> bool {

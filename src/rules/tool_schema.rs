@@ -102,7 +102,7 @@ impl<'d, 'a> ToolSchema<'d, 'a> {
                 .filter_map(|link| link.path(Field::Url))
                 .any(JsonPath::is_only_names);
         let mut lists = suggest::data_paths(&inference, &self.sample());
-        lists.retain(|Proposal { mapping, score }| {
+        lists.retain(|Proposal { mapping, score, .. }| {
             let name = mapping.data_path.valid().and_then(JsonPath::last_name).unwrap_or_default();
             let is_the_main_list = !is_a_record && !names::is_aside(name) && !names::is_parts(name);
             score.has_list && score.items > 0 && (is_the_main_list || names::is_results(name))

@@ -7,7 +7,7 @@ use oauth2::{
     PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, Scope, TokenResponse, TokenUrl,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use ureq::http::header::{ACCEPT, CONTENT_TYPE};
 use ureq::http::{HeaderMap, HeaderValue, Method};
 use url::Url;
@@ -64,11 +64,14 @@ impl OAuthClient {
         client
     }
 
-    pub fn register(authority: &Authority, redirect: &Url, web: Web) -> Result<Self, Failure> {
-        let advice = format!(
-            "register an app with the redirect address http://127.0.0.1{}, and add --client-id with its id",
-            redirect.path()
-        );
+    pub fn register(
+        authority: &Authority,
+        redirect: &RedirectUrl,
+        scopes: &[String],
+        web: Web,
+    ) -> Result<Self, Failure> {
+        let advice = "register an app with the redirect address http://127.0.0.1/callback, and add --client-id with its id; \
+            if the provider needs a fixed port, add --redirect-uri too";
         let Some(url) = authority.registration_url.clone() else {
             return Err(Failure::new(format!(
                 "the authorization server does not let a client register itself; {advice}"
@@ -88,15 +91,30 @@ impl OAuthClient {
         let headers = HeaderMap::from_iter(
             [ACCEPT, CONTENT_TYPE].map(|name| (name, HeaderValue::from_static("application/json"))),
         );
-        let response = web.send(&HttpRequest {
-            method: Method::POST,
-            url,
-            headers,
-            body: Some(body.to_string().into_bytes()),
-        })?;
+        let send = |body: &Value| {
+            let body = Some(body.to_string().into_bytes());
+            web.send(&HttpRequest {
+                method: Method::POST,
+                url: url.clone(),
+                headers: headers.clone(),
+                body,
+            })
+        };
+        let mut with_scopes = body.clone();
+        with_scopes["scope"] = scopes.join(" ").into();
+        // A server may allow a client only the scopes that it has registered, or refuse one that it does not know.
+        let mut response = send(if scopes.is_empty() { &body } else { &with_scopes })?;
+        if response.status().is_client_error() && !scopes.is_empty() {
+            response = send(&body)?;
+        }
         let Ok(registration) = serde_json::from_slice::<Registration>(response.body()) else {
+            let refusal: Value = serde_json::from_slice(response.body()).unwrap_or_default();
+            let words =
+                ["error", "error_description"].into_iter().filter_map(|key| refusal[key].as_str());
+            let reason: String =
+                words.map(|words| format!(", {}", excerpt(words.as_bytes()))).collect();
             return Err(Failure::new(format!(
-                "the authorization server did not register citecheck (HTTP {}); {advice}",
+                "the authorization server did not register citecheck (HTTP {}{reason}); {advice}",
                 response.status().as_u16()
             )));
         };
@@ -120,10 +138,10 @@ impl OAuthClient {
         &self,
         code: String,
         verifier: PkceCodeVerifier,
-        redirect: &Url,
+        redirect: &RedirectUrl,
         web: Web,
     ) -> Result<Tokens, Failure> {
-        let client = self.for_tokens().set_redirect_uri(RedirectUrl::from_url(redirect.clone()));
+        let client = self.for_tokens().set_redirect_uri(redirect.clone());
         let mut request =
             client.exchange_code(AuthorizationCode::new(code)).set_pkce_verifier(verifier);
         if let Some(resource) = &self.resource {
@@ -198,7 +216,7 @@ impl OAuthClient {
 
 /// Some servers send `expires_in` as a string, which the OAuth library would refuse.
 fn with_a_numeric_lifetime(body: Vec<u8>) -> Vec<u8> {
-    let mut reply: serde_json::Value = serde_json::from_slice(&body).unwrap_or_default();
+    let mut reply: Value = serde_json::from_slice(&body).unwrap_or_default();
     let Some(seconds) = reply["expires_in"].as_str().and_then(|text| text.parse::<u64>().ok())
     else {
         return body;

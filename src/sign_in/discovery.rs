@@ -88,9 +88,15 @@ impl Authority {
             && !entra::is_for_any_tenant(&metadata.issuer, issuer)
         {
             return Err(Failure::new(format!(
-                "the metadata of the authorization server {} names another issuer, {}, so it is not used",
+                "the metadata of the authorization server {} names another issuer, {}, so it is not used; \
+                if that is the right one, write {} under `authorization_servers` in the MCP server's own metadata",
                 quote(issuer),
-                quote(&metadata.issuer)
+                quote(&metadata.issuer),
+                quote(
+                    entra::authority_of_version_2(&metadata.token_endpoint)
+                        .as_ref()
+                        .unwrap_or(&metadata.issuer)
+                )
             )));
         }
 

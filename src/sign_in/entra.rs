@@ -14,7 +14,15 @@ pub fn is_its_endpoint(token_url: &Url) -> bool {
 pub fn is_for_any_tenant(stated_issuer: &str, asked: &str) -> bool {
     ["common", "organizations"]
         .iter()
-        .any(|tenant| stated_issuer.replace("{tenantid}", tenant) == asked)
+        .any(|tenant| stated_issuer.replace("{tenantid}", tenant) == asked.trim_end_matches('/'))
+}
+
+/// An authority without `/v2.0` has Entra's older endpoints, and an issuer on another host that cannot be asked.
+pub fn authority_of_version_2(token_endpoint: &str) -> Option<String> {
+    Some(format!(
+        "{}/v2.0",
+        token_endpoint.strip_suffix("/oauth2/token").filter(|it| it.matches('/').count() == 3)?
+    ))
 }
 
 /// A scope without its application's id would be taken for one of Microsoft Graph.
@@ -39,6 +47,14 @@ pub fn default_scope(scopes: &[String], resource: Option<&str>) -> Option<String
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn an_authority_may_end_in_a_slash() {
+        assert!(super::is_for_any_tenant(
+            "https://a.example/{tenantid}/v2.0",
+            "https://a.example/common/v2.0/"
+        ));
+    }
+
     #[test]
     fn the_default_scope_is_that_of_the_application() {
         for scope in ["api://1234", "api://1234/", "api://1234/Notes.Read", "api://1234/.default"] {

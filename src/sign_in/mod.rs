@@ -138,8 +138,12 @@ impl SignIn {
         let session = browser::sign_in(&authority, &self.settings, scopes, person, self.web)?;
         let _lock = store.lock()?;
         store.save(&session)?;
+        (person.tell)(if session.tokens.refresh_token.is_some() {
+            "signed in; later runs need no --login, and --logout removes the tokens"
+        } else {
+            "signed in; the server gave no refresh token, so you need --login again when this token ends"
+        });
         state.token = TokenSource::OfAPerson(session);
-        (person.tell)("signed in; later runs need no --login, and --logout removes the tokens");
         Ok(())
     }
 

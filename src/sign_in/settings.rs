@@ -7,6 +7,7 @@ pub struct ClientSettings {
     pub id: Option<String>,
     pub secret: Option<String>,
     pub scope: Option<String>,
+    pub redirect_uri: Option<String>,
     pub token_command: Option<ServerCommand>,
     pub may_ask_a_person: bool,
     pub is_verbose: bool,

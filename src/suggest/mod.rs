@@ -27,7 +27,7 @@ pub use reply_kind::ReplyKind;
 pub use sample::sample;
 pub use score::Score;
 pub use search::{
-    base_address, data_paths, link_in, link_in_a_text, links, page_links, property,
+    base_address, data_paths, link_in, link_in_a_text, link_template, links, page_links, property,
     relative_to_items, rival_link, text_in, titles, whole_block,
 };
 pub use tool_name::{ToolName, Verb, has_a_word_of_reading, singular};

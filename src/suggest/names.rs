@@ -147,14 +147,25 @@ pub fn leads_to_another(path: &JsonPath) -> bool {
 
 /// Whether a path is known to lead to the record's own title, as `$.team.name` and `$.team_name` are not.
 pub fn names_its_own_title(path: &JsonPath, url: Option<&JsonPath>) -> bool {
-    const QUALIFIERS: &str =
-        "display file full page document doc item product article web short long";
     let Some(name) = path.last_name().filter(|name| is_title(name)) else { return false };
-    let is_qualified_as_own =
-        words(name).iter().rev().skip(1).all(|word| is_among(word, QUALIFIERS));
-    (is_qualified_as_own || !ends_in(name, "name label"))
+    (is_qualified_as_own(name) || !ends_in(name, "name label"))
         && !leads_to_another(path)
         && stays_in_the_item(path, url)
+}
+
+/// `ticketTitle` may be the record's title, and `jobTitle` is not. No such doubt is left about `displayTitle`.
+pub fn is_plainly_its_title(path: &JsonPath, url: Option<&JsonPath>) -> bool {
+    let name = names_of(path).rfind(|name| is_title(name));
+    let is_plain =
+        name.is_some_and(|name| is_qualified_as_own(name.rsplit('.').next().unwrap_or(name)));
+    let is_inside_its_title = name != path.last_name() && !leads_to_another(path);
+    is_plain && (is_inside_its_title || names_its_own_title(path, url))
+}
+
+fn is_qualified_as_own(name: &str) -> bool {
+    const QUALIFIERS: &str =
+        "display file full page document doc item product article web short long";
+    words(name).iter().rev().skip(1).all(|word| is_among(word, QUALIFIERS))
 }
 
 pub fn leads_through_a_title(path: &JsonPath) -> bool {

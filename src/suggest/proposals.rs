@@ -3,16 +3,19 @@
 use std::cmp::Reverse;
 
 use super::{LOOKED_AT, Score, names};
+use crate::diagnostic::wording::shorten;
 use crate::json::Node;
 use crate::json::path::{JsonPath, Selector};
-use crate::manifest::{Field, Mapping};
+use crate::manifest::{Field, Mapping, PerField};
 use crate::resolve::Resolution;
-use crate::source::Limit;
+use crate::source::{Limit, Origin};
 
 #[derive(Clone)]
 pub struct Proposal {
     pub mapping: Mapping,
     pub score: Score,
+    /// The values of its first item, unless that was made from a schema.
+    pub first: PerField<Option<String>>,
 }
 
 #[derive(Default)]
@@ -21,6 +24,8 @@ pub struct Proposals {
     pub ranked: Vec<Proposal>,
     /// How many share the first place.
     tied: usize,
+    /// The proposals differ in the path of this field.
+    field: Option<Field>,
 }
 
 impl Proposal {
@@ -29,24 +34,54 @@ impl Proposal {
     }
 
     pub(super) fn on_first(most: usize, mapping: Mapping, payloads: &[Node]) -> Self {
-        let score = Score::of(&mapping, &Resolution::of_first(most, &mapping, payloads));
-        Self { mapping, score }
+        let resolution = Resolution::of_first(most, &mapping, payloads);
+        let item = resolution
+            .citations
+            .first()
+            .filter(|it| it.item.document.source().origin != Origin::Made);
+        let first = PerField::from_fn(|field| Some(shorten(&item?.text(field)?, 60)));
+        Self { score: Score::of(&mapping, &resolution), mapping, first }
     }
 
     pub fn path(&self, field: Field) -> Option<&JsonPath> {
         self.mapping.fields[field].valid()
     }
+
+    /// Whether the name of its path is known to mean the item's own page or title.
+    pub fn is_known(&self, field: Field) -> bool {
+        let (url, title) = (self.path(Field::Url), self.path(Field::Title));
+        match field {
+            Field::Url => url.is_some_and(|url| {
+                names::names_a_page(url) && names::stays_in_the_item(url, title)
+            }),
+            _ => title.is_some_and(|title| names::is_plainly_its_title(title, url)),
+        }
+    }
+
+    fn could_serve_as(&self, field: Field) -> bool {
+        match field {
+            Field::Url => self.score.is_for_readers(),
+            _ => {
+                self.score.titled * 2 > self.score.items
+                    && !self
+                        .path(field)
+                        .and_then(JsonPath::last_name)
+                        .is_some_and(names::is_subtitle)
+            }
+        }
+    }
 }
 
 impl From<Proposal> for Proposals {
     fn from(only: Proposal) -> Self {
-        Self { ranked: vec![only], tied: 1 }
+        Self { ranked: vec![only], tied: 1, field: None }
     }
 }
 
 impl Proposals {
     /// Leaves out the mappings that have no merit.
     pub(super) fn rank<Rank: Ord>(
+        field: Option<Field>,
         mappings: impl Iterator<Item = Mapping>,
         payloads: &[Node],
         rank_of: impl Fn(&Proposal) -> Option<Rank>,
@@ -66,27 +101,41 @@ impl Proposals {
         order(&mut ranked);
         let best = ranked.first().and_then(&rank_of);
         let tied = ranked.iter().take_while(|proposal| rank_of(proposal) == best).count();
-        Self { ranked, tied }
+        Self { ranked, tied, field }
     }
 
     pub fn best(&self) -> Option<&Proposal> {
         self.ranked.first()
     }
 
-    /// The best, and each that is as good.
+    /// The best, and each that is as good. There is none where the choice is the author's.
     pub fn leaders(&self) -> &[Proposal] {
-        &self.ranked[..self.tied]
+        if self.open_choice().is_some() { &[] } else { &self.ranked[..self.tied] }
+    }
+
+    /// Where no name is known and several fields could serve, these are up to three of them.
+    pub fn open_choice(&self) -> Option<(Field, Vec<&Proposal>)> {
+        let field = self.field.filter(|field| {
+            !self.ranked.iter().any(|it| it.is_known(*field) && it.could_serve_as(*field))
+        })?;
+        let rivals: Vec<_> =
+            self.ranked.iter().filter(|it| it.could_serve_as(field)).take(3).collect();
+        (rivals.len() > 1).then_some((field, rivals))
     }
 
     pub fn retain(&mut self, is_wanted: impl Fn(&Proposal) -> bool) {
-        let tied = self.leaders().iter().filter(|proposal| is_wanted(proposal)).count();
+        let tied = self.ranked[..self.tied].iter().filter(|proposal| is_wanted(proposal)).count();
         self.ranked.retain(is_wanted);
         self.tied = tied.max(1).min(self.ranked.len());
     }
 
     /// The leaders alone, each as `change` leaves it.
     pub fn map_leaders(&self, change: impl Fn(&Proposal) -> Proposal) -> Self {
-        Self { ranked: self.leaders().iter().map(change).collect(), tied: self.tied }
+        Self {
+            ranked: self.leaders().iter().map(change).collect(),
+            tied: self.leaders().len(),
+            field: None,
+        }
     }
 }
 
@@ -125,8 +174,7 @@ impl ListRank {
 pub(super) struct LinkRank {
     pages: usize,
     clickable: usize,
-    is_the_items_own: bool,
-    has_a_known_name: bool,
+    is_known: bool,
     is_for_browsers: bool,
 }
 
@@ -136,8 +184,7 @@ impl LinkRank {
         (clickable > 0).then(|| Self {
             pages,
             clickable,
-            is_the_items_own: names::stays_in_the_item(path, proposal.path(Field::Title)),
-            has_a_known_name: names::names_a_page(path),
+            is_known: proposal.is_known(Field::Url),
             is_for_browsers: names::is_for_browsers(path),
         })
     }
@@ -145,7 +192,7 @@ impl LinkRank {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TitleRank {
-    is_named_like_one: bool,
+    is_known: bool,
     titled: usize,
     is_no_subtitle: bool,
     nearness: Reverse<usize>,
@@ -155,7 +202,7 @@ impl TitleRank {
     pub fn of(proposal: &Proposal) -> Option<Self> {
         let path = proposal.path(Field::Title).filter(|path| !names::leads_to_another(path))?;
         Some(Self {
-            is_named_like_one: names::leads_through_a_title(path),
+            is_known: proposal.is_known(Field::Title),
             titled: proposal.score.titled,
             is_no_subtitle: !path.last_name().is_some_and(names::is_subtitle),
             nearness: Reverse(path.segments().len()),

@@ -23,7 +23,7 @@ pub fn data_paths(mapping: &Mapping, payloads: &[Node]) -> Proposals {
             mapping.data_path.valid() != Some(path) && !is_only_mentioned(path, payloads)
         })
         .map(|path| adapted(mapping.clone().with_data_path(path), payloads));
-    Proposals::rank(mappings, payloads, |proposal| ListRank::of(proposal, mapping))
+    Proposals::rank(None, mappings, payloads, |proposal| ListRank::of(proposal, mapping))
 }
 
 /// A record's author is not the record. In `{"ok": true, "user": {…}}`, the user is.
@@ -41,7 +41,23 @@ fn is_only_mentioned(path: &JsonPath, payloads: &[Node]) -> bool {
 
 /// Other values for `url`.
 pub fn links(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> Proposals {
-    Proposals::rank(with_each_link(mapping, resolution), payloads, LinkRank::of)
+    let mappings = with_each_link(mapping, resolution, payloads);
+    let mut links = Proposals::rank(Some(Field::Url), mappings, payloads, LinkRank::of);
+    if resolution.citations.first().and_then(link_template).is_some() {
+        links.retain(|link| link.is_known(Field::Url));
+    }
+    links
+}
+
+/// A text beside the items, such as `https://example.com/notes/{id}`, into which an item's field gives its link.
+pub fn link_template(&Citation { payload, item, .. }: &Citation) -> Option<JsonPath> {
+    let takes_a_field = |_: &str, text: &str| {
+        let mut names = text.split('{').filter_map(|rest| Some(rest.split_once('}')?.0.trim()));
+        text.starts_with("http") && names.any(|name| item.has(name))
+    };
+    candidates::to_values([payload].into_iter(), takes_a_field)
+        .into_iter()
+        .find(JsonPath::is_only_names)
 }
 
 /// Other values for `url` whose links may be the items' pages.
@@ -54,6 +70,7 @@ pub fn page_links(mapping: &Mapping, resolution: &Resolution, payloads: &[Node])
 fn with_each_link(
     mapping: &Mapping,
     resolution: &Resolution,
+    payloads: &[Node],
 ) -> impl Iterator<Item = Mapping> + use<> {
     // The items that lack a link say most about where else it is.
     let lacking = resolution.citations.iter().filter(|citation| citation.link.is_none());
@@ -61,7 +78,7 @@ fn with_each_link(
     let items = lacking.chain(others).map(|citation| citation.item);
     let mut paths = candidates::to_values(items, |_, text| link::parse(text).is_some());
     paths.retain(|path| mapping.fields[Field::Url].valid() != Some(path));
-    let explicit = spelt_out_with_a_title(mapping, resolution);
+    let explicit = spelt_out_with_a_title(mapping, resolution, payloads);
     paths.into_iter().map(move |path| explicit.clone().with_field(Field::Url, path))
 }
 
@@ -131,7 +148,7 @@ pub fn titles(mapping: &Mapping, resolution: &Resolution, payloads: &[Node]) -> 
         .filter(|path| mapping.fields[Field::Title].valid() != Some(path))
         .filter(|path| names::leads_through_a_title(path) || tells_items_apart(path))
         .map(|path| explicit.clone().with_field(Field::Title, path));
-    Proposals::rank(mappings, payloads, TitleRank::of)
+    Proposals::rank(Some(Field::Title), mappings, payloads, TitleRank::of)
 }
 
 /// What a property that finds nothing may have been meant to be.
@@ -169,7 +186,7 @@ pub fn property(
             return names.filter_map(JsonPath::to_member).find(is_text);
         }
     };
-    by_role.best()?.path(field).cloned()
+    by_role.leaders().first()?.path(field).cloned()
 }
 
 /// The longest tail of `path` that finds something in an item, as `$.url` is of `$.results[0].url`.
@@ -205,7 +222,8 @@ fn adapted(mut mapping: Mapping, payloads: &[Node]) -> Mapping {
 /// A proposal with its inferred fields written out, unless items differ in their aliases.
 pub fn whole_block(proposal: &Proposal, payloads: &[Node]) -> Proposal {
     let first = Resolution::of_first(LOOKED_AT, &proposal.mapping, payloads);
-    let explicit = Proposal::new(spelt_out_with_a_title(&proposal.mapping, &first), payloads);
+    let explicit =
+        Proposal::new(spelt_out_with_a_title(&proposal.mapping, &first, payloads), payloads);
     let is_as_good = explicit.score.titled == explicit.score.items
         && explicit.score.fields >= proposal.score.fields
         && !explicit.score.worsens(&proposal.score);
@@ -232,20 +250,33 @@ fn spelt_out(mapping: &Mapping, resolution: &Resolution) -> Mapping {
     explicit
 }
 
-/// Issue trackers call a title `summary`, which inference takes for the subtitle.
-fn spelt_out_with_a_title(mapping: &Mapping, resolution: &Resolution) -> Mapping {
+/// A title that inference has missed is added, if no other field could be it.
+fn spelt_out_with_a_title(
+    mapping: &Mapping,
+    resolution: &Resolution,
+    payloads: &[Node],
+) -> Mapping {
     let mut explicit = spelt_out(mapping, resolution);
-    if resolution.mode == Mode::Inferred
-        && explicit.fields[Field::Title] == Path::Absent
-        && let Some(summary) =
-            JsonPath::to_member("summary").filter(|path| is_a_short_summary(path, resolution))
-    {
-        if explicit.fields[Field::Subtitle].valid() == Some(&summary) {
-            explicit.fields[Field::Subtitle] = Path::Absent;
-        }
-        explicit.fields[Field::Title] = Path::Valid(summary);
+    if resolution.mode == Mode::Explicit || explicit.fields[Field::Title] != Path::Absent {
+        return explicit;
     }
-    explicit
+    if let [only] = titles(mapping, resolution, payloads).leaders()
+        && only
+            .path(Field::Title)
+            .is_some_and(|title| names::names_its_own_title(title, only.path(Field::Url)))
+    {
+        return only.mapping.clone();
+    }
+    // Issue trackers call a title `summary`, which inference takes for the subtitle.
+    let Some(summary) =
+        JsonPath::to_member("summary").filter(|it| is_a_short_summary(it, resolution))
+    else {
+        return explicit;
+    };
+    if explicit.fields[Field::Subtitle].valid() == Some(&summary) {
+        explicit.fields[Field::Subtitle] = Path::Absent;
+    }
+    explicit.with_field(Field::Title, summary)
 }
 
 /// Whether a path leads to a `summary` that is one short phrase on every item.
@@ -278,14 +309,9 @@ fn obvious_member(field: Field, item: Node<'_>) -> Option<&str> {
         let is_link = link::parse(text).is_some();
         is_its_own
             && match field {
-                Field::Title => {
-                    !is_link
-                        && JsonPath::to_member(name)
-                            .is_some_and(|path| names::names_its_own_title(&path, None))
-                }
                 Field::Subtitle => names::is_subtitle(name) && !is_link,
                 Field::ThumbnailUrl => names::is_picture(name) && is_link,
-                Field::Url | Field::Label => false,
+                Field::Title | Field::Url | Field::Label => false,
             }
     });
     let (name, _) = fitting.next()?;

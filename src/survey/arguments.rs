@@ -1,16 +1,18 @@
 //! Arguments for a call that nobody has spelt out.
 
+use std::cmp::Reverse;
+
 use serde_json::{Map, Value};
 
 use super::Settings;
 use super::callable::Callable;
-use super::records::{FieldKey, Owner, RecordPool};
+use super::records::{FieldKey, Owner, Record, RecordPool};
 use crate::diagnostic::spelling::letters;
 use crate::rules::Purpose;
 use crate::schema::{Input, Shape};
 use crate::suggest::{names, singular};
 
-const IDENTIFIERS: &str = "id uid uuid guid key number slug path name url uri";
+const IDENTIFIERS: &str = "id iid uid uuid guid key number slug path name url uri";
 
 /// How far citecheck goes to find a value. It goes further only when no other tool can be called.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,16 +33,45 @@ pub struct FilledArguments {
     pub uses_a_record: bool,
 }
 
+/// The values that a tool has not taken so far, so that a retry changes those.
+#[derive(Default)]
+pub struct Refused {
+    values: Vec<(String, Value)>,
+    /// An error may mean another form of the value. No hits mean only another record.
+    was_an_error: bool,
+}
+
+impl Refused {
+    /// If the server's message names some of the arguments, only those were refused.
+    pub fn add(&mut self, arguments: &Map<String, Value>, error: Option<&str>) {
+        let tokens: Vec<_> = error
+            .unwrap_or_default()
+            .split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))
+            .collect();
+        let is_named = |(name, value): &(&String, &Value)| {
+            tokens.contains(&name.as_str()) || tokens.contains(&value.to_string().trim_matches('"'))
+        };
+        let names_any = arguments.iter().any(|it| is_named(&it));
+        let blamed = arguments.iter().filter(|it| !names_any || is_named(it));
+        self.values.extend(blamed.map(|(name, value)| (name.clone(), value.clone())));
+        self.was_an_error = error.is_some();
+    }
+
+    fn has(&self, input: &str, value: &Value) -> bool {
+        self.values.iter().any(|(name, other)| name == input && other == value)
+    }
+}
+
 impl FilledArguments {
-    /// `attempt` counts from 0, and each one takes other records.
     pub fn fill(
         tool: &Callable,
         settings: &Settings,
         pool: &RecordPool,
         leniency: Leniency,
-        attempt: usize,
+        refused: &Refused,
     ) -> Self {
         let search_text = search_text(tool);
+        let of_one_record = from_one_record(tool, pool, refused);
         let mut arguments = Self::default();
         for input in &tool.inputs {
             let given = settings.arguments.iter().rfind(|(name, _)| name == input.name);
@@ -56,7 +87,10 @@ impl FilledArguments {
                 Some(query.into())
             } else if input.is_required || names_the_record(tool, input) {
                 arguments.has_a_guess = true;
-                let value = guess(tool, input, pool, leniency, attempt);
+                let value = of_one_record
+                    .get(input.name)
+                    .cloned()
+                    .or_else(|| guess(tool, input, pool, leniency, refused));
                 arguments.uses_a_record |= value.is_some() && value.as_ref() != input.example();
                 value
             } else {
@@ -85,33 +119,73 @@ impl FilledArguments {
     }
 }
 
+/// `project_id` and `issue_iid` fit together only if one issue has given both.
+fn from_one_record(tool: &Callable, pool: &RecordPool, refused: &Refused) -> Map<String, Value> {
+    let required = || tool.inputs.iter().filter(|input| input.is_required);
+    let values_in = |noun: &str, record: &Record| -> Map<String, Value> {
+        let value_for = |input: &Input| {
+            let (owner, field) = identifier(input.name)?;
+            let own_field = || {
+                record
+                    .get(&field)
+                    .filter(|_| owner.as_deref().or(tool.words.noun.as_deref()) == Some(noun))
+            };
+            let value =
+                record.get(&letters(input.name)).filter(|_| owner.is_some()).or_else(own_field)?;
+            Some((input.name.to_owned(), fitted(value, &input.shape)?))
+        };
+        required().filter_map(value_for).collect()
+    };
+    let nouns =
+        required().filter_map(|input| identifier(input.name)?.0).chain(tool.words.noun.clone());
+    let mut choices = Vec::new();
+    for noun in nouns {
+        choices.extend(pool.records_of(&noun).iter().map(|record| values_in(&noun, record)));
+    }
+    choices.retain(|values| {
+        values.len() > 1 && !values.iter().all(|(name, value)| refused.has(name, value))
+    });
+    // A record that was tried has its refused value again, and comes last.
+    let refusals =
+        |values: &Map<_, _>| values.iter().filter(|(name, value)| refused.has(name, value)).count();
+    choices
+        .into_iter()
+        .min_by_key(|values| (Reverse(values.len()), refusals(values)))
+        .unwrap_or_default()
+}
+
 fn guess(
     tool: &Callable,
     input: &Input,
     pool: &RecordPool,
     leniency: Leniency,
-    attempt: usize,
+    refused: &Refused,
 ) -> Option<Value> {
     let is_an_identifier = identifier(input.name).is_some();
     if !is_an_identifier && let Some(example) = input.example() {
         return Some(example.clone());
     }
-    let (mut candidates, mut has_the_right_kind) = (Vec::new(), false);
+    // Each form is one field of several records, such as their keys or their names.
+    let (mut forms, mut has_the_right_kind) = (Vec::<Vec<Value>>::new(), false);
     for (key, needed) in sources(tool, input).iter().filter(|(_, needed)| *needed <= leniency) {
         // Where the right kind of record is known, no other is tried.
         if *needed > Leniency::RightKind && has_the_right_kind {
             break;
         }
-        for value in pool.get(key).iter().filter_map(|value| fitted(value, &input.shape)) {
-            if !candidates.contains(&value) {
-                candidates.push(value);
-            }
+        let values: Vec<_> =
+            pool.get(key).iter().filter_map(|value| fitted(value, &input.shape)).collect();
+        if !values.is_empty() {
+            has_the_right_kind |= *needed == Leniency::RightKind;
+            forms.push(values);
         }
-        has_the_right_kind |= *needed == Leniency::RightKind && !candidates.is_empty();
     }
-    let may_use_an_example = leniency == Leniency::Examples || !candidates.is_empty();
-    candidates.extend(input.example().filter(|_| may_use_an_example).cloned());
-    candidates.get(attempt).or(candidates.last()).cloned()
+    if refused.was_an_error && !is_an_identifier {
+        forms.sort_by_key(|values| values.iter().any(|value| refused.has(input.name, value)));
+    }
+    let may_use_an_example = leniency == Leniency::Examples || !forms.is_empty();
+    let mut candidates =
+        forms.iter().flatten().chain(input.example().filter(|_| may_use_an_example));
+    candidates.clone().find(|value| !refused.has(input.name, value)).or(candidates.next()).cloned()
 }
 
 /// The fields that may hold the value of an input, the likeliest first.
@@ -123,7 +197,7 @@ pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
     };
     let Some((noun, field)) = identifier(input.name) else {
         // `project` is the key or the name of a project.
-        for field in [&whole, "key", "slug", "name", "id"] {
+        for field in [&whole, "key", "slug", "login", "name", "id"] {
             add(Some(Owner::Noun(whole.clone())), field, Leniency::RightKind);
         }
         add(Some(Owner::Any), &whole, Leniency::AnyRecord);

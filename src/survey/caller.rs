@@ -57,7 +57,9 @@ impl From<&Call> for Request {
 pub enum CallOutcome {
     /// It holds the fields that no earlier reply had.
     Answered(Vec<FieldKey>),
-    RejectedOrEmpty,
+    /// It holds the server's message.
+    Rejected(String),
+    Empty,
 }
 
 impl<'s> Caller<'s> {
@@ -103,8 +105,10 @@ impl<'s> Caller<'s> {
             if record.is_automatic() && asks_for_an_input(tool, &record, reply) {
                 record.chosen_by = ChosenBy::Citecheck { has_a_guess: true };
             }
+            let message =
+                kind.is_a_failure().then(|| reply.body.error_message().unwrap_or_default());
             self.replies.push((record, response));
-            return Ok(CallOutcome::RejectedOrEmpty);
+            return Ok(message.map_or(CallOutcome::Empty, CallOutcome::Rejected));
         }
         let new_fields = self.pool.learn(tool, reply);
         let may_page = record.is_safe && self.settings.asked.is_empty();

@@ -25,7 +25,7 @@ use crate::diagnostic::wording::{hint, quote};
 use crate::live::{CallError, Endpoint, HttpServer, RestClient};
 use crate::manifest::{Description, Files, Plugin};
 use crate::schema::{ApiAddress, Security};
-use arguments::{FilledArguments, Leniency};
+use arguments::{FilledArguments, Leniency, Refused};
 use callable::Callable;
 use caller::{Caller, Request};
 use client::Client;
@@ -77,11 +77,11 @@ pub fn security_of(files: &Files, to_call: &ServerToCall, settings: &Settings) -
     let plugins = files.read_plugins();
     let candidates =
         runtime::candidates(&plugins, to_call, &settings.named_functions()).unwrap_or_default();
-    // An MCP server is tried first, as in `connect`.
-    let Some(first) = candidates.iter().min_by_key(|it| !it.runtime.is_mcp) else {
-        return Security::default();
-    };
-    Security::of(first.runtime.node, first.runtime.openapi())
+    // An MCP server is tried first, as in `connect`, unless only an API says what it wants.
+    let all = candidates.iter().map(|it| Security::of(it.runtime.node, it.runtime.openapi()));
+    let says_nothing =
+        |it: &Security| it.vault.is_none() && it.api_key.is_none() && it.oauth.is_none();
+    all.min_by_key(|it| (says_nothing(it), it.is_of_an_api)).unwrap_or_default()
 }
 
 /// Without a manifest, the server is taken for an MCP server whose tools are all discovered.
@@ -169,7 +169,15 @@ fn call_asked(caller: &mut Caller, tools: &[Callable]) -> Result<(), Failure> {
             continue;
         }
         let filled = || {
-            FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0).values.into()
+            FilledArguments::fill(
+                tool,
+                settings,
+                &caller.pool,
+                Leniency::Examples,
+                &Refused::default(),
+            )
+            .values
+            .into()
         };
         let arguments = arguments.clone().unwrap_or_else(filled);
         let label = (earlier > 0).then(|| (earlier + 1).to_string());

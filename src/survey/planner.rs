@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::arguments::{self, FilledArguments, Leniency};
+use super::arguments::{self, FilledArguments, Leniency, Refused};
 use super::callable::Callable;
 use super::caller::{CallOutcome, Caller, Request};
 use super::records::{FieldKey, MOST_TRIES};
@@ -29,9 +29,15 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
     let mut to_look_at: BTreeSet<_> = waiting.iter().copied().flat_map(looks).collect();
     while let Some((leniency, index)) = to_look_at.pop_first() {
         let is_ready = || {
-            FilledArguments::fill(tools[index], settings, &caller.pool, leniency, 0)
-                .missing
-                .is_empty()
+            FilledArguments::fill(
+                tools[index],
+                settings,
+                &caller.pool,
+                leniency,
+                &Refused::default(),
+            )
+            .missing
+            .is_empty()
         };
         if !waiting.contains(&index) || !is_ready() {
             continue;
@@ -43,7 +49,13 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
         }
     }
     for (index, tool) in tools.iter().enumerate() {
-        let filled = FilledArguments::fill(tool, settings, &caller.pool, Leniency::Examples, 0);
+        let filled = FilledArguments::fill(
+            tool,
+            settings,
+            &caller.pool,
+            Leniency::Examples,
+            &Refused::default(),
+        );
         let needs =
             waiting.contains(&index).then(|| SkipReason::NeedsArguments(filled.missing.clone()));
         if let Some(why) = tool.skip_reason(settings.calls_reads).or(needs) {
@@ -57,18 +69,25 @@ pub fn call_automatically(caller: &mut Caller, tools: &[&Callable]) -> Result<()
 /// After a rejection another record is tried. Returns the new fields that the last reply had.
 fn call_until_it_answers(caller: &mut Caller, tool: &Callable) -> Result<Vec<FieldKey>, Failure> {
     let (mut tried, first_try) = (Vec::new(), caller.replies.len());
-    for attempt in 0..MOST_TRIES {
-        let filled =
-            FilledArguments::fill(tool, caller.settings, &caller.pool, Leniency::Examples, attempt);
+    let mut refused = Refused::default();
+    for _ in 0..MOST_TRIES {
+        let filled = FilledArguments::fill(
+            tool,
+            caller.settings,
+            &caller.pool,
+            Leniency::Examples,
+            &refused,
+        );
         if tried.contains(&filled.values) {
             break;
         }
         tried.push(filled.values.clone());
         let chosen_by = ChosenBy::Citecheck { has_a_guess: filled.has_a_guess };
-        let (arguments, uses_a_record) = (filled.values.into(), filled.uses_a_record);
+        let (arguments, uses_a_record) = (filled.values.clone().into(), filled.uses_a_record);
         match caller.call(tool, Request { label: None, arguments, chosen_by, uses_a_record })? {
             CallOutcome::Answered(new_fields) => return Ok(new_fields),
-            CallOutcome::RejectedOrEmpty => {}
+            CallOutcome::Empty => refused.add(&filled.values, None),
+            CallOutcome::Rejected(message) => refused.add(&filled.values, Some(&message)),
         }
     }
     // The last reply is the one that is judged, and the first try had the likeliest arguments.

@@ -39,11 +39,20 @@ pub struct RecordPool {
     /// The first few values are kept, so that the same server gets the same calls.
     values: HashMap<FieldKey, Vec<Value>>,
     new_keys: Vec<FieldKey>,
+    /// The first few whole records of each kind, for a call that needs several of their fields.
+    records: HashMap<String, Vec<Record>>,
 }
+
+/// The keys are the names of its fields, without letter case and separators.
+pub type Record = HashMap<String, Value>;
 
 impl RecordPool {
     pub fn get(&self, key: &FieldKey) -> &[Value] {
         self.values.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn records_of(&self, noun: &str) -> &[Record] {
+        self.records.get(noun).map_or(&[], Vec::as_slice)
     }
 
     /// Returns the keys that had no value before.
@@ -84,17 +93,28 @@ impl RecordPool {
         let stated = ["type", "object", "kind"].into_iter().filter_map(|key| node.text_of(key));
         let own: Vec<_> = owners.iter().cloned().chain(stated.filter_map(noun)).collect();
         let is_a_record = node.keys().any(|key| names::is_an_id(key) || names::is_title(key));
+        let mut record = Record::new();
         for (name, member) in node.members().take(MOST_MEMBERS) {
             // A secret of one reply is not sent on to another tool.
             if secret::is_a_secret_member(name) || names::is_aside(name) {
                 continue;
             }
             self.keep(own.iter().chain([&Owner::Any]), name, member.value);
+            if can_be_sent(member.value) {
+                record.insert(letters(name), member.value.clone());
+            }
             // What a record holds, such as its author, is of another kind than the record.
             let inherited = if is_a_record { &[] } else { owners };
             if member.children().next().is_some() {
                 let owners: Vec<_> = inherited.iter().cloned().chain(noun(name)).collect();
                 self.visit(member, &owners, depth + 1);
+            }
+        }
+        for owner in own.into_iter().filter(|_| is_a_record) {
+            let Owner::Noun(noun) = owner else { continue };
+            let records = self.records.entry(noun).or_default();
+            if records.len() < MOST_TRIES && !records.contains(&record) {
+                records.push(record.clone());
             }
         }
     }
@@ -112,10 +132,7 @@ impl RecordPool {
     }
 
     fn keep<'o>(&mut self, owners: impl Iterator<Item = &'o Owner>, name: &str, value: &Value) {
-        const LONGEST: usize = 500;
-        let is_harmless =
-            |text: &str| !text.is_empty() && text.len() <= LONGEST && secret::mask(text) == text;
-        if !value.is_number() && !value.as_str().is_some_and(is_harmless) {
+        if !can_be_sent(value) {
             return;
         }
         for owner in owners {
@@ -129,6 +146,13 @@ impl RecordPool {
             }
         }
     }
+}
+
+fn can_be_sent(value: &Value) -> bool {
+    const LONGEST: usize = 500;
+    let is_harmless =
+        |text: &str| !text.is_empty() && text.len() <= LONGEST && secret::mask(text) == text;
+    value.is_number() || value.as_str().is_some_and(is_harmless)
 }
 
 fn noun(name: &str) -> Option<Owner> {

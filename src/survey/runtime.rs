@@ -47,6 +47,7 @@ pub fn candidates<'a>(
         }));
     }
 
+    narrow(&mut candidates, |it| !it.plugin.is_unused());
     narrow(&mut candidates, |it| it.address().is_some() && it.address() == address);
     narrow(&mut candidates, |it| names.iter().all(|name| it.known_names().contains(name)));
     Ok(candidates)

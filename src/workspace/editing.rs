@@ -63,6 +63,7 @@ impl Workspace {
         let seen = look(self.check().ok());
         self.set_scope(Scope::Everything);
         self.inputs.responses.truncate(responses);
+        self.inputs.has_samples = false;
         seen
     }
 

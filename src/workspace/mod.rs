@@ -102,6 +102,7 @@ impl Workspace {
 
     /// Makes a response from the schema of each tool, to be previewed where it has no other.
     pub fn add_samples(&mut self, budget: &mut ReplyBudget) -> Result<(), Failure> {
+        self.inputs.has_samples = true;
         for (source, provenance) in check::samples(&self.project.files(), &self.inputs, budget)? {
             self.add_response(source, provenance)?;
         }

@@ -126,7 +126,7 @@ fn the_help_follows_the_mapping_and_names_a_link_that_is_only_incomplete() {
         Sandbox::pair(&plugin(&mapping), response).check().words()
     };
     let markdown = || tool_result("Bees\nand more");
-    assert!(words("$", markdown()).ends_with("with the items at `$`"));
+    assert!(words("$", markdown()).contains("with the items at `$`. An answer in prose can stay"));
     assert!(words("$.results", markdown()).contains("JSON.stringify({results})"));
     for (key, is_named) in [("webUrl", true), ("folder", false), ("avatar_url", false)] {
         for data_path in ["$.results", "$.hits"] {

@@ -35,6 +35,10 @@ pub struct Ledger {
     pub needed_scope: Option<&'static str>,
     /// These replace members of the authorization server's metadata.
     pub metadata: Value,
+    /// A registration with this key is refused.
+    pub refused_key: &'static str,
+    pub gives_no_refresh_token: bool,
+    pub registrations: Vec<Value>,
     pub authorization: Parameters,
     pub token_requests: Vec<Parameters>,
 }
@@ -130,7 +134,14 @@ impl Ledger {
                     .for_each(|(key, value)| metadata[key] = value.clone());
                 document(metadata)
             }
-            ("/register", false) => document(json!({"client_id": "registered"})),
+            ("/register", false) => {
+                self.registrations.push(request.json());
+                if request.json().get(self.refused_key).is_some() {
+                    let refusal = json!({"error": "invalid_client_metadata", "error_description": "not for you"});
+                    return Response::new(400, refusal.to_string());
+                }
+                document(json!({"client_id": "registered"}))
+            }
             (target, _) if target == format!("{base}/token") => self.issue(request),
             (target, _) if target.contains(".well-known") => Response::new(404, ""),
             _ => self.serve(request, &origin),
@@ -159,7 +170,7 @@ impl Ledger {
                 .header("Content-Type", "application/json");
         }
         (self.generation, self.has_expired) = (self.generation + 1, false);
-        Response::json(json!({"token_type": "Bearer", "expires_in": 3600, "access_token": self.token("access"), "refresh_token": self.token("refresh")}).to_string())
+        Response::json(json!({"token_type": "Bearer", "expires_in": 3600, "access_token": self.token("access"), "refresh_token": (!self.gives_no_refresh_token).then(|| self.token("refresh"))}).to_string())
     }
 
     fn token(&self, kind: &str) -> String {

@@ -47,7 +47,7 @@ fn a_doubtful_mapping_is_not_written() {
         (json!({"new": notes(2), "old": notes(2)}), "; or `$.old` gives 2"),
         (
             item(json!({"title": "A", "page": "https://a.example", "site": "https://b.example"})),
-            "; or ",
+            "you must choose: `$.page` (`https://a.example`) or `$.site`",
         ),
         (
             item(json!({"title": "A", "photo": "https://example.com/a.png"})),

@@ -13,6 +13,7 @@ mod docs;
 mod editor;
 mod examples;
 mod failures;
+mod first_run;
 mod fixes;
 mod gate;
 mod guesses;
@@ -31,7 +32,9 @@ mod mock;
 mod oracle;
 mod outputs;
 mod package;
+mod page;
 mod planner;
+mod probe;
 mod projects;
 mod recording;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::editor::Editor;
-use crate::samples::{mcp_plugin, results, tool_result};
+use crate::samples::{mcp_plugin, plugin, results, semantics, tool_result};
 use crate::sandbox::Sandbox;
 
 fn package(kind: &str) -> Sandbox {
@@ -72,7 +72,7 @@ fn the_editor_follows_an_edit_of_the_agent() {
     let mut editor = Editor::start(package("good"));
     editor
         .set("agent.json", editor.sandbox.text("agent.json").replace("\"actions\"", "\"action\""));
-    assert_eq!(editor.rules("agent.json"), ["agent-schema"]);
+    assert_eq!(editor.rules("agent.json"), ["agent-schema", "plugin-not-used"]);
     assert_eq!(editor.rules("ai-plugin.json"), ["plugin-not-used"]);
 }
 
@@ -139,4 +139,52 @@ fn an_openapi_file_gets_one_note_and_none_for_a_nullable_value() {
     ] {
         notes(harmless).assert_clean();
     }
+}
+
+fn agent_with(version: &str, key: &str, value: Value) -> Sandbox {
+    let mut agent = json!({"version": version, "name": "A", "description": "B", "actions": [{"id": "a", "file": "plugin.json"}]});
+    agent[key] = value;
+    Sandbox::new().with_json("agent.json", &agent).with_json("plugin.json", &plugin(&semantics()))
+}
+
+#[test]
+fn what_came_with_v1_9_is_known_there_and_asks_for_it_before() {
+    for (key, value) in [
+        ("agent_skills", json!([{"folder": "skills/a"}])),
+        ("capabilities", json!([{"name": "Fabric"}])),
+    ] {
+        agent_with("v1.9", key, value.clone()).report("").assert_clean();
+        agent_with("v1.8", key, value).report("").assert_only("agent-schema", "use v1.9");
+    }
+    agent_with("v1.9", "agent_skills", json!([{}]))
+        .report("")
+        .assert_only("agent-schema", "lacks `folder`");
+}
+
+#[test]
+fn a_later_version_is_checked_for_what_all_share_and_the_report_says_so() {
+    let run = agent_with("v1.12", "capabilities", json!([{"name": "Telepathy"}])).run("");
+    assert!(
+        run.stdout.contains("no findings") && run.stdout.contains("later than citecheck knows"),
+        "{run:?}"
+    );
+    agent_with("v1.12", "name", json!(1))
+        .report("")
+        .assert_only("agent-schema", "must be a string");
+}
+
+#[test]
+fn an_inlined_plugin_is_checked_as_a_plugin() {
+    let mut inlined = plugin(
+        &json!({"data_path": "results", "properties": {"title": "$.title", "url": "$.url"}}),
+    );
+    inlined.as_object_mut().unwrap().retain(|key, _| key != "namespace");
+    let sandbox = agent_with("v1.8", "actions", json!([inlined])).with("plugin.json", "");
+    assert_eq!(sandbox.report("").rules(), ["invalid-jsonpath"]);
+    sandbox.run("--fix");
+    let sandbox = sandbox.with_json("response.json", &results());
+    let report = sandbox.report("agent.json response.json");
+    assert_eq!((report.rules(), report.verdicts()), (vec![], vec!["proved"]));
+    let older = sandbox.text("agent.json").replace("v1.8", "v1.6");
+    sandbox.with("agent.json", older).report("").assert_only("agent-schema", "use v1.7");
 }

@@ -128,7 +128,7 @@ fn the_cards_of_generated_manifests_resolve_from_the_parent_folder() {
     manifest["schema_version"] = "v2.2".into();
     Sandbox::new()
         .with_json("app/.generated/notes.json", &manifest)
-        .with_json("app/cards/note.json", &card(&json!([{"type": "Text"}])))
+        .with_json("app/cards/note.json", &card(&json!([{"type": "Text", "text": "${title}"}])))
         .report("")
         .assert_only("card-unknown-type", "`Text`");
 }

@@ -139,3 +139,74 @@ fn a_port_in_use_is_refused() {
             .assert_refused("in use");
     }
 }
+
+#[test]
+fn only_a_redirect_to_the_servers_own_origin_is_made_relative() {
+    let server = Mock::start(|request| {
+        let own = format!("http://{}", request.header("host").unwrap());
+        Response::new(307, "").header("location", &request.target[1..].replace("own", &own))
+    });
+    let sandbox = Sandbox::new();
+    let listener = Listener::start(&sandbox, &server.url("/mcp"), "");
+    for (sent, passed) in [
+        ("own/mcp/?a=1", "/mcp/?a=1"),
+        ("own//example.com", "/.//example.com"),
+        ("https://example.com/a", "https://example.com/a"),
+    ] {
+        let reply = listener.send(&format!("GET /{sent} HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+        assert!(reply.contains(&format!("location: {passed}\r\n")), "{reply}");
+    }
+    listener.stop();
+}
+
+#[test]
+fn a_client_that_half_closes_gets_its_slow_reply() {
+    let server = Mock::start(|_| {
+        thread::sleep(std::time::Duration::from_millis(1200));
+        Response::json("late")
+    });
+    let sandbox = Sandbox::new();
+    let listener = Listener::start(&sandbox, &server.url("/mcp"), "");
+    let mut client = listener.open("GET /a HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    client.shutdown(std::net::Shutdown::Write).unwrap();
+    read_until(&mut client, "late");
+    listener.stop();
+}
+
+#[test]
+fn a_burst_of_progress_does_not_drop_the_result() {
+    let server = mcp(json!([]), |request, _, _| {
+        let progress = json!({"jsonrpc": "2.0", "method": "notifications/progress", "params": {"progress": 1}});
+        let result = request.reply(crate::samples::tool_result(crate::samples::results()));
+        Response::events(
+            format!("data: {progress}\n\n").repeat(20_000) + &format!("data: {result}\n\n"),
+        )
+    });
+    let sandbox = Sandbox::new();
+    let listener = Listener::start(&sandbox, &server.url("/mcp"), "--format json");
+    listener.call("search", "bees");
+    let report = listener.stop().report();
+    assert_eq!((report.status, report.verdicts()), (0, vec!["proved"]));
+}
+
+#[test]
+fn an_upgraded_connection_carries_much_in_both_directions_at_once() {
+    const BYTES: usize = 32 << 20;
+    let (server, _served) = bare_server(|mut stream| {
+        read_until(&mut stream, "\r\n\r\n");
+        stream.write_all(b"HTTP/1.1 101 Switching Protocols\r\n\r\n").unwrap();
+        std::io::copy(&mut &stream, &mut &stream)
+    });
+    let sandbox = Sandbox::new();
+    let listener = Listener::start(&sandbox, &server, "");
+    let mut client =
+        listener.open("GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n\r\n");
+    read_until(&mut client, "\r\n\r\n");
+    let mut echo = vec![0; BYTES];
+    thread::scope(|scope| {
+        scope.spawn(|| (&client).write_all(&vec![7; BYTES]).unwrap());
+        (&client).read_exact(&mut echo).unwrap();
+    });
+    assert_eq!(echo, vec![7; BYTES]);
+    listener.stop();
+}

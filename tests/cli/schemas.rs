@@ -62,7 +62,7 @@ paths:
         Sandbox::new().with_json("ai-plugin.json", &inline),
         Sandbox::new().with_json("ai-plugin.json", &pinned).with_json("tools.json", &tools),
     ] {
-        sandbox.report("").assert_only("path-not-in-schema", r#"`"data_path": "$.hits"` fits"#);
+        sandbox.report("").assert_only("path-not-in-schema", "has the records at `$.hits`");
     }
 }
 

@@ -303,3 +303,85 @@ fn a_refresh_token_is_not_spent_if_its_successor_cannot_be_stored() {
     fs::set_permissions(&file, usual).unwrap();
     assert_proved(&sandbox.run(&authority.at("")));
 }
+
+#[test]
+fn a_registration_names_its_scopes_and_is_tried_again_without() {
+    let (authority, _sandbox) = signed_in(Ledger { refused_key: "scope", ..Ledger::default() });
+    let scopes: Vec<_> =
+        authority.ledger().registrations.iter().map(|it| it["scope"].clone()).collect();
+    assert_eq!(scopes, [json!("read"), Value::Null]);
+
+    let authority = Authority::start(Ledger { refused_key: "client_name", ..Ledger::default() });
+    let run = authority.sign_in(Sandbox::new().command(&authority.at("--login")), |_| {});
+    assert_refused(&run, "HTTP 400, invalid_client_metadata, not for you");
+}
+
+#[test]
+fn offline_access_goes_with_a_prompt_for_consent_except_for_entra() {
+    let metadata = json!({"scopes_supported": ["offline_access"]});
+    assert_eq!(
+        signed_in(Ledger { metadata, ..Ledger::default() }).0.ledger().authorization["prompt"],
+        "consent"
+    );
+    assert!(!signed_in(Ledger::default()).0.ledger().authorization.contains_key("prompt"));
+
+    let (entra, sandbox) =
+        (Authority::start(Ledger { is_entra: true, ..Ledger::default() }), Sandbox::new());
+    assert_proved(&entra.sign_in(sandbox.command(&entra.at("--login --client-id a")), |_| {}));
+    assert!(!entra.ledger().authorization.contains_key("prompt"));
+}
+
+#[test]
+fn without_a_refresh_token_no_later_run_is_promised() {
+    let (authority, sandbox) = (
+        Authority::start(Ledger { gives_no_refresh_token: true, ..Ledger::default() }),
+        Sandbox::new(),
+    );
+    let run = authority.sign_in(sandbox.command(&authority.at("--login")), |_| {});
+    assert!(
+        run.stderr.contains("no refresh token") && !run.stderr.contains("need no --login"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_fixed_redirect_address_is_sent_as_written_and_serves_a_second_sign_in() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let (authority, sandbox) = (
+        Authority::start(Ledger { needed_scope: Some("more"), ..Ledger::default() }),
+        Sandbox::new(),
+    );
+    let sign_in = |address: &str| {
+        authority.sign_in(
+            sandbox.command(&authority.at(&format!("--login --redirect-uri {address}"))),
+            |_| {},
+        )
+    };
+    let address = format!("http://localhost:{port}");
+    assert_proved(&sign_in(&address));
+    assert_eq!(authority.ledger().authorization["redirect_uri"], address);
+    assert_refused(&sign_in("https://example.com/callback"), "must be on this machine");
+}
+
+#[test]
+fn an_entra_authority_of_another_form_gets_the_one_to_write() {
+    for (metadata, advice) in [
+        (
+            json!({"issuer": "https://entra.example/1234/v2.0"}),
+            "write `https://entra.example/1234/v2.0` under",
+        ),
+        (
+            json!({"issuer": "https://sts.example/1234/", "token_endpoint": "https://entra.example/1234/oauth2/token"}),
+            "write `https://entra.example/1234/v2.0` under",
+        ),
+    ] {
+        let (authority, sandbox) = (
+            Authority::start(Ledger { is_entra: true, metadata, ..Ledger::default() }),
+            Sandbox::new(),
+        );
+        assert_refused(
+            &authority.sign_in(sandbox.command(&authority.at("--login --client-id a")), |_| {}),
+            advice,
+        );
+    }
+}

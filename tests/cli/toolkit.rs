@@ -213,7 +213,7 @@ fn only_the_build_folder_of_a_package_is_skipped() {
 }
 
 #[test]
-fn a_plugin_under_capabilities_is_dead_and_an_inlined_one_is_not_checked() {
+fn a_plugin_under_capabilities_is_dead_and_an_inlined_one_is_used() {
     let mut agent = agent();
     agent["capabilities"] = json!([{"name": "Plugin", "file": "ai-plugin.json"}]);
     let sandbox =
@@ -224,10 +224,7 @@ fn a_plugin_under_capabilities_is_dead_and_an_inlined_one_is_not_checked() {
         .with_json("appPackage/agent.json", &agent)
         .report(". response.json -A agent-schema");
     report.assert_only("plugin-not-used", "under `capabilities`");
-    assert!(
-        report.verdicts() == ["dead"] && not_checked(&report).contains("inlined"),
-        "{report:?}"
-    );
+    assert_eq!(report.verdicts(), ["proved", "dead"]);
 }
 
 #[test]

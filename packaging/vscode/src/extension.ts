@@ -2,7 +2,7 @@
 
 import { type ExtensionContext, type TextDocument, type Uri, commands, window, workspace } from "vscode";
 
-import { hasAPlugin, isManifest } from "./plugins";
+import { hasAPlugin, isManifest, isOfAPlugin } from "./plugins";
 import { Preview } from "./preview";
 import { Server } from "./server";
 
@@ -23,6 +23,12 @@ export async function activate(context: ExtensionContext): Promise<void> {
       void server.start();
     }
   };
+  const startForAFile = async (file: Uri) => {
+    if (!server.isWanted && (await isOfAPlugin(file))) {
+      await server.start();
+    }
+  };
+  const files = workspace.createFileSystemWatcher("**/*.json");
   const restartIfWanted = () => {
     if (server.isWanted) {
       void server.restart();
@@ -46,6 +52,9 @@ export async function activate(context: ExtensionContext): Promise<void> {
 
   context.subscriptions.push(
     preview,
+    files,
+    files.onDidCreate(startForAFile),
+    files.onDidChange(startForAFile),
     commands.registerCommand("citecheck.preview", openThePreview),
     commands.registerCommand("citecheck.restart", () => server.restart()),
     server.onChecked(() => {

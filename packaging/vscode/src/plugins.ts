@@ -28,6 +28,15 @@ export async function hasAPlugin(): Promise<boolean> {
   return false;
 }
 
+/** Whether a file that has appeared on disk is a config or a likely manifest. */
+export async function isOfAPlugin(file: Uri): Promise<boolean> {
+  if (file.path.includes("/node_modules/")) {
+    return false;
+  }
+  const isLikely = /plugin[^/]*$|\/appPackage\//i.test(file.path);
+  return file.path.endsWith("/citecheck.json") || (isLikely && hasTheWordsOfAManifest(await read(file)));
+}
+
 async function read(file: Uri): Promise<string> {
   try {
     return Buffer.from(await workspace.fs.readFile(file)).toString();

@@ -78,8 +78,37 @@ function writeTwoPlugins(folder) {
   const manifest = JSON.parse(readFileSync(join(folder, "ai-plugin.json"), "utf8"));
   manifest.functions[0].capabilities.response_semantics.static_template = { file: "card.json" };
   writeFileSync(join(folder, "card-plugin.json"), JSON.stringify(manifest, null, 2));
-  const body = [{ type: "TextBlock", text: "A card about ${title}" }];
+  const lines = Array.from({ length: 30 }, (_, number) => ({ type: "TextBlock", text: `Line ${number}` }));
+  const body = [{ type: "TextBlock", text: "A card about ${title}" }, ...lines];
   writeFileSync(join(folder, "card.json"), JSON.stringify({ type: "AdaptiveCard", version: "1.5", body }, null, 2));
+}
+
+async function keepItsPlaceOverABrokenCard(page, preview) {
+  const scrolled = () => preview.locator("body").evaluate((it) => Math.round(it.ownerDocument.defaultView.scrollY));
+  await preview.locator("body").evaluate((it) => it.ownerDocument.defaultView.scrollTo(0, 500));
+  await page.locator(".editor-instance").getByText('"version"').first().click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("x");
+  await preview.getByText("This is the last page that could be drawn").waitFor();
+  await preview.getByText("A card about Bee keeping").waitFor();
+  assert.equal(await scrolled(), 500);
+  if (screenshots) {
+    await page.screenshot({ path: join(screenshots, "broken-card.png") });
+  }
+  await page.keyboard.press("Backspace");
+  await preview.getByText("This is the last page that could be drawn").waitFor({ state: "detached" });
+  await preview.getByText("A card about Bee keeping").waitFor();
+  assert.equal(await scrolled(), 500);
+  log("passed: a broken card");
+}
+
+async function startForAManifestThatAppears(page, folder) {
+  await page.getByRole("treeitem", { name: "notes.txt" }).waitFor();
+  // The extension must be running before the manifest is there, and shows no sign of that.
+  await page.waitForTimeout(8000);
+  cpSync(join(import.meta.dirname, "../../../fixtures/examples/editor"), folder, { recursive: true });
+  await page.getByRole("button", { name: /Errors: [1-9]/ }).waitFor();
+  log("passed: a manifest that appears");
 }
 
 async function followACardInTheDark(page) {
@@ -89,6 +118,8 @@ async function followACardInTheDark(page) {
   await preview.getByText("A sample, not a real response").waitFor();
   await page.getByRole("treeitem", { name: "card.json" }).click();
   await preview.getByText("A card about Bee keeping").waitFor();
+
+  await keepItsPlaceOverABrokenCard(page, preview);
 
   await page.keyboard.press("F1");
   await page.keyboard.type("Toggle between Light/Dark Themes");
@@ -117,6 +148,10 @@ try {
     }
     writeTwoPlugins(join(scratch, "library"));
     await followACardInTheDark(await open(join(scratch, "library")));
+    const empty = join(scratch, "empty");
+    mkdirSync(empty);
+    writeFileSync(join(empty, "notes.txt"), "");
+    await startForAManifestThatAppears(await open(empty), empty);
   });
   assert(!existsSync(trace), "the binary of an untrusted workspace was started");
 } finally {

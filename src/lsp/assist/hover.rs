@@ -7,6 +7,7 @@ use crate::check::{FunctionData, Shown};
 use crate::diagnostic::wording::{count, shorten};
 use crate::json::Node;
 use crate::json::path::JsonPath;
+use crate::lsp::recordings::PlaceOfRecordings;
 use crate::manifest::Field;
 use crate::output::printable;
 use crate::resolve::{Assumptions, Selection};
@@ -78,7 +79,11 @@ fn fields<'a>(
     Some((format!("has a value on {filled} of {}", count(bases.len(), "item")), found))
 }
 
-pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
+pub fn of_function(
+    site: &Site,
+    workspace: &mut Workspace,
+    recordings: &PlaceOfRecordings,
+) -> Option<String> {
     let files = workspace.files();
     let source = files.manifest_at(&site.file)?;
     let (manifest, name) = (Some(source.name.clone()), site.written());
@@ -89,6 +94,10 @@ pub fn of_function(site: &Site, workspace: &mut Workspace) -> Option<String> {
     let judgement = judgements.find(|it| it.facts.name.as_ref().is_none_or(|own| *own == name))?;
     let mut text =
         format!("{} is {}: {}\n", code(&name), judgement.verdict.name(), judgement.explanation());
+    if judgement.lacks_a_real_response() {
+        text +=
+            &format!("\nNext, {}\n", code(&recordings.next_step(judgement.facts.name.as_deref())));
+    }
     let own = report
         .previews
         .iter()

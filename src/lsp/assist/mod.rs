@@ -32,9 +32,10 @@ impl Server {
 
     pub fn hover(&mut self, place: &TextDocumentPositionParams) -> Option<Hover> {
         let site = Site::at(place, &self.documents)?;
-        let workspace = &mut self.units.of(&site.file)?.workspace;
+        let unit = self.units.of(&site.file)?;
+        let (recordings, workspace) = (unit.place_of_recordings(), &mut unit.workspace);
         let value = match site.subject {
-            CursorTarget::Name => hover::of_function(&site, workspace)?,
+            CursorTarget::Name => hover::of_function(&site, workspace, &recordings)?,
             _ => site.with_function_data(workspace, |data| hover::of_path(&site, data))?,
         };
         let kind =

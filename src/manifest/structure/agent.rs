@@ -1,12 +1,15 @@
-//! What an agent manifest may hold, in versions v1.0 to v1.8. `since(4)` means "from v1.4 on".
+//! What an agent manifest may hold, in versions v1.0 to v1.9. `since(4)` means "from v1.4 on".
 
 use super::Type::{
     self, Any, Boolean, Choice, Line, List, Object, OneOf, OpenObject, Sized, Text, Unique, Variant,
 };
 use super::{Member, Minor, optional, required};
 use crate::json::Node;
+use crate::manifest::reference::is_an_inlined_plugin;
 
-pub const NEWEST: Minor = 8;
+pub const NEWEST: Minor = 9;
+/// Microsoft's pages allow that from this version on, although no schema does.
+pub const FIRST_WITH_INLINED_PLUGINS: Minor = 7;
 pub const LONGEST_INSTRUCTIONS: usize = 8000;
 const MANY: usize = usize::MAX;
 const FILLED: Type = Sized(&Text, 1..=MANY);
@@ -24,10 +27,7 @@ pub static MANIFEST: Type = Object(&[
     optional("capabilities", Unique(&List(&CAPABILITY))).since(3),
     optional("conversation_starters", Sized(&List(&STARTER), 1..=6)).until(5),
     optional("conversation_starters", Sized(&List(&STARTER), 1..=12)).since(6),
-    optional(
-        "actions",
-        Sized(&List(&Object(&[required("id", Line), required("file", Line)])), 1..=10),
-    ),
+    optional("actions", Sized(&List(&Variant(action)), 1..=10)),
     optional(
         "disclaimer",
         OpenObject(&[
@@ -56,7 +56,14 @@ pub static MANIFEST: Type = Object(&[
     optional("user_overrides", Sized(&List(&USER_OVERRIDE), 1..=MANY)).since(6).until(6),
     optional("user_overrides", List(&USER_OVERRIDE)).since(7),
     optional("editorial_answers", EDITORIAL_ANSWERS).since(7),
+    optional("agent_skills", Sized(&List(&Object(&[required("folder", FILLED)])), 0..=8)).since(9),
 ]);
+
+/// An inlined plugin is checked as a plugin.
+fn action(action: Node, _: Minor) -> &'static Type {
+    const NAMED: Type = Object(&[required("id", Line), required("file", Line)]);
+    if is_an_inlined_plugin(action) { &Any } else { &NAMED }
+}
 
 const STARTER: Type = Object(&[
     required("text", Line),
@@ -111,6 +118,7 @@ const CAPABILITIES: &[&str] = &[
     "EmbeddedKnowledge",
     "EmailActions",
     "MeetingActions",
+    "Fabric",
 ];
 
 const NAME: Member = required("name", Variant(capability_name));
@@ -126,6 +134,7 @@ fn capability_name(_: Node, version: Minor) -> &'static Type {
         first(12),
         first(12),
         first(14),
+        first(15),
     ];
     const fn first(count: usize) -> Type {
         Choice(CAPABILITIES.split_at(count).0)

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::address;
-use crate::output::escape::printable;
+use crate::output::escape::as_sent;
 
 #[derive(Clone, Default)]
 pub struct TextRun {
@@ -17,6 +17,8 @@ pub struct TextRun {
 pub struct Line {
     /// The bullet or number of a list item.
     pub marker: Option<String>,
+    /// How many lists it stands in.
+    pub depth: usize,
     pub runs: Vec<TextRun>,
 }
 
@@ -67,14 +69,18 @@ impl Writer {
                     .and_then(Option::as_mut)
                     .map(|next| std::mem::replace(next, *next + 1));
                 let marker = number.map_or("•".to_owned(), |number| format!("{number}."));
-                self.lines.push(Line { marker: Some(marker), runs: Vec::new() });
+                self.lines.push(Line {
+                    marker: Some(marker),
+                    depth: self.lists.len(),
+                    runs: Vec::new(),
+                });
             }
             Event::End(TagEnd::List(_)) => {
                 self.lists.pop();
                 self.lines.push(Line::default());
             }
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => {
-                self.lines.push(Line::default())
+                self.lines.push(Line { depth: self.lists.len(), ..Line::default() })
             }
             Event::Start(Tag::Paragraph) | Event::End(TagEnd::Item) => {}
             _ => return false,
@@ -91,7 +97,7 @@ impl Writer {
                 && !piece.is_empty()
             {
                 line.runs.push(TextRun {
-                    text: printable(&piece.trim_end_matches('\r').replace('\t', " ")),
+                    text: as_sent(&piece.trim_end_matches('\r').replace('\t', " ")),
                     ..self.style.clone()
                 });
             }

@@ -3,6 +3,7 @@
 
 mod address;
 mod card;
+mod card_style;
 mod markdown;
 
 use std::collections::HashMap;
@@ -10,18 +11,20 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::escape::{flowing, printable};
+use super::escape::{as_sent, flowing_as_sent};
 use super::groups::FindingGroup;
 use super::rows::{self, Row, Standing};
 use super::window::Window;
 use super::{RunReport, summary};
 use crate::check::{Diagnostic, Judgement, Preview, Shown};
 use crate::diagnostic::Difference;
+use crate::json::SyntaxError;
 use crate::manifest::Field;
-use crate::resolve::Status;
+use crate::resolve::{Citation, Status};
 
 /// Four times what Microsoft documents as the limit; a page of a million would not open.
 const MOST_CITATIONS: usize = 100;
+const MOST_CAUSES: usize = 10;
 
 /// Functions, each with the number of its section.
 type NumberedNames = Vec<(usize, String)>;
@@ -34,11 +37,20 @@ struct Page {
     gate: Option<(bool, String)>,
     next_step: Option<(String, Option<Vec<String>>)>,
     failures: Vec<Vec<String>>,
+    /// These lead to the findings, which may be screens away.
+    causes: Vec<Cause>,
     /// There are none if only one tool was checked.
     rows: Vec<PageRow>,
     functions: Vec<FunctionSection>,
     /// These are about no one function.
     findings: Vec<PageFinding>,
+}
+
+struct Cause {
+    number: usize,
+    level: &'static str,
+    message: Vec<String>,
+    place: String,
 }
 
 struct PageRow {
@@ -56,8 +68,10 @@ struct FunctionSection {
     reason: Vec<String>,
     responses: Vec<ResponseSection>,
     findings: Vec<PageFinding>,
-    /// Each is the rule of a finding that stands with another function, and that function's number.
-    shared_findings: Vec<(&'static str, usize)>,
+    /// These stand in full with another function.
+    shared_findings: Vec<Cause>,
+    /// Samples were asked for, and it has none.
+    lacks_a_sample: bool,
 }
 
 struct ResponseSection {
@@ -69,6 +83,7 @@ struct ResponseSection {
 }
 
 struct Flyout {
+    number: usize,
     /// A class, and a word for screen readers.
     status: &'static str,
     title: Option<String>,
@@ -79,9 +94,12 @@ struct Flyout {
     thumbnail: Option<String>,
     obstacle: Option<String>,
     card: Option<card::Element>,
+    /// Its function has a card, and this item has none.
+    lacks_its_card: bool,
 }
 
 struct PageFinding {
+    number: usize,
     level: &'static str,
     rule: &'static str,
     place: String,
@@ -120,20 +138,26 @@ pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
         }
     }
     let mut findings = Vec::new();
-    for group in &groups {
+    for (number, group) in groups.iter().enumerate() {
         let number_of = |found: &Diagnostic| {
             let manifest = found.manifest.as_ref().map(|manifest| manifest.name.as_str());
             let only = (report.judgements.len() == 1).then_some(0);
             numbers.get(&(manifest, found.function.as_deref())).copied().or(only)
         };
         let Some(home) = number_of(group.first) else {
-            findings.push(finding(group));
+            findings.push(finding(number, group));
             continue;
         };
-        functions[home].findings.push(finding(group));
-        for other in group.members().filter_map(number_of).filter(|other| *other != home) {
-            functions[other].shared_findings.push((group.first.rule.name, home));
+        functions[home].findings.push(finding(number, group));
+        for found in &group.others {
+            if let Some(other) = number_of(found).filter(|other| *other != home) {
+                functions[other].shared_findings.push(cause(number, found));
+            }
         }
+    }
+    for function in &mut functions {
+        let is_known = report.judgements[function.number].facts.name.is_some();
+        function.lacks_a_sample = report.has_samples && is_known && function.responses.is_empty();
     }
     functions.sort_by_key(|function| Standing::of(&report.judgements[function.number], report));
 
@@ -149,7 +173,13 @@ pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
         failures: run
             .failures
             .iter()
-            .map(|failure| pieces(&printable(&failure.to_string())))
+            .map(|failure| pieces(&as_sent(&failure.to_string())))
+            .collect(),
+        causes: groups
+            .iter()
+            .enumerate()
+            .take(if rows.is_empty() { 0 } else { MOST_CAUSES })
+            .map(|(number, it)| cause(number, it.first))
             .collect(),
         rows: rows.iter().map(|it| row(it, names_plugins)).collect(),
         functions,
@@ -162,7 +192,7 @@ fn row(row: &Row, names_plugins: bool) -> PageRow {
     let plugin = |functions: &[(usize, &Judgement)]| {
         let manifest = functions[0].1.facts.manifest_name().filter(|_| names_plugins);
         (
-            manifest.map(printable),
+            manifest.map(as_sent),
             functions.iter().map(|(number, it)| (*number, rows::name(it))).collect(),
         )
     };
@@ -182,13 +212,20 @@ fn function(
     FunctionSection {
         number,
         name: rows::name(judgement),
-        manifest: judgement.facts.manifest_name().filter(|_| names_plugins).map(printable),
+        manifest: judgement.facts.manifest_name().filter(|_| names_plugins).map(as_sent),
         verdict: standing.name(),
-        reason: pieces(&printable(&standing.explanation(judgement))),
+        reason: pieces(&as_sent(&standing.explanation(judgement))),
         responses: Vec::new(),
         findings: Vec::new(),
         shared_findings: Vec::new(),
+        lacks_a_sample: false,
     }
+}
+
+fn cause(number: usize, Diagnostic { level, finding, .. }: &Diagnostic) -> Cause {
+    let (message, place) =
+        (pieces(&as_sent(&finding.message)), as_sent(&finding.primary.span.to_string()));
+    Cause { number, level: level.name(), message, place }
 }
 
 /// Every second piece stood between backticks.
@@ -199,7 +236,7 @@ fn pieces(text: &str) -> Vec<String> {
 fn response(preview: &Preview) -> ResponseSection {
     ResponseSection {
         is_sample: preview.is_sample,
-        route: printable(
+        route: as_sent(
             &preview
                 .arguments_in_short()
                 .into_iter()
@@ -207,41 +244,50 @@ fn response(preview: &Preview) -> ResponseSection {
                 .collect::<Vec<_>>()
                 .join(" · "),
         ),
-        flyouts: preview
-            .shown()
-            .take(MOST_CITATIONS)
-            .map(|shown| flyout(preview, &shown))
-            .collect(),
+        flyouts: flyouts(preview),
         more: preview.citations.len().saturating_sub(MOST_CITATIONS),
         assumptions: preview.assumptions.iter().map(|assumption| assumption.statement()).collect(),
     }
 }
 
-fn flyout(preview: &Preview, Shown { citation, texts, card }: &Shown) -> Flyout {
+/// Where there are too many, those that are not clickable are drawn before any other is.
+fn flyouts(preview: &Preview) -> Vec<Flyout> {
+    let is_sound = |it: &Citation| it.status == Status::Clickable || preview.is_exempt(it);
+    let mut drawn: Vec<_> = (0..preview.citations.len()).collect();
+    drawn.sort_by_key(|index| is_sound(&preview.citations[*index]));
+    drawn.truncate(MOST_CITATIONS);
+    drawn.sort_unstable();
+    drawn.into_iter().map(|index| flyout(preview, index + 1, &preview.shown_at(index))).collect()
+}
+
+fn flyout(preview: &Preview, number: usize, Shown { citation, texts, card }: &Shown) -> Flyout {
     let field = |field| texts[field].as_deref();
     Flyout {
+        number,
         status: match citation.status {
             Status::Clickable => "clickable",
             _ if preview.is_exempt(citation) => "uncited",
             Status::Unlinked => "dead",
             Status::Skipped => "skipped",
         },
-        title: field(Field::Title).map(flowing),
-        subtitle: field(Field::Subtitle).map(flowing),
-        label: field(Field::Label).map(flowing),
+        title: field(Field::Title).map(flowing_as_sent),
+        subtitle: field(Field::Subtitle).map(flowing_as_sent),
+        label: field(Field::Label).map(flowing_as_sent),
         href: if citation.status == Status::Clickable {
             field(Field::Url).and_then(address::href)
         } else {
             None
         },
-        url: field(Field::Url).map(printable),
-        thumbnail: field(Field::ThumbnailUrl).and_then(address::image_source),
-        obstacle: preview.obstacle(citation).as_deref().map(printable),
-        card: card.as_ref().map(card::Element::of),
+        url: field(Field::Url).map(as_sent),
+        thumbnail: field(Field::ThumbnailUrl)
+            .and_then(|it| address::image_source(it, preview.is_sample)),
+        obstacle: preview.obstacle(citation).as_deref().map(as_sent),
+        card: card.as_ref().map(|card| card::Painter { is_a_sample: preview.is_sample }.card(card)),
+        lacks_its_card: card.is_none() && preview.has_cards(),
     }
 }
 
-fn finding(group: &FindingGroup) -> PageFinding {
+fn finding(number: usize, group: &FindingGroup) -> PageFinding {
     let Diagnostic { rule, level, finding, .. } = group.first;
     let span = &finding.primary.span;
     let snippet = finding.shows_snippet.then(|| {
@@ -251,13 +297,14 @@ fn finding(group: &FindingGroup) -> PageFinding {
             if text.contains('\n') { &text[..mark.start] } else { text[..mark.start].trim_start() };
         [before, &text[mark.clone()], &text[mark.end..]].map(str::to_owned)
     });
-    let pieces = |text: &str| pieces(&printable(text));
+    let pieces = |text: &str| pieces(&as_sent(text));
     PageFinding {
+        number,
         level: level.name(),
         rule: rule.name,
-        place: printable(&span.to_string()),
+        place: as_sent(&span.to_string()),
         message: pieces(&finding.message),
-        help: pieces(&finding.help),
+        help: pieces(&group.help),
         snippet,
         label: pieces(&finding.primary.text),
         differences: finding
@@ -265,12 +312,30 @@ fn finding(group: &FindingGroup) -> PageFinding {
             .iter()
             .map(|Difference { subject, before, after }| {
                 [Some(subject), before.as_ref(), after.as_ref()]
-                    .map(|it| it.map(|it| flowing(it)).unwrap_or_default())
+                    .map(|it| it.map(|it| flowing_as_sent(it)).unwrap_or_default())
             })
             .collect(),
         elsewhere: group.elsewhere().as_deref().map(pieces),
         suggestions: finding.fixes.suggestions.iter().map(|it| pieces(&it.in_words())).collect(),
     }
+}
+
+/// An earlier page, with the syntax error that keeps it from being drawn again.
+pub fn with_a_syntax_error(page: &str, error: &SyntaxError) -> String {
+    #[derive(Template)]
+    #[template(
+        ext = "html",
+        source = r#"<p class="stale finding error" role="alert">{{ place }}: {{ problem }}. This is the last page that could be drawn.</p>"#
+    )]
+    struct Banner {
+        place: String,
+        problem: String,
+    }
+    let banner = Banner {
+        place: as_sent(&error.span.to_string()),
+        problem: as_sent(&error.cause.problem().to_string()),
+    };
+    page.replacen("<body>", &format!("<body>\n{banner}"), 1)
 }
 
 /// Whether a file is a page that citecheck has written, in any release.

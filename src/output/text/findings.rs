@@ -72,7 +72,7 @@ pub fn write(output: &mut dyn Write, groups: &[FindingGroup], layout: Layout) ->
             writeln!(output, "{}\n", snippet::render(group, layout.width))?;
         }
         if in_full < groups.len() {
-            write_list(output, groups[0].first, &groups[1..], layout)?;
+            write_list(output, groups[0], &groups[1..], layout)?;
         }
     }
     Ok(())
@@ -80,7 +80,7 @@ pub fn write(output: &mut dyn Write, groups: &[FindingGroup], layout: Layout) ->
 
 fn write_list(
     output: &mut dyn Write,
-    first: &Diagnostic,
+    FindingGroup { first, help: first_help, .. }: &FindingGroup,
     rest: &[&FindingGroup],
     layout: Layout,
 ) -> io::Result<()> {
@@ -93,13 +93,13 @@ fn write_list(
     writeln!(output, "{}", heading.bold())?;
     let cause =
         |group: &FindingGroup| group.first.finding.cause_for(group.first.function.as_deref());
-    let mut said = HashSet::from([&first.finding.help]);
-    for groups in grouped(rest, |group| (cause(group), &group.first.finding.help)) {
+    let mut said = HashSet::from([first_help]);
+    for groups in grouped(rest, |group| (cause(group), &group.help)) {
         writeln!(output, "  {}", layout.hanging(&printable(&cause(groups[0])), 2))?;
         for group in &groups {
             writeln!(output, "    {}", layout.hanging(&place(group), 6).dimmed())?;
         }
-        let help = &groups[0].first.finding.help;
+        let help = &groups[0].help;
         if said.insert(help) {
             writeln!(output, "    {} {}", "help:".cyan(), layout.hanging(&printable(help), 10))?;
         }

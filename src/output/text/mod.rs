@@ -43,6 +43,9 @@ pub fn write(output: &mut dyn Write, run: &RunReport, layout: Layout) -> io::Res
             if run.passes_the_gate() == Some(true) { AnsiColors::Green } else { AnsiColors::Red };
         writeln!(output, "{}", layout.hanging(&line, 0).color(color).bold())?;
     }
+    for hint in run.next.iter().flat_map(|next| &next.hints) {
+        writeln!(output, "{}", layout.hanging(&format!("hint: {}", printable(hint)), 6).dimmed())?;
+    }
     match summary::next_step(run) {
         Some((purpose, Some(command))) => {
             let line = command.join(" ");

@@ -82,7 +82,7 @@ pub fn render(findings: &FindingGroup, width: usize) -> String {
                 .message(differences(&finding.differences).join("\n")),
         );
     }
-    group = group.element(Heading::HELP.message(wrapped(&finding.help, "help")));
+    group = group.element(Heading::HELP.message(wrapped(&findings.help, "help")));
     if let Some(fix) = &finding.fixes.fix {
         group = group.element(Heading::HELP.with_name("fix").message(changed_lines(fix)));
     }

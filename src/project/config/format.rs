@@ -19,6 +19,7 @@ pub struct ConfigFile {
     /// Findings to silence. An entry that silences nothing is reported.
     pub ignore: Vec<IgnoreEntry>,
     /// The folder of recorded responses, each named after its function.
+    #[cfg_attr(test, schemars(extend("default" = "responses")))]
     pub responses: Option<String>,
     /// Files and folders that are not checked, written as in `.gitignore`.
     pub exclude: Vec<String>,
@@ -100,6 +101,8 @@ pub struct ServerEntry {
     pub client_id: Option<String>,
     /// The OAuth scopes to ask for, with spaces between them.
     pub scope: Option<String>,
+    /// The redirect address of a sign-in, on this machine, for a provider that compares it exactly.
+    pub redirect_uri: Option<String>,
     /// The command of an MCP server that speaks over standard input and output.
     pub stdio: Option<String>,
     /// The folder in which its commands start, if that is not the folder of this file.

@@ -15,7 +15,7 @@ use crate::check::{Call, Ignore, PluginFilter, Policy, UncitedEntry};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::path::JsonPath;
-use crate::json::{Document, Node, ParseError, Text};
+use crate::json::{Document, Node, ParseError, Text, edit};
 use crate::resolve::{LinkPattern, LinkPatterns, Wildcard};
 use crate::rules::{self, Expectation, Expected, Rule};
 use crate::source::{Source, Span, path};
@@ -59,24 +59,59 @@ impl Default for Config {
 impl Config {
     /// Reads `file`, or else the first config from `start` upward, and the approved citations beside it.
     pub fn load(file: Option<&Path>, start: &Path, reader: Reader) -> Result<Self> {
-        let start = read::absolute(start)?;
-        let file = file.map(Path::to_owned).or_else(|| nearest(&start, FILE_NAME));
-        let config = match &file {
-            Some(file) => Self::read(file, &reader(file)?, &start)?,
-            None => Self::default(),
+        let (config, mistakes) = Self::load_what_is_right(file, start, reader, None);
+        mistakes.into_iter().next().map_or(Ok(config), Err)
+    }
+
+    /// An editor goes on without the members that have a mistake, or with the `last_good` text.
+    pub fn load_what_is_right(
+        file: Option<&Path>,
+        start: &Path,
+        reader: Reader,
+        last_good: Option<&Rc<Source>>,
+    ) -> (Self, Vec<Failure>) {
+        let start = match read::absolute(start) {
+            Ok(start) => start,
+            Err(failure) => return (Self::default(), vec![failure]),
         };
+        let (file, mut mistakes) =
+            (file.map(Path::to_owned).or_else(|| nearest(&start, FILE_NAME)), Vec::new());
+        let config = file.as_ref().and_then(|file| {
+            let source = reader(file).map_err(|failure| mistakes.push(failure)).ok()?;
+            let rest = Self::read_without_its_mistakes(file, source, &start, &mut mistakes);
+            let earlier = last_good.filter(|_| !mistakes.is_empty());
+            earlier.and_then(|source| Self::read(file, source, &start).ok()).or(rest)
+        });
         let checked_folder = start.ancestors().find(|path| path.is_dir()).unwrap_or(&start);
         let approved = match file {
             Some(file) => file.with_file_name(approved::FILE_NAME),
             None => nearest(&start, approved::FILE_NAME)
                 .unwrap_or(checked_folder.join(approved::FILE_NAME)),
         };
-        let approvals = if approved.exists() {
-            Approvals::read(&reader(&approved)?, Path::exists)?
-        } else {
-            Approvals::none_at(read::absolute_allowing_missing(&approved))
-        };
-        Ok(Self { approvals: Rc::new(approvals), ..config })
+        let stored = approved.exists().then(|| Approvals::read(&reader(&approved)?, Path::exists));
+        let stored = stored.and_then(|read| read.map_err(|failure| mistakes.push(failure)).ok());
+        let approvals = stored
+            .unwrap_or_else(|| Approvals::none_at(read::absolute_allowing_missing(&approved)));
+        (Self { approvals: Rc::new(approvals), ..config.unwrap_or_default() }, mistakes)
+    }
+
+    fn read_without_its_mistakes(
+        file: &Path,
+        mut source: Rc<Source>,
+        start: &Path,
+        mistakes: &mut Vec<Failure>,
+    ) -> Option<Self> {
+        const MOST_MISTAKES: usize = 10;
+        for _ in 0..MOST_MISTAKES {
+            let mistake = match Self::read(file, &source, start) {
+                Ok(config) => return Some(config),
+                Err(mistake) => mistake,
+            };
+            let offset = mistake.location.as_ref().map(|location| location.range.start);
+            mistakes.push(mistake);
+            source = without_the_member_at(&source, offset?)?;
+        }
+        None
     }
 
     /// Reads `source` as the text of `file`, for a check of the real path `start`.
@@ -86,6 +121,14 @@ impl Config {
         let start_folder = if start.is_dir() { Some(start) } else { start.parent() };
         let root = document.root();
         let written: ConfigFile = root.read()?;
+        if let Some(node) = root
+            .get("responses")
+            .filter(|it| matches!(it.as_str().map(str::trim), Some("" | "." | "./")))
+        {
+            let message =
+                "`responses` names a folder that holds only recordings, such as \"responses\"";
+            return Err(Failure::in_source(node.span(), message));
+        }
         let mut levels = HashMap::new();
         for (name, node) in root.get("rules").into_iter().flat_map(Node::members) {
             levels.insert(rule(name, node)?.name, written.rules[name]);
@@ -115,6 +158,17 @@ impl Config {
             })?,
         })
     }
+}
+
+/// Spaces take the member's place, so that all other places stay where they are.
+fn without_the_member_at(source: &Rc<Source>, offset: usize) -> Option<Rc<Source>> {
+    let document = parse(source).ok()?;
+    let holds_it =
+        |member: &Node| (member.key_span().range.start..member.span().range.end).contains(&offset);
+    let range = edit::remove(document.root().children().find(holds_it)?).range;
+    let mut text = source.text.clone();
+    text.replace_range(range.clone(), &" ".repeat(range.len()));
+    Some(Source::new(source.name.clone(), source.origin.clone(), text))
 }
 
 /// The real path of what the config in `folder` names.
@@ -236,7 +290,14 @@ fn servers(entries: Vec<ServerEntry>, root: Node) -> Result<Vec<(ServerEntry, Sp
             ));
         }
         if let Some(member) = node
-            .non_null_member(&["start", "headers", "token_command", "client_id", "scope"])
+            .non_null_member(&[
+                "start",
+                "headers",
+                "token_command",
+                "client_id",
+                "scope",
+                "redirect_uri",
+            ])
             .filter(|_| entry.url.is_none())
         {
             return Err(Failure::in_source(

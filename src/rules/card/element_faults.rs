@@ -2,8 +2,8 @@
 
 use super::group::groups;
 use crate::card::{CardFault, ElementFault, FaultKind, Template};
-use crate::diagnostic::{Finding, grouped};
-use crate::json::Node;
+use crate::diagnostic::{Finding, Fix, grouped};
+use crate::json::{Node, edit};
 use crate::manifest::Field;
 use crate::resolve::{Citation, Status};
 use crate::rules::{ResolvedReply, Sink};
@@ -35,9 +35,23 @@ pub fn in_template(
         };
         let FaultWording { message, help, opens_nothing } = alike[0].0.clone();
         let finding = Finding::new(message, span(&alike[0]), help).suspect_if(opens_nothing);
+        let finding =
+            finding.fixed_by(with_its_sign(alike.iter().map(|(_, node, _)| **node), alike[0].2));
         let others = alike.iter().take(SHOWN).skip(1);
         sink.report(others.fold(finding, |finding, other| finding.also(span(other), "here too")));
     }
+}
+
+/// `when` can only mean `$when`. Another slip may be a member that a later renderer knows.
+fn with_its_sign<'a>(
+    members: impl Iterator<Item = Node<'a>> + Clone,
+    fault: &ElementFault,
+) -> Option<Fix> {
+    let ElementFault::Misspelt { written, meant: meant @ "$when", .. } = fault else { return None };
+    let (first, edits) =
+        (members.clone().next()?, members.map(|member| edit::rename(member, meant)));
+    (written == "when")
+        .then(|| edit::fix("rename `when` to `$when`".to_owned(), first, edits.collect()))
 }
 
 pub fn on_items(

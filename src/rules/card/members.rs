@@ -15,7 +15,8 @@ pub static CARD_INCOMPLETE: Rule = Rule {
         `action`, as in Microsoft's own example, leaves a card without buttons. A button or a picture needs an \
         absolute `url`. The npm renderer shows text only if it is a string, and `${count}` alone stays a number. \
         The template is checked, and then what its bindings give on each item. An unknown member is not reported \
-        if it is not close to a known name. Text that an item leaves empty is not reported either.",
+        if it is not close to a known name. Text that an item leaves empty is not reported either. `when` in \
+        the place of `$when` has a safe fix.",
     checks: &[
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, incomplete, sink)

@@ -4,10 +4,10 @@ use crate::card::{ItemCard, Template};
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{quote, share};
 use crate::json::Node;
-use crate::manifest::{Domains, Key};
+use crate::manifest::{Domains, Key, is_kiotas_sample};
 use crate::resolve::{Citation, Status};
 use crate::rules::faulty::FaultyCitations;
-use crate::rules::{Check, ResolvedReply, Rule, Sink};
+use crate::rules::{Check, ResolvedReply, Rule, Sink, Tool, ToolSchema};
 
 fn with_cards<'a>(
     resolved: &ResolvedReply<'a>,
@@ -17,11 +17,17 @@ fn with_cards<'a>(
 
 pub static CARD_BLANK: Rule = Rule {
     name: "card-blank",
-    summary: "The template or the expanded card shows nothing",
+    summary: "The template or the expanded card shows nothing, or a source's card binds nothing",
     explanation: "The template has nothing to show. Or, on an item, every element was dropped by \
         `$when`, repeated over an empty list, or left without text. The reader gets an empty box. \
-        Keep one element that always shows, such as the title.",
-    checks: &[Check::Template(always_blank), Check::Citations(blank_on_items)],
+        Keep one element that always shows, such as the title. A source's card that binds nothing, as a \
+        generator's sample does, shows nothing of the item either. That finding stands in the place \
+        of the card's other warnings.",
+    checks: &[
+        Check::Template(always_blank),
+        Check::Tool(constant),
+        Check::Citations(blank_on_items),
+    ],
     ..Rule::WARNING
 };
 
@@ -34,6 +40,23 @@ fn always_blank(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
     if template.outline.is_blank && !template.outline.may_lose_content {
         sink.report(blank("the card shows nothing, whatever the item", template.node));
     }
+}
+
+fn constant(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
+    let Some(card) = tool.constant_card().map(|template| template.node) else { return };
+    let (message, help) = if is_kiotas_sample(card) {
+        (
+            "the card is still Kiota's sample, and shows nothing of the item",
+            "remove `static_template`, or write a card that binds the item's fields",
+        )
+    } else {
+        (
+            "the card binds nothing, so it is the same for every item, as a generator's sample is",
+            "bind the item's fields, as in `\"text\": \"${title}\"`, or remove `static_template`",
+        )
+    };
+    let span = tool.value_of(Key::StaticTemplate).unwrap_or(card).key_span().first_line();
+    sink.report(Finding::new(message, span, help));
 }
 
 fn blank_on_items(resolved: &ResolvedReply, sink: &mut Sink) {

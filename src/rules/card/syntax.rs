@@ -7,6 +7,7 @@ use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::kind_of;
 use crate::manifest::{Domains, is_card};
+use crate::rules::manifest::renaming;
 use crate::rules::{Check, Rule, Sink};
 
 pub static INVALID_CARD: Rule = Rule {
@@ -14,7 +15,7 @@ pub static INVALID_CARD: Rule = Rule {
     summary: "The template is not an Adaptive Card, or an expression does not parse",
     explanation: "A template is an object with `\"type\": \"AdaptiveCard\"` whose `body` is an \
         array. One `${…}` that does not parse, or a call with the wrong number of arguments, makes \
-        the engine reject the whole card.",
+        the engine reject the whole card. A `$ref` in the place of `file` has a safe fix.",
     checks: &[Check::Template(invalid)],
     ..Rule::ERROR
 };
@@ -25,11 +26,13 @@ fn invalid(template: &Template, _: Option<&Domains>, sink: &mut Sink) {
         && let Some(reference) = card.get("$ref")
     {
         let help = format!(r#"write `"file": {}`"#, reference.span().text());
-        return sink.report(Finding::new(
-            "a card cannot be given by `$ref`",
-            reference.key_span(),
-            help,
-        ));
+        let names_a_file = card.keys().count() == 1
+            && reference.as_str().is_some_and(|it| !it.contains(['#', ':']));
+        let fix = names_a_file.then(|| renaming(card, ("$ref", reference), "file")).flatten();
+        return sink.report(
+            Finding::new("a card cannot be given by `$ref`", reference.key_span(), help)
+                .fixed_by(fix),
+        );
     }
     if !is_card(card) {
         let span = card.get("type").map_or(card.key_span().first_line(), |stated| stated.span());

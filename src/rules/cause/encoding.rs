@@ -60,10 +60,12 @@ fn held_json(string: Node) -> Option<Document> {
 
 fn has_records(payload: Node, mapping: &Mapping) -> bool {
     let is_cited = |mapping| Proposal::new(mapping, &[payload]).score.clickable > 0;
+    let is_a_list_of_records =
+        |node: Node| node.elements().next().is_some_and(|first| first.value.is_object());
     let has_a_list = || {
-        suggest::data_paths(mapping, &[payload])
-            .best()
-            .is_some_and(|best| best.score.has_list && best.score.items > 0)
+        let best = suggest::data_paths(mapping, &[payload]).best().map(|best| best.score);
+        best.is_some_and(|best| best.has_list && best.items > 0)
+            || payload.children().take(LOOKED_AT).any(is_a_list_of_records)
     };
     is_cited(mapping.clone()) || is_cited(Mapping::default()) || has_a_list()
 }

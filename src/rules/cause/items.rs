@@ -117,7 +117,7 @@ fn wrapped_list<'a>(resolved: &ResolvedReply<'a>) -> Option<Node<'a>> {
     {
         return None;
     }
-    let Proposal { mapping, score } =
+    let Proposal { mapping, score, .. } =
         resolved.better_data_paths().best().filter(|best| best.score.has_list)?;
     let path = mapping.data_path.valid()?;
     let list = resolved.payloads.iter().find_map(|&payload| path.select(payload).next())?;

@@ -38,7 +38,7 @@ fn is_explained(resolved: &ResolvedReply, field: Field) -> bool {
 }
 
 /// Whether the items are so unlike the mapping that `data_path` is the likelier fault.
-fn are_wrong_items(resolved: &ResolvedReply) -> bool {
+pub(super) fn are_wrong_items(resolved: &ResolvedReply) -> bool {
     if resolved.resolution.resolved_fields() > 0
         || Field::ALL.into_iter().any(|field| root::is_from_root(resolved, field))
     {

@@ -41,7 +41,9 @@ fn unmapped(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         .map(|resolution| suggest::titles(tool.mapping, &resolution, &sample))
         .unwrap_or_default();
     titles.retain(|title| title.path(Field::Title).is_some_and(names::leads_through_a_title));
-    if let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) {
+    if let Some(choice) = advice::open_choice(&titles) {
+        finding.help = choice;
+    } else if let Some(path) = titles.best().and_then(|best| best.path(Field::Title)) {
         finding.help =
             format!("the schema has a likely title: add {}", advice::entry(Key::TITLE, path));
     }
@@ -94,7 +96,7 @@ fn help(proposals: &Proposals, old: &Mapping) -> String {
         return "make the server return a title for every item, and map it".to_owned();
     };
     let proofs = advice::proofs(proposals, old).unwrap_or_default();
-    if names::leads_through_a_title(best) {
+    if names::leads_through_a_title(best) || proposals.open_choice().is_some() {
         return proofs;
     }
     format!(

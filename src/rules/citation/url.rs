@@ -11,7 +11,7 @@ use crate::resolve::{Citation, FieldOutcome};
 use crate::rules::advice::{self, Advice};
 use crate::rules::faulty::{FaultyCitations, place};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
-use crate::suggest::{self, Score};
+use crate::suggest::{self, Proposal, Score, addresses};
 
 const NOT_CLICKABLE: [&str; 2] = ["is not clickable", "are not clickable"];
 
@@ -34,7 +34,10 @@ fn missing(resolved: &ResolvedReply, sink: &mut Sink) {
         return;
     }
     let tool = resolved.tool;
-    let Advice { help, fixes } = missing_advice(resolved, faulty.first());
+    let advice = missing_advice(resolved, &faulty);
+    let has_no_link_at_all = advice.is_none();
+    let Advice { help, fixes } =
+        advice.unwrap_or_else(|| Advice::in_words(advice::link_or_uncited(tool.name.as_slice())));
     let gap = |citation: &_| super::gap(resolved, Field::Url, citation);
     let not_clickable = faulty.share("citation", NOT_CLICKABLE);
     let finding = match (tool.value_of(Key::Properties), tool.value_of(Key::URL)) {
@@ -53,7 +56,8 @@ fn missing(resolved: &ResolvedReply, sink: &mut Sink) {
         }
         _ => faulty.finding(not_clickable, help, gap),
     };
-    sink.report(finding.caused_by(missing_cause(resolved, &faulty)).with_fixes(fixes));
+    let finding = finding.caused_by(missing_cause(resolved, &faulty));
+    sink.report(finding.with_fixes(fixes).without_any_link_if(has_no_link_at_all));
 }
 
 /// "`$.url` is null on 2 of 3 items".
@@ -71,19 +75,40 @@ fn missing_cause(resolved: &ResolvedReply, faulty: &FaultyCitations) -> String {
     }
 }
 
-fn missing_advice(resolved: &ResolvedReply, first: &Citation) -> Advice {
-    if !super::are_wrong_items(resolved) {
+/// There is none if the records have no link at all.
+fn missing_advice(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<Advice> {
+    if !super::are_wrong_items(resolved) && !has_its_links_in_a_list(resolved) {
         return other_link(resolved)
-            .unwrap_or_else(|| Advice::in_words(ask_the_server(resolved, first)));
+            .or_else(|| ask_the_server(resolved, faulty).map(Advice::in_words));
     }
     let proposals = resolved.better_data_paths();
     let proofs = advice::proofs(proposals, resolved.tool.mapping).unwrap_or_default();
     let help = format!("the records are elsewhere; as `data_path`, {proofs}");
-    Advice { help, fixes: resolved.fixes(proposals) }
+    Some(Advice { help, fixes: resolved.fixes(proposals) })
+}
+
+/// The item is an answer beside a list of its sources, so `$.sources[0].url` would cite only the first.
+fn has_its_links_in_a_list(resolved: &ResolvedReply) -> bool {
+    let is_in_a_list =
+        |link: &Proposal| link.path(Field::Url).is_some_and(|path| !path.is_only_names());
+    resolved.citations().len() == 1
+        && resolved.better_links().best().is_some_and(is_in_a_list)
+        && resolved
+            .better_data_paths()
+            .best()
+            .is_some_and(|it| it.score.clickable > 1 && it.score.is_for_readers())
 }
 
 /// The help for when no other field holds more links than the present one.
-fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
+fn ask_the_server(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<String> {
+    let first = faulty.first();
+    if let Some(template) = suggest::link_template(first) {
+        return Some(format!(
+            "{} is a template for the links, and no manifest can fill it in; a card's button can, and so can a thin \
+            server in front of this one that adds a `url` to each item",
+            quote(without_root(template.as_str()))
+        ));
+    }
     let to_exempt = || {
         let entry = json!({"function": resolved.tool.name?, "items": suggest::filter_for(resolved.citations())?});
         Some(format!(
@@ -103,13 +128,18 @@ fn ask_the_server(resolved: &ResolvedReply, first: &Citation) -> String {
     } else if let Some(path) = suggest::link_in_a_text(first.item) {
         format!("{item} has a link inside the text of {}, and no path can cut it out; ", name(path))
     } else if let Some(help) = advice::incomplete_link(first.item) {
-        return help;
+        return Some(help);
     } else if let Some(link) = advice::link_that_the_card_builds(resolved.tool) {
         format!("{link}; ")
+    } else if faulty.is_all()
+        && matches!(first.fields[Field::Url], FieldOutcome::Unmapped | FieldOutcome::NoMatch)
+        && resolved.tool.value_of(Key::URL).is_none()
+    {
+        return None;
     } else {
         String::new()
     };
-    format!("{present}make the server return {order}{}", to_exempt().unwrap_or_default())
+    Some(format!("{present}make the server return {order}{}", to_exempt().unwrap_or_default()))
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.
@@ -119,6 +149,9 @@ pub fn other_link(resolved: &ResolvedReply) -> Option<Advice> {
     proposals.retain(|proposal| {
         proposal.score.pages > present.pages || proposal.score.clickable > present.clickable
     });
+    if let Some(choice) = advice::open_choice(&proposals) {
+        return Some(Advice::in_words(choice));
+    }
     let best = proposals.best()?;
     let paths = proposals.leaders().iter().filter_map(|leader| leader.path(Field::Url));
     let names = quote_all(paths.map(|path| without_root(path.as_str())), "and");
@@ -177,6 +210,10 @@ fn invalid(resolved: &ResolvedReply, sink: &mut Sink) {
     }
     let with_its_base = (defect == Defect::Relative).then(|| with_a_base(faulty.first())).flatten();
     let mut advice = Advice::in_words(with_its_base.unwrap_or_else(|| advice(defect).to_owned()));
+    if defect == Defect::Relative && faulty.first().url().is_some_and(addresses::may_be_an_endpoint)
+    {
+        advice.help = "this is the path of an API, so a host before it would not make it a page; make the server return the whole address of the item's page".to_owned();
+    }
     if let Some(other) = other_link(resolved) {
         advice = Advice { help: format!("{}. Also, {}", advice.help, other.help), ..other };
     }

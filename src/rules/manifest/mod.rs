@@ -15,7 +15,7 @@ use crate::manifest::Key;
 use crate::rules::advice;
 
 /// Renames the key of `member`, unless `parent` already has the new one.
-fn renaming(parent: Node, (old, member): (&str, Node), new: &str) -> Option<Fix> {
+pub fn renaming(parent: Node, (old, member): (&str, Node), new: &str) -> Option<Fix> {
     (!parent.has(new)).then(|| {
         edit::fix(
             format!("rename {} to `{new}`", quote(old)),

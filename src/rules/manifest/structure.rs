@@ -19,7 +19,7 @@ pub static MANIFEST_SCHEMA: Rule = Rule {
         with a placeholder is not judged; formats such as `uri` are not checked; `static_template.file` is fine \
         in every version, because the Agents Toolkit inlines it, as is the `enable_dynamic_discovery` that it \
         writes; two functions may not share a name; and an MCP runtime may not use an API key. A newer version \
-        is checked as v2.4 without reporting unknown keys, and an older one is not checked. `--fix` renames a \
+        is checked for what all versions share, and an older one is not checked. `--fix` renames a \
         misspelt key.",
     checks: &[
         Check::Plugin(structure),
@@ -53,11 +53,17 @@ fn structure(plugin: &Plugin, sink: &mut Sink) {
     {
         explained.insert(namespace.identity());
     }
+    // Microsoft's example of an inlined plugin lacks keys that a file must have.
+    if plugin.file.is_inlined {
+        explained.insert(plugin.root.identity());
+    }
     let version = StatedVersion {
         key: "schema_version",
         prefix: "v2.",
         minor: stated.minor(),
-        allows_unknown_keys: stated.allows_unknown_keys(),
+        newest: Version::Newer.minor(),
+        may_be_later: stated.allows_unknown_keys(),
+        is_later: stated == Version::Newer,
     };
     validate(plugin.root, &MANIFEST, version, explained, sink);
     if stated == Version::Unstated

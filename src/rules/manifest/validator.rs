@@ -20,8 +20,11 @@ pub struct StatedVersion {
     /// It stands before the minor number, as `v2.` does.
     pub prefix: &'static str,
     pub minor: Minor,
+    pub newest: Minor,
     /// The manifest may be of a later version, with keys that the tables lack.
-    pub allows_unknown_keys: bool,
+    pub may_be_later: bool,
+    /// It says so itself. Only what all versions share is checked, so no choice and no limit is.
+    pub is_later: bool,
 }
 
 /// `explained` has the identities of the values that another rule reports.
@@ -71,6 +74,10 @@ impl Validator {
         format!("{}{minor}", self.stated.prefix)
     }
 
+    fn use_version(&self, minor: Minor) -> String {
+        format!("use {} or later as `{}`", self.name_of(minor), self.stated.key)
+    }
+
     fn report(&mut self, finding: Finding) {
         let index = *self.indexes.entry(finding.message.clone()).or_insert(self.findings.len());
         match self.findings.get_mut(index) {
@@ -83,11 +90,31 @@ impl Validator {
         let wanted = match (of_type, node.value) {
             (Type::Any, _) => return,
             (_, Value::String(text)) if placeholder::is_whole(text) => return,
-            (Type::Variant(choose), _) => {
+            (Type::Variant(choose), value) => {
+                let allows_it = |minor: &Minor| matches!(choose(node, *minor), Type::Choice(all) if all.iter().any(|it| value == it));
+                if let Some(first) = (self.stated.minor..=self.stated.newest)
+                    .find(allows_it)
+                    .filter(|it| *it > self.stated.minor)
+                {
+                    let message = format!(
+                        "{} is not known in {}",
+                        quote(node.as_str().unwrap_or_default()),
+                        self.name_of(self.stated.minor)
+                    );
+                    return self.report(Finding::new(
+                        message,
+                        node.span(),
+                        self.use_version(first),
+                    ));
+                }
                 return self.value(name, node, choose(node, self.stated.minor));
             }
             (Type::Choice(_) | Type::Name(_), Value::String(text)) if placeholder::is_in(text) => {
                 return;
+            }
+            (Type::Choice(_), Value::String(_)) if self.stated.is_later => return,
+            (Type::Sized(inner, _), _) if self.stated.is_later => {
+                return self.value(name, node, inner);
             }
             (Type::Name(_), _) if self.explained.contains(&node.identity()) => return,
             (Type::Choice(choices), Value::String(text)) => {
@@ -204,7 +231,11 @@ impl Validator {
     }
 
     fn choice(&mut self, name: &str, node: Node, text: &str, choices: &[&str]) {
-        if !choices.contains(&text) {
+        if text == "DataExport" && choices.contains(&"DataTransform") {
+            let message = "Microsoft's pages allow `DataExport`, and its schemas do not";
+            let help = "a tool that validates the package against the schema refuses it; if yours does, write `ResourceStateUpdate`";
+            self.report(Finding::new(message, node.span(), help));
+        } else if !choices.contains(&text) {
             let means_mcp = choices.contains(&"OpenApi") && text.to_lowercase().contains("mcp");
             let help = if !means_mcp {
                 hint(text, choices.iter().copied())
@@ -255,21 +286,19 @@ impl Validator {
             let has_own_finding =
                 is_semantics_key(key) || self.explained.contains(&value.identity());
             let is_of_another_version = members.iter().any(|member| member.key == key);
-            if is_open && !is_of_another_version
-                || key.starts_with("x-")
+            let is_allowed = (is_open && !is_of_another_version) || key.starts_with("x-");
+            let stands_for_a_required_key =
+                current().any(|it| it.is_required && Some(it.key) == meant);
+            if is_allowed
                 || has_own_finding
-                || self.stated.allows_unknown_keys
+                || (self.stated.may_be_later && !stands_for_a_required_key)
             {
                 continue;
             }
             misspelt.extend(meant);
             let help = match (meant, members.iter().find(|member| member.key == key)) {
                 (_, Some(later)) if *later.versions.start() > version => {
-                    format!(
-                        "set `{}` to {} or later, or remove the key",
-                        self.stated.key,
-                        self.name_of(*later.versions.start())
-                    )
+                    self.use_version(*later.versions.start())
                 }
                 (Some(meant), _) => format!("did you mean `{meant}`?"),
                 _ => format!(
@@ -290,7 +319,7 @@ impl Validator {
         let required = current().filter(|member| member.is_required).map(|member| member.key);
         let missing: Vec<_> =
             required.filter(|key| !object.has(key) && !misspelt.contains(key)).collect();
-        if !missing.is_empty() {
+        if !missing.is_empty() && !self.explained.contains(&object.identity()) {
             let missing = quote_all(missing, "and");
             self.report(Finding::new(
                 format!("{name} lacks {missing}"),

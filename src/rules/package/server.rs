@@ -48,21 +48,35 @@ fn check(plugin: &Plugin, sink: &mut Sink) {
 }
 
 fn problem(address: &str) -> Option<&'static str> {
-    // A malformed placeholder has a finding of its own.
-    if placeholder::is_in(address) || placeholder::malformed(address).next().is_some() {
+    // A malformed placeholder has a finding of its own, and `__NAME__` is one of the project's own build.
+    let has_a_placeholder =
+        placeholder::is_in(address) || placeholder::malformed(address).next().is_some();
+    if has_a_placeholder || address.matches("__").count() >= 2 || address.contains("{{") {
         return None;
     }
-    if address.contains(['<', '{']) {
+    if is_unfilled_address(address) {
         return Some("it is not filled in");
     }
     let Some(url) = link::parse(address) else { return Some("it is not a whole HTTPS address") };
-    let host = url.host_str().unwrap_or_default();
     match Locality::of(&url) {
-        _ if host.starts_with("your-") || host.starts_with("your_") => Some("it is not filled in"),
         Locality::ThisMachine => Some("it is on your own machine"),
         Locality::PrivateAddress | Locality::InternalName => Some("it is in a private network"),
         Locality::Public => (url.scheme() != "https").then_some("it is not HTTPS"),
     }
+}
+
+/// Whether a text in it still asks its author for the real address, as `<your-server>` and `REPLACE-WITH-HOST` do.
+pub fn is_unfilled_address(address: &str) -> bool {
+    let host = address
+        .split_once("//")
+        .map_or(address, |(_, rest)| rest)
+        .split('/')
+        .next()
+        .unwrap_or_default();
+    let starts_with = |start: &str| host.to_lowercase().replace('_', "-").starts_with(start);
+    address.contains(['<', '{'])
+        || host.contains("REPLACE")
+        || ["your-", "replace-with", "replace-me"].into_iter().any(starts_with)
 }
 
 /// Where Copilot sends the calls of a runtime.

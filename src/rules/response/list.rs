@@ -73,7 +73,15 @@ fn list_without_an_alias(resolved: &ResolvedReply, sink: &mut Sink) {
     let proposals = resolved.better_data_paths();
     let Some(best) = proposals.best() else { return };
     let Some(path) = best.mapping.data_path.valid() else { return };
-    let mut advice = "return it as `results`".to_owned();
+    let is_too_deep = path.last_name().is_some_and(|name| RESULTS_ALIASES.contains(&name));
+    let (mut advice, label) = if is_too_deep {
+        (
+            "return it at the top of the payload".to_owned(),
+            "inference looks only at the top".to_owned(),
+        )
+    } else {
+        ("return it as `results`".to_owned(), format!("not {}", quote_all(RESULTS_ALIASES, "or")))
+    };
     if let Some(url) = best.path(Field::Url) {
         advice += &format!(", with {} as `url`", quote(without_root(url.as_str())));
     }
@@ -83,7 +91,7 @@ fn list_without_an_alias(resolved: &ResolvedReply, sink: &mut Sink) {
     let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, resolved.payloads));
     sink.report(
         Finding::new(message, list.key_span(), help)
-            .labelled(format!("not {}", quote_all(RESULTS_ALIASES, "or")))
+            .labelled(label)
             .with_fixes(resolved.fixes(&blocks)),
     );
 }

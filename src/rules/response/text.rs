@@ -52,9 +52,11 @@ fn no_json(resolved: &ResolvedReply, sink: &mut Sink) {
         return;
     };
     let help = match cause {
-        SyntaxCause::Prose | SyntaxCause::Empty | SyntaxCause::Html | SyntaxCause::Xml => {
-            &return_json(resolved)
-        }
+        SyntaxCause::Prose => &format!(
+            "{}. An answer in prose can stay beside its sources, as in `{{\"answer\": \"…\", \"results\": [{{\"title\": \"…\", \"url\": \"…\"}}]}}`",
+            return_json(resolved)
+        ),
+        SyntaxCause::Empty | SyntaxCause::Html | SyntaxCause::Xml => &return_json(resolved),
         SyntaxCause::ProseAround | SyntaxCause::Delimiters => {
             "return only the JSON, and put the prose in a text block of its own"
         }

@@ -45,7 +45,7 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         list_elsewhere(tool, schema).unwrap_or_else(|| no_link(tool, schema));
     let blocks = proposals.map_leaders(|leader| suggest::whole_block(leader, &schema.sample()));
     let help = match blocks.best() {
-        None => format!("make the server {advice}"),
+        None => advice::open_choice(&proposals).unwrap_or_else(|| advice::link_or_uncited(&[name])),
         Some(block) if tool.function.is_some() => {
             let entries = advice::entries(&block.mapping.changes_from(tool.mapping));
             format!(
@@ -61,7 +61,8 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
             help,
         )
         .also(item.span(), "as the schema says, unless it is out of date")
-        .with_fixes(fixes::drafted(tool, &blocks)),
+        .with_fixes(fixes::drafted(tool, &blocks))
+        .without_any_link_if(proposals.best().is_none()),
     );
 }
 

@@ -3,9 +3,10 @@
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::diagnostic::{Finding, Impact};
-
+use crate::json::Node;
 use crate::rules::{Check, Rule, Sink, Tool, ToolSchema};
 use crate::source::placeholder;
+use crate::suggest::LOOKED_AT;
 
 pub static UNKNOWN_FUNCTION: Rule = Rule {
     name: "unknown-function",
@@ -78,7 +79,17 @@ fn unclaimed(tool: &Tool, _: &ToolSchema, sink: &mut Sink) {
     if is_unreadable {
         return;
     }
+    let is_stale = |listed: &&str| {
+        !listed.contains('*') && plugin.functions.iter().all(|it| it.name != *listed)
+    };
+    let listed = list.into_iter().flat_map(Node::elements).take(LOOKED_AT).filter_map(Node::as_str);
+    let stale: Vec<_> = listed.filter(is_stale).collect();
     let help = match list {
+        Some(_) if !stale.is_empty() => format!(
+            "`run_for_functions` has {}, and no function has that name; write {} in its place, or add it",
+            quote_all(nearest(name, stale.clone()).map_or(stale, |meant| vec![meant]), "and"),
+            quote(name)
+        ),
         Some(_) => format!("add {} to the `run_for_functions` of its runtime", quote(name)),
         None => "add a runtime to `runtimes`".to_owned(),
     };

@@ -4,7 +4,7 @@ use crate::card::{bindings, guard};
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{LONGEST_LIST, quote, quote_all};
 use crate::json::Node;
-use crate::json::path::JsonPath;
+use crate::json::path::{self, JsonPath};
 use crate::manifest::{Field, Key, Mode, Path};
 use crate::resolve::{Assumptions, Resolution, Selection};
 use crate::rules::advice::{self, Advice};
@@ -54,7 +54,15 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         // The response has its own finding.
         Err(_) if selection.nodes.is_empty() && !payloads.is_empty() => return,
         Err(dead_end) => {
-            let advice = if payloads.is_empty() {
+            let advice = if let Some(meant) =
+                in_another_case(path, &dead_end).filter(|_| payloads.is_empty())
+            {
+                advice(
+                    tool,
+                    &Proposal::new(tool.mapping.clone().with_data_path(meant), &schema.sample())
+                        .into(),
+                )
+            } else if payloads.is_empty() {
                 advice(tool, &suggest::data_paths(tool.mapping, &schema.sample()))
             } else {
                 Advice::in_words(stale(tool))
@@ -94,8 +102,10 @@ fn wrong_items(tool: &Tool, schema: &ToolSchema, item: &Shape) -> Option<Finding
     proposals.retain(|proposal| keeps_a_property(proposal, tool, schema));
     proposals.best()?;
     let selector = quote(tool.mapping.data_path.valid()?);
-    let missing = quote_all(fields(tool).map(|(_, path)| path), "or");
-    let message = format!("by the schema, what {selector} selects has no {missing}");
+    let missing = quote_all(fields(tool).map(|(key, _)| key), "or");
+    let message = format!(
+        "by the schema, {selector} selects items in which no path finds a value for {missing}"
+    );
     let Advice { help, fixes } = advice(tool, &proposals);
     let finding = Finding::new(message, tool.span_of(Key::DataPath)?, help);
     Some(finding.also(item.span(), has(item)).with_fixes(fixes))
@@ -119,7 +129,7 @@ fn properties(tool: &Tool, schema: &ToolSchema, item: &Shape, items: &[Node], si
             continue;
         };
         let advice = if items.is_empty() {
-            property_advice(tool, schema, key, path)
+            property_advice(tool, schema, key, path, &dead_end)
         } else if items.iter().any(|item| path.first(item.value).is_some()) {
             Advice::in_words(stale(tool))
         } else {
@@ -131,10 +141,33 @@ fn properties(tool: &Tool, schema: &ToolSchema, item: &Shape, items: &[Node], si
     }
 }
 
-fn property_advice(tool: &Tool, schema: &ToolSchema, key: Key, path: &JsonPath) -> Advice {
+/// The path with its missing name as the schema spells it.
+fn in_another_case(path: &JsonPath, DeadEnd { parent, segment }: &DeadEnd) -> Option<JsonPath> {
+    let segment = &path.segments()[*segment];
+    let written = segment.name()?;
+    let meant = parent.names().iter().find(|name| name.eq_ignore_ascii_case(written))?;
+    let mut text = path.as_str().to_owned();
+    text.replace_range(segment.range.clone(), &path::member(meant));
+    JsonPath::new(&text)
+}
+
+fn property_advice(
+    tool: &Tool,
+    schema: &ToolSchema,
+    key: Key,
+    path: &JsonPath,
+    dead_end: &DeadEnd,
+) -> Advice {
     let sample = schema.sample();
-    let meant = Resolution::new(tool.mapping, &sample)
-        .and_then(|resolution| suggest::property(key, path, tool.mapping, &resolution, &sample));
+    let meant = in_another_case(path, dead_end).or_else(|| {
+        suggest::property(
+            key,
+            path,
+            tool.mapping,
+            &Resolution::new(tool.mapping, &sample)?,
+            &sample,
+        )
+    });
     match (meant, key) {
         (Some(meant), Key::Field(field)) => advice(
             tool,
@@ -149,6 +182,15 @@ fn property_advice(tool: &Tool, schema: &ToolSchema, key: Key, path: &JsonPath) 
 
 fn advice(tool: &Tool, proposals: &Proposals) -> Advice {
     let Some(best) = proposals.best() else { return Advice::in_words(NOTHING_FITS) };
+    let fixes = fixes::drafted(tool, proposals);
+    if let Some(path) = best.mapping.data_path.valid().filter(|_| {
+        best.mapping.data_path != tool.mapping.data_path && fixes.suggestions.is_empty()
+    }) {
+        return Advice::in_words(format!(
+            "the schema has the records at {}; it may be out of date, so check a real response before you change the path",
+            quote(path)
+        ));
+    }
     let help = match &best.mapping.changes_from(tool.mapping)[..] {
         [first, rest @ ..] if !rest.is_empty() => {
             let (first, rest) = (advice::entry(first.0, first.1), advice::entries(rest));
@@ -156,7 +198,7 @@ fn advice(tool: &Tool, proposals: &Proposals) -> Advice {
         }
         changes => format!("{} fits the schema", advice::entries(changes)),
     };
-    Advice { help: format!("{help}; {MAY_BE_STALE}"), fixes: fixes::drafted(tool, proposals) }
+    Advice { help: format!("{help}; {MAY_BE_STALE}"), fixes }
 }
 
 fn contradiction(

@@ -30,23 +30,40 @@ fn check(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
         return;
     }
     let links = schema.likely_links(tool.mapping);
-    let help = match links.best().and_then(|best| best.path(Field::Url)) {
-        Some(path) if names::names_a_page(path) => {
-            format!("the schema has a likely link: add {}", advice::entry(Key::URL, path))
+    let help = advice::open_choice(&links).or_else(|| {
+        match links.best().and_then(|best| best.path(Field::Url)) {
+            Some(path) if names::names_a_page(path) => {
+                Some(format!("the schema has a likely link: add {}", advice::entry(Key::URL, path)))
+            }
+            Some(path) => Some(format!(
+                "as a guess from the schema, add {}, if that is the item's own page",
+                advice::entry(Key::URL, path)
+            )),
+            None => without_a_likely_link(tool, schema),
         }
-        Some(path) => format!(
-            "as a guess from the schema, add {}, if that is the item's own page",
-            advice::entry(Key::URL, path)
-        ),
-        None => without_a_likely_link(tool, schema),
-    };
+    });
+    let has_no_link_at_all = help.is_none();
     let message = format!("{} maps no `url`, so its citations are not clickable", quote(name));
-    let finding = Finding::new(message, properties.key_span(), help);
-    sink.report(finding.with_fixes(fixes::drafted(tool, &links)));
+    let finding = Finding::new(
+        message,
+        properties.key_span(),
+        help.unwrap_or_else(|| advice::link_or_uncited(&[name])),
+    );
+    sink.report(
+        finding.with_fixes(fixes::drafted(tool, &links)).without_any_link_if(has_no_link_at_all),
+    );
 }
 
-fn without_a_likely_link(tool: &Tool, schema: &ToolSchema) -> String {
-    const RETURN_ONE: &str = r#"return a link for each item, and map it, as in `"url": "$.url"`"#;
+/// There is no help of its own where nothing hints at a link.
+fn without_a_likely_link(tool: &Tool, schema: &ToolSchema) -> Option<String> {
+    let mut mapped = Field::ALL.into_iter().filter_map(|field| tool.mapping.fields[field].valid());
+    if let Some(path) = mapped.find(|path| names::names_a_page(path)) {
+        return Some(format!(
+            "{} is named like a link: add {}",
+            quote(path),
+            advice::entry(Key::URL, path)
+        ));
+    }
     let mut lists = suggest::data_paths(tool.mapping, &schema.sample());
     lists.retain(|list| {
         let name = list.mapping.data_path.valid().and_then(JsonPath::last_name).unwrap_or_default();
@@ -54,14 +71,12 @@ fn without_a_likely_link(tool: &Tool, schema: &ToolSchema) -> String {
     });
     if let Some(list) = lists.best() {
         let entries = advice::entries(&list.mapping.changes_from(tool.mapping));
-        return format!(
+        return Some(format!(
             "the schema has links in other records; as a guess, cite those with {entries}"
-        );
+        ));
     }
-    match advice::link_that_the_card_builds(tool) {
-        Some(link) => format!("{link}; {RETURN_ONE}"),
-        None => RETURN_ONE.to_owned(),
-    }
+    let link = advice::link_that_the_card_builds(tool)?;
+    Some(format!("{link}; {}", advice::link_or_uncited(tool.name.as_slice())))
 }
 
 pub static NULLABLE_URL: Rule = Rule {

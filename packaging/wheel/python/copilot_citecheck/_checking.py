@@ -11,6 +11,12 @@ from ._error import CitecheckError
 from ._serialize import serialize
 from .report import FunctionVerdict, Report
 
+ALIASES_MATTER = (
+    "The citations depend on whether this model's fields go under their aliases. FastAPI and the "
+    "MCP SDK use the aliases; fastmcp does so only with `serialize_by_alias=True` in the model's "
+    "config. Set that, or pass what your server really sends, such as the result of its client."
+)
+
 
 def check(
     response: object,
@@ -26,10 +32,11 @@ def check(
     that fits best.
 
     Findings are part of the report. `CitecheckError` is raised only when citecheck could not
-    check, for example when the manifest is missing.
+    check, for example when the manifest is missing, or when the aliases of a model decide.
     """
-    output = run(["--format=json", *command_line(manifest, function)], serialize(response))
-    report: Report = json.loads(output)
+    report = report_on(serialize(response), command_line(manifest, function))
+    if report is None:
+        raise CitecheckError(ALIASES_MATTER)
     return report
 
 
@@ -48,13 +55,22 @@ def assert_cited(
     """
     __tracebackhide__ = True  # pytest then shows the caller's line, and not this function.
     arguments = ["--focus", "--warn=unproved", *command_line(manifest, function)]
-    data = serialize(response)
-    report: Report = json.loads(run(["--format=json", *arguments], data))
+    texts = serialize(response)
+    report = report_on(texts, arguments)
+    if report is None:
+        raise AssertionError(ALIASES_MATTER)
     functions = report["functions"]
     if not functions or not all(map(is_cited, functions)) or report["summary"]["errors"] > 0:
-        text = run(arguments, data)
+        text = run(arguments, texts[0])
         raise AssertionError(f"The response does not prove that its citations work.\n\n{text}")
     return report
+
+
+def report_on(texts: list[bytes], arguments: list[str]) -> Report | None:
+    """There is no report if the ways to serialise a response give different citations."""
+    reports: list[Report] = [json.loads(run(["--format=json", *arguments], it)) for it in texts]
+    citations = [[preview["citations"] for preview in report["previews"]] for report in reports]
+    return reports[0] if citations[0] == citations[-1] else None
 
 
 def is_cited(function: FunctionVerdict) -> bool:
