@@ -151,14 +151,16 @@ impl Part {
 
 /// The same buttons in another order, or with other words, open the same pages.
 fn opens_other_addresses(old: &Appearance, new: &Appearance) -> bool {
-    let [olds, news] = [old, new]
-        .map(|it| it.card_buttons.iter().filter(|it| it.link.is_some()).collect::<Vec<_>>());
-    let are_the_same_in_order = olds.iter().map(|it| &it.link).eq(news.iter().map(|it| &it.link));
-    let [olds, news] = [olds, news].map(|mut buttons| {
-        buttons.sort();
-        buttons
-    });
-    !are_the_same_in_order && olds != news
+    let with_links = |appearance: &Appearance| -> Vec<_> {
+        appearance.card_buttons.iter().filter(|it| it.link.is_some()).cloned().collect()
+    };
+    let (mut olds, mut news) = (with_links(old), with_links(new));
+    if olds.iter().map(|it| &it.link).eq(news.iter().map(|it| &it.link)) {
+        return false;
+    }
+    olds.sort();
+    news.sort();
+    olds != news
 }
 
 fn buttons(appearance: &Appearance) -> Vec<String> {
@@ -195,12 +197,12 @@ fn replaced_piece(before: &str, after: &str) -> Pattern {
         return Pattern::Other;
     }
     let piece = |tokens: &[&str]| {
-        let is_a_mark = |token: &&&str| !token.contains(char::is_alphanumeric);
-        let (head, tail) = (&tokens[..start], &tokens[tokens.len() - end..]);
-        let [before, after] =
-            [head.last(), tail.first()].map(|it| it.filter(is_a_mark).unwrap_or(&""));
-        let [opening, closing] =
-            [start > 0 && *before != "/", end > 0].map(|is_cut| if is_cut { "…" } else { "" });
+        let is_a_mark = |token: &&str| !token.contains(char::is_alphanumeric);
+        let before = tokens[..start].last().copied().filter(is_a_mark).unwrap_or_default();
+        let after =
+            tokens[tokens.len() - end..].first().copied().filter(is_a_mark).unwrap_or_default();
+        let opening = if start > 0 && before != "/" { "…" } else { "" };
+        let closing = if end > 0 { "…" } else { "" };
         format!("{opening}{before}{}{after}{closing}", tokens[start..tokens.len() - end].concat())
     };
     Pattern::Replaced(piece(&old), piece(&new))

@@ -1,7 +1,7 @@
-//! The JSON values of one body.
+//! The JSON values of one body: one, or several that each start on a line of their own.
 
-use crate::json::{Document, ParseError, SyntaxError};
-use crate::source::{Limit, Refusal};
+use crate::json::{Document, ParseError, SyntaxError, Text};
+use crate::source::{Limit, Refusal, Span};
 
 /// The JSON values of a body, and the first thing in it that is not JSON.
 #[derive(Default)]
@@ -22,4 +22,34 @@ impl Messages {
         }
         Ok(())
     }
+}
+
+pub fn read(body: &Span) -> Result<Messages, Refusal> {
+    let mut messages = Messages::default();
+    let mut rest = body.clone();
+    loop {
+        match Document::first_in(&rest) {
+            Ok((document, after)) => {
+                messages.add(Ok(document))?;
+                rest = after;
+            }
+            Err(error) => {
+                messages.add(Err(error))?;
+                return read_transcript(&rest, messages);
+            }
+        }
+        if rest.range.is_empty() {
+            return Ok(messages);
+        }
+    }
+}
+
+/// A server that logs to standard output breaks one line, and its other messages still count.
+fn read_transcript(rest: &Span, mut messages: Messages) -> Result<Messages, Refusal> {
+    for line in rest.lines().skip(1) {
+        if line.text().starts_with('{') && line.text().contains("\"jsonrpc\"") {
+            messages.add(Document::json(Text::Slice(line)))?;
+        }
+    }
+    Ok(messages)
 }

@@ -5,7 +5,6 @@ mod call_name;
 mod error_message;
 mod events;
 mod http;
-mod lines;
 mod mcp;
 mod messages;
 mod reader;
@@ -58,7 +57,8 @@ impl Capture {
     pub fn read(source: Rc<Source>) -> Result<Self, Refusal> {
         let transfers = http::split(source.whole()).into_iter().map(|(status, body)| {
             let is_event_stream = events::is_stream(body.text());
-            let messages = if is_event_stream { events::read(&body) } else { lines::read(&body) }?;
+            let messages =
+                if is_event_stream { events::read(&body) } else { messages::read(&body) }?;
             Ok(Transfer { status, body, is_event_stream, messages })
         });
         Ok(Self { transfers: transfers.collect::<Result<_, _>>()?, source })

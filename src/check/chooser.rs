@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::fit::Fit;
 use super::inventory::{Inventory, Serves, ToolPlace};
 use super::{Provenance, Response, ServerOrigin};
 use crate::capture::Reply;
 use crate::diagnostic::spelling::nearest;
 use crate::diagnostic::wording::{quote, quote_all};
 use crate::json::Node;
-use crate::manifest::{Files, Plugin};
+use crate::manifest::{Field, Files, Mapping, Plugin};
+use crate::resolve::Resolution;
 use crate::rules::Choice;
 
 pub struct Chosen {
@@ -75,7 +76,8 @@ impl<'c, 'a> Chooser<'c, 'a> {
             return false;
         };
         let own = chosen.name.as_deref().map(|name| runtimes.of(name)).unwrap_or_default();
-        runtimes.are_all_mcp() || !own.is_empty() && own.iter().all(|runtime| runtime.is_mcp)
+        let has_only_mcp_runtimes = !own.is_empty() && own.iter().all(|runtime| runtime.is_mcp);
+        runtimes.are_all_mcp() || has_only_mcp_runtimes
     }
 
     pub fn choose(&self, response: &Response, reply: &Reply) -> Result<Chosen, Unpaired> {
@@ -193,5 +195,33 @@ impl<'c, 'a> Chooser<'c, 'a> {
             quote(name),
             quote_all(names(), "and")
         )
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Fit {
+    pub clickable: usize,
+    pub fields: usize,
+    /// It is equal for equal citations.
+    pub fingerprint: u64,
+}
+
+impl Fit {
+    pub fn of(mapping: &Mapping, payloads: &[Node]) -> Self {
+        // A mapping past the item limit ranks first, so that the check reports the limit.
+        let Some(resolution) = Resolution::new(mapping, payloads) else {
+            return Self { clickable: usize::MAX, fields: 0, fingerprint: 0 };
+        };
+        let mut hasher = DefaultHasher::new();
+        for citation in &resolution.citations {
+            (citation.status as u8, Field::ALL.map(|field| citation.text(field))).hash(&mut hasher);
+        }
+        // An empty list and a path that finds nothing differ only in their findings.
+        resolution.selection.nodes.is_empty().hash(&mut hasher);
+        Self {
+            clickable: resolution.clickable(),
+            fields: resolution.resolved_fields(),
+            fingerprint: hasher.finish(),
+        }
     }
 }

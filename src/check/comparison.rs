@@ -88,17 +88,13 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
                 let approved = inputs.approvals.index_of(&key);
                 let uses_a_record =
                     pairings[0].response.record().is_some_and(|it| it.uses_a_record);
+                let previews: Vec<_> =
+                    pairings.iter().filter_map(|it| previews.get(&it.position).copied()).collect();
                 let left_out = match approved {
+                    _ if previews.iter().any(|it| it.lacks_cards) => Some(LeftOut::TooManyCards),
                     None if facts.role.is_an_action() => Some(LeftOut::Action),
                     None if uses_a_record => Some(LeftOut::ArgumentsOfARecord),
                     _ => None,
-                };
-                let previews: Vec<_> =
-                    pairings.iter().filter_map(|it| previews.get(&it.position).copied()).collect();
-                let left_out = if previews.iter().any(|it| it.lacks_cards) {
-                    Some(LeftOut::TooManyCards)
-                } else {
-                    left_out
                 };
                 made.push(MadeCall { key, tool, pairings, previews, approved, left_out });
             }
@@ -160,15 +156,17 @@ impl<'c, 'm, 'r> Comparer<'c, 'm, 'r> {
         let (mut todays, mut left_out) = (BTreeMap::<_, ApprovedCall>::new(), Vec::new());
         let mut failed = HashSet::new();
         for made in &self.made {
-            let subjects = made.pairings.iter().map(|pairing| Subject::reply(made.tool, pairing));
-            if subjects.into_iter().any(|subject| has_an_error(&subject)) || made.has_failed() {
+            let mut subjects =
+                made.pairings.iter().map(|pairing| Subject::reply(made.tool, pairing));
+            if subjects.any(|subject| has_an_error(&subject)) || made.has_failed() {
                 failed.insert((&made.key.plugin, &made.key.function));
-                left_out.extend(
-                    (made.approved.is_some() || made.has_citations())
-                        .then(|| (made.key.clone(), LeftOut::Error)),
-                );
+                if made.approved.is_some() || made.has_citations() {
+                    left_out.push((made.key.clone(), LeftOut::Error));
+                }
             } else if let Some(why) = made.left_out {
-                left_out.extend(made.has_citations().then(|| (made.key.clone(), why)));
+                if made.has_citations() {
+                    left_out.push((made.key.clone(), why));
+                }
             } else if made.is_worth_approving() {
                 let source = made.pairings[0].reply.source;
                 let recording =
@@ -314,8 +312,11 @@ fn unmade_calls(
         if key.medium == Medium::Recording || made.contains(&index) {
             continue;
         }
-        let has_no_plugin =
-            *has_lost_its_file || key.plugin.is_none() != inventory.plugins.is_empty();
+        let has_no_plugin = match key.plugin {
+            Some(_) => *has_lost_its_file || inventory.plugins.is_empty(),
+            // It was approved without a manifest, and the project has one now.
+            None => *has_lost_its_file || !inventory.plugins.is_empty(),
+        };
         let has_no_function = surveyed_plugins.contains(&key.plugin)
             || (has_no_plugin && !surveyed_plugins.is_empty());
         match by_name.get(&(key.plugin.clone(), Some(&key.function))) {

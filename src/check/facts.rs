@@ -1,9 +1,9 @@
-//! All that is known of one tool. Its verdict and the gate are computed from this, and from nothing else.
+//! All that is known of one tool. Its verdict is computed from this alone; the gate also reads the config.
 
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::findings::{Fault, FaultSite};
+use super::findings::{FaultSite, VerdictFault};
 use super::reading::Reading;
 use super::{NextStep, SkipReason, ToolKey};
 use crate::capture::Body;
@@ -55,7 +55,7 @@ pub enum Outlook {
 /// What the rules and some replies have shown of a tool.
 #[derive(Default)]
 pub struct Observed {
-    pub faults: Vec<Fault>,
+    pub faults: Vec<VerdictFault>,
     pub replies: usize,
     pub clickable: usize,
     pub items: usize,
@@ -107,7 +107,11 @@ impl Observed {
         }
     }
 
-    pub(super) fn with_faults(self, faults: &[Fault], counts: fn(FaultSite) -> bool) -> Self {
+    pub(super) fn with_faults(
+        self,
+        faults: &[VerdictFault],
+        counts: fn(FaultSite) -> bool,
+    ) -> Self {
         Self { faults: faults.iter().filter(|it| counts(it.site)).cloned().collect(), ..self }
     }
 }

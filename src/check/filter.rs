@@ -11,7 +11,7 @@ use super::pairing::ReplyPosition;
 use super::{Diagnostic, FixDoubts, Policy};
 use crate::diagnostic::{Finding, Fix, Level};
 use crate::manifest::Plugin;
-use crate::rules::{Found, Precedence, Rule};
+use crate::rules::{Precedence, Rule, RuleFindings};
 use crate::source::Source;
 use crate::suggest::Doubt;
 
@@ -57,7 +57,7 @@ impl<'p> FindingFilter<'p> {
     }
 
     /// No entry of `ignore` silences these findings.
-    pub fn add_as_it_is(&mut self, (rule, findings): Found, subjects: &[Subject]) {
+    pub fn add_as_it_is(&mut self, (rule, findings): RuleFindings, subjects: &[Subject]) {
         let level = self.policy.level_of(rule);
         let Some(Subject { manifest, function, .. }) = subjects.first() else { return };
         if level == Level::Off {

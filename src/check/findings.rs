@@ -10,7 +10,7 @@ use super::{Diagnostic, ToolKey};
 use crate::diagnostic::wording::without_name;
 use crate::diagnostic::{Finding, Impact};
 use crate::manifest::Plugin;
-use crate::rules::{self, Found, Rule, Stage, Tool};
+use crate::rules::{self, Rule, RuleFindings, Stage, Tool};
 use crate::source::Source;
 
 /// What a finding is about.
@@ -74,7 +74,7 @@ impl Batch {
 
 /// What lowers a verdict, whatever the level of its rule is set to.
 #[derive(Clone)]
-pub struct Fault {
+pub struct VerdictFault {
     pub rule: &'static Rule,
     pub impact: Impact,
     pub site: FaultSite,
@@ -90,8 +90,8 @@ pub enum FaultSite {
     Elsewhere,
 }
 
-impl Fault {
-    fn of((rule, findings): &Found) -> Option<Self> {
+impl VerdictFault {
+    fn of((rule, findings): &RuleFindings) -> Option<Self> {
         let impact = |finding: &Finding| finding.impact.unwrap_or(rule.impact);
         let worst = findings.iter().min_by_key(|finding| Reverse(impact(finding)))?;
         let cause = worst.cause.as_ref().unwrap_or(&worst.message);
@@ -113,11 +113,12 @@ impl Fault {
 
     pub(super) fn worst<'f>(faults: impl IntoIterator<Item = &'f Self>) -> Option<&'f Self> {
         faults.into_iter().min_by_key(|Self { rule, impact, .. }| {
-            (Reverse((*impact, rule.replaces_lesser_findings, rule.level)), rule.precedence)
+            let severity = (*impact, rule.replaces_lesser_findings, rule.level);
+            (Reverse(severity), rule.precedence)
         })
     }
 
-    pub(super) fn worst_among(found: &[Found]) -> Option<Self> {
+    pub(super) fn worst_among(found: &[RuleFindings]) -> Option<Self> {
         Self::worst(&found.iter().filter_map(Self::of).collect::<Vec<_>>()).cloned()
     }
 
@@ -130,7 +131,7 @@ impl Fault {
 pub struct Findings {
     pub batches: Vec<Batch>,
     /// The keys are the indexes of tools.
-    faults: HashMap<usize, Vec<Fault>>,
+    faults: HashMap<usize, Vec<VerdictFault>>,
 }
 
 impl Findings {
@@ -138,14 +139,17 @@ impl Findings {
         self.add_found(rules::run(stage), subjects);
     }
 
-    pub fn add_found(&mut self, all: Vec<Found>, subjects: &[Subject]) {
+    pub fn add_found(&mut self, all: Vec<RuleFindings>, subjects: &[Subject]) {
         for found in all {
-            if let Some(fault) = Fault::of(&found) {
+            if let Some(fault) = VerdictFault::of(&found) {
                 for subject in subjects {
                     let Some(tool) = subject.tool else { continue };
                     let site =
                         if subject.is_a_recording { FaultSite::Recording } else { fault.site };
-                    self.faults.entry(tool).or_default().push(Fault { site, ..fault.clone() });
+                    self.faults
+                        .entry(tool)
+                        .or_default()
+                        .push(VerdictFault { site, ..fault.clone() });
                 }
             }
             let (rule, findings) = found;
@@ -153,7 +157,7 @@ impl Findings {
         }
     }
 
-    pub fn take_faults_of(&mut self, tool: &ToolReplies) -> Vec<Fault> {
+    pub fn take_faults_of(&mut self, tool: &ToolReplies) -> Vec<VerdictFault> {
         self.faults.remove(&tool.index).unwrap_or_default()
     }
 }

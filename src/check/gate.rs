@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use super::facts::Facts;
-use super::findings::Fault;
+use super::findings::VerdictFault;
 use super::ignoring::Ignoring;
 use super::{Policy, Reason, SkipReason, Verdict};
 use crate::diagnostic::wording::{list, one_line, quote};
 use crate::diagnostic::{Finding, Level};
-use crate::rules::{Basis, Found, Rule, UNPROVED};
+use crate::rules::{Basis, Rule, RuleFindings, UNPROVED};
 use crate::source::Span;
 
 pub enum Gate {
@@ -72,7 +72,7 @@ impl Gate {
         }
         to_ignore.sort_by_key(|rule| rule.name);
         to_ignore.dedup();
-        let entry_for = |rule| ignoring.by_name(rule, facts.key());
+        let entry_for = |rule| ignoring.take_by_name(rule, facts.key());
         let rules: Vec<_> =
             to_ignore.iter().copied().filter(|it| entry_for(it).is_none()).collect();
         if rules.is_empty() {
@@ -80,7 +80,7 @@ impl Gate {
             return Self::Accepted(entries.filter_map(|entry| entry.reason.clone()).collect());
         }
         let unaccepted = faults.into_iter().filter(|fault| rules.contains(&fault.rule));
-        let reason = match Fault::worst(unaccepted) {
+        let reason = match VerdictFault::worst(unaccepted) {
             Some(fault) if facts.no_source.is_none() => Reason::Fault(fault.clone()),
             _ => reason,
         };
@@ -100,15 +100,15 @@ impl Gate {
         &self,
         facts: &Facts,
         place: impl FnOnce() -> Option<Span>,
-    ) -> Option<Found> {
+    ) -> Option<RuleFindings> {
         let (cause, help) = match self {
             Self::Passed | Self::Accepted(_) | Self::Failed(Shortfall::Error) => return None,
             Self::Failed(_) if facts.has_lost_its_server => return None,
             Self::Failed(Shortfall::Plugin(rule)) => (
                 format!("its plugin has `{}`", rule.name),
                 format!(
-                    "fix that finding; if your build takes care of it, ignore `{}` in citecheck.json",
-                    rule.name
+                    "fix that finding; if your build takes care of it, add `{}` to `ignore` in citecheck.json",
+                    one_line(&json!({"rule": rule.name, "reason": "…"}))
                 ),
             ),
             Self::Failed(Shortfall::Unaccepted { reason, rules }) => {

@@ -25,11 +25,11 @@ impl<'p> Ignoring<'p> {
 
     pub fn silences(&self, rule: &'static Rule, tool: ToolKey) -> bool {
         let for_all = self.take(rule, ToolKey { name: None, ..tool });
-        self.by_name(rule, tool).or(for_all).is_some()
+        self.take_by_name(rule, tool).or(for_all).is_some()
     }
 
     /// The entry that names both this rule and this function.
-    pub fn by_name(&self, rule: &'static Rule, tool: ToolKey) -> Option<&'p Ignore> {
+    pub fn take_by_name(&self, rule: &'static Rule, tool: ToolKey) -> Option<&'p Ignore> {
         tool.name.and_then(|_| self.take(rule, tool))
     }
 

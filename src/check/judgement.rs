@@ -21,7 +21,7 @@ impl Judgement {
         let gate = Gate::of(&facts, reported, ignoring);
         // An entry for `unproved` is not idle just because something else fails the gate first.
         if reason.verdict() != Verdict::Proved && matches!(gate, Gate::Failed(_)) {
-            ignoring.by_name(&UNPROVED, facts.key());
+            ignoring.take_by_name(&UNPROVED, facts.key());
         }
         Self { verdict: reason.verdict(), reason, gate, facts }
     }

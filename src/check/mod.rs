@@ -6,7 +6,6 @@ mod comparison;
 mod facts;
 mod filter;
 mod findings;
-mod fit;
 mod function_data;
 mod gate;
 mod ignoring;
@@ -213,12 +212,13 @@ fn narrow(
             judgements.retain(|judgement| judgement.facts.manifest_name() == Some(manifest));
             let plugin = files.plugins.iter().find(|it| it.manifest.source().name == *manifest);
             let named = plugin.map(|it| it.named_files(&files.references)).unwrap_or_default();
-            return diagnostics.retain(|found| {
+            diagnostics.retain(|found| {
                 let source = &found.finding.primary.span.source;
                 let is_in_its_file =
                     source.file().is_some_and(|file| named.iter().any(|it| it == file));
                 found.manifest.as_ref().unwrap_or(source).name == *manifest || is_in_its_file
             });
+            return;
         }
         Scope::Function(name) => HashSet::from([Some(name.clone())]),
         Scope::Answered => {

@@ -30,7 +30,10 @@ impl NextStep {
     pub fn most_helpful<'s>(steps: impl Iterator<Item = &'s Self>) -> Option<&'s Self> {
         let mut counts: BTreeMap<_, usize> = BTreeMap::new();
         steps.for_each(|step| *counts.entry(step).or_default() += 1);
-        let rank = |(step, count): &(&Self, usize)| (*step > &Self::CallReads, Reverse(*count));
+        let rank = |(step, count): &(&Self, usize)| {
+            let needs_an_id = matches!(step, Self::Argument(_) | Self::Call(_));
+            (needs_an_id, Reverse(*count))
+        };
         counts.into_iter().min_by_key(rank).map(|(step, _)| step)
     }
 

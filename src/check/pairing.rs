@@ -82,13 +82,13 @@ pub fn pair<'r>(
         }
         let choices = choose_each(&chooser, response);
         let is_partly_paired = choices.iter().any(|(_, chosen)| chosen.is_ok());
-        let is_excused =
-            is_excused || is_partly_paired || response.is_recorded() && inputs.policy.is_partial;
+        let may_be_of_another_plugin = response.is_recorded() && inputs.policy.is_partial;
+        let may_be_unpaired = is_excused || is_partly_paired || may_be_of_another_plugin;
         let file = &response.capture.source().name;
         for (number, (reply, chosen)) in choices.into_iter().enumerate() {
             match chosen {
                 Ok(chosen) => paired.add((index, number), response, reply, chosen, inventory),
-                Err(Unpaired::Stray(Some(name))) if !is_excused => {
+                Err(Unpaired::Stray(Some(name))) if !may_be_unpaired => {
                     let stray =
                         format!("{file} is a response of {}", chooser.not_a_function(&name));
                     if !response.is_recorded() {
@@ -176,9 +176,11 @@ fn choose_each<'r>(
         replies.iter().map(|reply| (reply, chooser.choose(response, reply))).collect()
     };
     let choices = choose(response.capture.replies());
-    let is_mcp =
-        || choices.iter().any(|(_, chosen)| chosen.as_ref().is_ok_and(|it| chooser.is_mcp(it)));
-    response.capture.replies_as_mcp().filter(|_| is_mcp()).map_or(choices, choose)
+    let is_mcp = choices.iter().flat_map(|(_, chosen)| chosen).any(|it| chooser.is_mcp(it));
+    if is_mcp && let Some(replies) = response.capture.replies_as_mcp() {
+        return choose(replies);
+    }
+    choices
 }
 
 impl<'r> Paired<'r> {
@@ -192,7 +194,8 @@ impl<'r> Paired<'r> {
     ) {
         let is_unlisted = || inventory.describe(place, name.as_deref()).missing_from.is_some();
         if response.is_recorded() && inventory.function(place).is_none() && is_unlisted() {
-            return self.orphans.push(response.capture.source());
+            self.orphans.push(response.capture.source());
+            return;
         }
         let (payloads, expectation, recordings) = (reply.payloads(), None, Vec::new());
         self.pairings.push(Pairing {
@@ -225,10 +228,10 @@ impl<'r> Paired<'r> {
                 replaced.entry(position).or_default().push(pairing.reply);
                 return false;
             }
-            pairing
-                .response
-                .record()
-                .is_none_or(|call| !call.is_automatic() || position.0 == pairing.position.0)
+            let ((newest_response, _), (own_response, _)) = (position, pairing.position);
+            let is_automatic = pairing.response.record().is_some_and(|call| call.is_automatic());
+            let is_an_earlier_try = is_automatic && own_response != newest_response;
+            !is_an_earlier_try
         });
         for pairing in &mut self.pairings {
             pairing.recordings = replaced.remove(&pairing.position).unwrap_or_default();

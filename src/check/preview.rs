@@ -206,10 +206,11 @@ fn in_the_order_of_the_reply<'r>(
     if exempt.is_empty() {
         return (citations, cards);
     }
-    let [mut judged, mut exempt] =
-        [(citations, cards), (exempt, exempt_cards)].map(|(all, cards)| {
-            all.into_iter().zip(cards.into_iter().chain(std::iter::repeat(None))).peekable()
-        });
+    let with_cards = |citations: Vec<Citation<'r>>, cards: Vec<Option<Value>>| {
+        citations.into_iter().zip(cards.into_iter().chain(std::iter::repeat(None)))
+    };
+    let mut judged = with_cards(citations, cards);
+    let mut exempt = with_cards(exempt, exempt_cards).peekable();
     let next = |(_, item): (Node, Node)| {
         exempt.next_if(|(it, _)| it.item.identity() == item.identity()).or_else(|| judged.next())
     };

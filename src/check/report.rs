@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::findings::Fault;
+use super::findings::VerdictFault;
 use super::{
     Approval, ApprovalTotals, CallRecord, GateTotals, Judgement, LinkTotals, Preview, Reason,
     Server, Verdict,
@@ -57,7 +57,7 @@ pub struct CheckedCall<'r> {
     pub(super) is_of_an_uncited_tool: bool,
     pub kind: ReplyKind,
     /// The worst finding about this reply.
-    pub fault: Option<Fault>,
+    pub fault: Option<VerdictFault>,
     /// The config says that it finds nothing or fails, and it does.
     pub is_as_expected: bool,
 }
@@ -161,11 +161,11 @@ impl Report<'_> {
             }
         }
         for diagnostic in findings {
-            *match diagnostic.level {
-                Level::Error => &mut totals.errors,
-                Level::Warning => &mut totals.warnings,
-                Level::Note | Level::Off => &mut totals.notes,
-            } += 1;
+            match diagnostic.level {
+                Level::Error => totals.errors += 1,
+                Level::Warning => totals.warnings += 1,
+                Level::Note | Level::Off => totals.notes += 1,
+            }
             totals.fixable += usize::from(diagnostic.applicable_fix().is_some());
             let fixes = &diagnostic.finding.fixes;
             totals.fixable_unsafely +=

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::facts::{Facts, Observed, Outlook};
-use super::findings::{Fault, FaultSite, Findings, Subject};
+use super::findings::{FaultSite, Findings, Subject, VerdictFault};
 use super::inventory::Inventory;
 use super::pairing::Pairing;
 use super::reading::Reading;
@@ -116,7 +116,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         }
 
         let mut faults = self.gathered.findings.take_faults_of(replies);
-        faults.extend(Fault::around(&tool));
+        faults.extend(VerdictFault::around(&tool));
         let without_a_list =
             SourceEvidence { config_has_an_uncited_list: false, ..source_evidence };
         let seems_uncited = without_a_list.against_a_source().is_some();
@@ -220,7 +220,7 @@ impl<'r> ToolCheck<'_, '_, 'r> {
                 manifest: tool.plugin.map(|plugin| plugin.source().clone()),
                 is_of_an_uncited_tool: tool.no_source.is_some(),
                 kind: reading.kind,
-                fault: Fault::worst_among(&found),
+                fault: VerdictFault::worst_among(&found),
                 is_as_expected: reading.is_as_expected,
             });
         }
@@ -280,7 +280,7 @@ fn first_fields(readings: &[Reading]) -> Option<Vec<String>> {
     Some(first.item.keys().map(str::to_owned).collect())
 }
 
-fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
+fn judge(resolved: &ResolvedReply) -> Vec<rules::RuleFindings> {
     let mut found = rules::run(Stage::Reply(resolved));
     if !resolved.has_citations_to_judge() {
         return found;
@@ -304,7 +304,7 @@ fn judge(resolved: &ResolvedReply) -> Vec<rules::Found> {
 }
 
 /// A note names the rule that its reply broke, so that a replay gives the same verdict.
-fn noted_finding(reading: &Reading) -> Option<rules::Found> {
+fn noted_finding(reading: &Reading) -> Option<rules::RuleFindings> {
     let Body::Note(note) = reading.pairing.reply.body else { return None };
     let rule = rules::named(note.text_of("rule")?).ok()?;
     let message = format!("when it was recorded, the call returned {}", reading.kind.in_words());
@@ -312,7 +312,7 @@ fn noted_finding(reading: &Reading) -> Option<rules::Found> {
     Some((rule, vec![Finding::new(message, note.get("rule")?.span(), help)]))
 }
 
-fn advise_to_record_again(found: &mut [rules::Found]) {
+fn advise_to_record_again(found: &mut [rules::RuleFindings]) {
     let faults = found.iter_mut().filter(|(rule, _)| rule.impact == Impact::Dead);
     for finding in faults.flat_map(|(_, findings)| findings) {
         let help = &finding.help;

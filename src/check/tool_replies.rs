@@ -92,9 +92,9 @@ impl<'m, 'r> ToolReplies<'m, 'r> {
     /// Whether a filter of the config selects an item of any reply.
     pub fn has_a_record_for(&self, filter: &JsonPath) -> bool {
         let mapping = Mapping { exemptions: vec![filter.clone()], ..self.mapping.clone() };
-        let resolutions =
+        let mut resolutions =
             self.pairings.iter().filter_map(|it| Resolution::new(&mapping, &it.payloads));
-        resolutions.into_iter().any(|resolution| !resolution.exempt.is_empty())
+        resolutions.any(|resolution| !resolution.exempt.is_empty())
     }
 
     /// Where a finding about the whole tool points.

@@ -1,7 +1,7 @@
 //! What is known of each tool. "No findings" must never be mistaken for "it works".
 
 use super::facts::{Facts, Inconclusive, Observed, Outlook};
-use super::findings::{Fault, FaultSite};
+use super::findings::{FaultSite, VerdictFault};
 use crate::diagnostic::Impact;
 use crate::diagnostic::wording::count;
 use crate::rules::{NoSource, Rule};
@@ -40,8 +40,8 @@ pub const NOT_COMPILED: &str =
 #[derive(Clone)]
 pub enum Reason {
     /// The tool is not a source. The fault is an error that it still has.
-    NoSource(NoSource, Option<Fault>),
-    Fault(Fault),
+    NoSource(NoSource, Option<VerdictFault>),
+    Fault(VerdictFault),
     Citations(usize),
     Inconclusive(Inconclusive),
     /// Its replies have no item with a link, and no fault either.
@@ -56,9 +56,9 @@ impl Reason {
         let faults = || observed.faults.iter().filter(|fault| fault.concerns(facts));
         if let Some(why) = facts.no_source {
             let is_an_error =
-                |it: &&Fault| it.impact == Impact::Dead && it.site != FaultSite::Elsewhere;
-            Self::NoSource(why, Fault::worst(faults().filter(is_an_error)).cloned())
-        } else if let Some(fault) = Fault::worst(faults()) {
+                |it: &&VerdictFault| it.impact == Impact::Dead && it.site != FaultSite::Elsewhere;
+            Self::NoSource(why, VerdictFault::worst(faults().filter(is_an_error)).cloned())
+        } else if let Some(fault) = VerdictFault::worst(faults()) {
             Self::Fault(fault.clone())
         } else if let Some(inconclusive) = &observed.inconclusive {
             Self::Inconclusive(inconclusive.clone())
@@ -104,7 +104,7 @@ impl Reason {
     }
 }
 
-impl Fault {
+impl VerdictFault {
     /// Missing citations are not a fault of a tool that is not a source.
     pub(super) fn concerns(&self, facts: &Facts) -> bool {
         facts.no_source.is_none() || !self.rule.is_only_for_sources

@@ -8,6 +8,15 @@ use clap_complete::Shell;
 
 use crate::rules::{self, Rule};
 
+const FIRST_EXAMPLES: &str = "\
+Examples:
+  citecheck ai-plugin.json response.json        preview the citations, and lint
+  citecheck --server URL --query TEXT --init    call a server, and write citecheck.json
+  citecheck --live --approve                    keep today's citations
+  citecheck --live --check-links -D unproved    the release gate
+
+--help lists every flag.";
+
 const EXAMPLES: &str = "\
 Exit status:
   0  nothing at or above --fail-on
@@ -29,7 +38,7 @@ Examples:
 
 /// Previews the citations of a Microsoft 365 Copilot plugin, and says why a citation will not work.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_override_self = true)]
+#[command(version, after_help = FIRST_EXAMPLES, after_long_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
     /// A plugin, agent or app manifest, a built .zip, a folder, or a response by itself
     #[arg(default_value = ".")]
@@ -40,27 +49,28 @@ pub struct Arguments {
     pub response_files: Vec<PathBuf>,
 
     /// The function that the responses belong to
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
     pub function: Option<String>,
 
     /// A folder of recorded responses, each named after its function
-    #[arg(long, value_name = "DIR", help_heading = "Input")]
+    #[arg(long, value_name = "DIR", help_heading = "Input", hide_short_help = true)]
     pub responses: Option<PathBuf>,
 
     /// A captured reply to tools/list, for its output schemas
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    #[arg(long, value_name = "FILE", help_heading = "Input", hide_short_help = true)]
     pub tools: Option<PathBuf>,
 
     /// Fill in ${{NAME}} from env/.env.NAME, as the Agents Toolkit does
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
     pub env: Option<String>,
 
     /// Preview each function that has no response on its example, or on data made from its schema
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
     pub sample: bool,
 
     /// Do not look for a response on standard input
     #[arg(long, default_value_if("watch", "true", "true"), help_heading = "Input")]
+    #[arg(hide_short_help = true)]
     pub no_stdin: bool,
 
     #[command(flatten)]
@@ -76,7 +86,7 @@ pub struct Arguments {
 
     /// Make a rule a warning
     #[arg(short = 'W', long, value_name = "RULE", help_heading = "Rules")]
-    #[arg(value_parser = rules::named, value_delimiter = ',')]
+    #[arg(value_parser = rules::named, value_delimiter = ',', hide_short_help = true)]
     pub warn: Vec<&'static Rule>,
 
     /// Make a rule an error
@@ -86,10 +96,11 @@ pub struct Arguments {
 
     /// The lowest level that makes the exit status 1
     #[arg(long, value_name = "LEVEL", default_value = "error", help_heading = "Rules")]
+    #[arg(hide_short_help = true)]
     pub fail_on: FailOn,
 
     /// The config to use in place of the nearest citecheck.json
-    #[arg(long, value_name = "FILE", help_heading = "Rules")]
+    #[arg(long, value_name = "FILE", help_heading = "Rules", hide_short_help = true)]
     pub config: Option<PathBuf>,
 
     /// Fix the manifests, and report what remains
@@ -97,11 +108,11 @@ pub struct Arguments {
     pub fix: bool,
 
     /// Print what --fix would change, and write nothing
-    #[arg(long, help_heading = "Fixes")]
+    #[arg(long, help_heading = "Fixes", hide_short_help = true)]
     pub diff: bool,
 
     /// Let --fix and --diff also apply the suggestions, which are in doubt
-    #[arg(long, help_heading = "Fixes")]
+    #[arg(long, help_heading = "Fixes", hide_short_help = true)]
     pub unsafe_fixes: bool,
 
     /// The form of the report
@@ -109,7 +120,7 @@ pub struct Arguments {
     pub format: Format,
 
     /// Also write the findings as SARIF
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "Output", hide_short_help = true)]
     pub sarif: Option<PathBuf>,
 
     /// Also write a page that shows the citations as a reader would see them
@@ -118,14 +129,22 @@ pub struct Arguments {
 
     /// When to use colour; auto honours NO_COLOR
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    #[arg(hide_short_help = true)]
     pub color: clap::ColorChoice,
 
     /// Show the findings only
-    #[arg(short, long, overrides_with = "verbose", help_heading = "Output")]
+    #[arg(
+        short,
+        long,
+        overrides_with = "verbose",
+        help_heading = "Output",
+        hide_short_help = true
+    )]
     pub quiet: bool,
 
     /// Leave out the functions that have no response
     #[arg(long, conflicts_with_all = ["fix", "diff", "init"], help_heading = "Output")]
+    #[arg(hide_short_help = true)]
     pub focus: bool,
 
     /// Show every citation, step and assumption, and what was not checked
@@ -138,10 +157,11 @@ pub struct Arguments {
 
     /// Check again whenever a file changes
     #[arg(long, conflicts_with_all = ["fix", "diff"], help_heading = "Other")]
+    #[arg(hide_short_help = true)]
     pub watch: bool,
 
     /// Run as a language server, on standard input and output
-    #[arg(long, exclusive = true, help_heading = "Other")]
+    #[arg(long, exclusive = true, help_heading = "Other", hide_short_help = true)]
     pub lsp: bool,
 
     /// Say what a rule means
@@ -149,11 +169,11 @@ pub struct Arguments {
     pub explain: Option<&'static Rule>,
 
     /// List the rules
-    #[arg(long, help_heading = "Other")]
+    #[arg(long, help_heading = "Other", hide_short_help = true)]
     pub list_rules: bool,
 
     /// Print a completion script
-    #[arg(long, value_name = "SHELL", help_heading = "Other")]
+    #[arg(long, value_name = "SHELL", help_heading = "Other", hide_short_help = true)]
     pub completions: Option<Shell>,
 }
 
@@ -190,13 +210,13 @@ pub struct LiveArguments {
     #[arg(long)]
     pub live: bool,
     /// Use the servers that are running, and run no `start` command
-    #[arg(long, requires = "live")]
+    #[arg(long, requires = "live", hide_short_help = true)]
     pub no_start: bool,
     /// Send this header, as 'Name: value'; CITECHECK_TOKEN gives a bearer token
     #[arg(short = 'H', long = "header", value_name = "LINE", requires = "addresses")]
     pub headers: Vec<String>,
     /// Call only this tool; without this, the config's calls and every tool that is marked safe
-    #[arg(long = "call", value_name = "NAME[=JSON]", requires = "servers")]
+    #[arg(long = "call", value_name = "NAME[=JSON]", requires = "servers", hide_short_help = true)]
     pub calls: Vec<String>,
     /// Also call the unmarked tools that are named like a read, such as `search` or `get_page`
     #[arg(long, requires = "servers")]
@@ -205,10 +225,10 @@ pub struct LiveArguments {
     #[arg(long, value_name = "TEXT", requires = "servers")]
     pub query: Option<String>,
     /// Give this value to every tool that has an input of this name
-    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "servers")]
+    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "servers", hide_short_help = true)]
     pub arguments: Vec<String>,
     /// Save the replies and the tool list, for --responses
-    #[arg(long, value_name = "DIR", requires = "servers")]
+    #[arg(long, value_name = "DIR", requires = "servers", hide_short_help = true)]
     pub record: Option<PathBuf>,
     /// Write the server, its calls and its links into citecheck.json, for --live
     #[arg(long, requires = "servers", conflicts_with = "watch")]
@@ -216,6 +236,7 @@ pub struct LiveArguments {
     /// Pass a client's requests on to --server from this port, and check the replies
     #[arg(long, value_name = "PORT", requires = "server")]
     #[arg(conflicts_with_all = ["stdio", "live", "headers", "calls", "query", "arguments", "login", "logout", "client_id", "scope", "redirect_uri", "watch", "function"])]
+    #[arg(hide_short_help = true)]
     pub listen: Option<u16>,
 
     /// Open the links of the citations, without any credential
@@ -223,7 +244,7 @@ pub struct LiveArguments {
     pub check_links: bool,
 
     /// The seconds to wait for each call [default: 45], and for a sign-in [default: 300]
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = seconds, hide_short_help = true)]
     pub timeout: Option<Duration>,
 }
 
@@ -244,17 +265,18 @@ pub struct SignInArguments {
 
     /// Remove the server's stored tokens, and check nothing
     #[arg(long, requires = "addresses", conflicts_with_all = ["login", "watch"])]
+    #[arg(hide_short_help = true)]
     pub logout: bool,
 
     /// The OAuth client to sign in as; with CITECHECK_CLIENT_SECRET, no person is needed
-    #[arg(long, value_name = "ID", requires = "addresses")]
+    #[arg(long, value_name = "ID", requires = "addresses", hide_short_help = true)]
     pub client_id: Option<String>,
 
     /// The sign-in's redirect address on this machine, for a provider that compares it exactly
-    #[arg(long, value_name = "URL", requires = "addresses")]
+    #[arg(long, value_name = "URL", requires = "addresses", hide_short_help = true)]
     pub redirect_uri: Option<String>,
 
     /// The OAuth scopes to ask for, in place of those that the server names
-    #[arg(long, value_name = "TEXT", requires = "addresses")]
+    #[arg(long, value_name = "TEXT", requires = "addresses", hide_short_help = true)]
     pub scope: Option<String>,
 }

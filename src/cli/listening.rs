@@ -1,9 +1,8 @@
 //! `--listen`: shows each reply as it passes, and ends with the usual report.
 
-use std::process;
 use std::sync::OnceLock;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use anyhow::{Context, Result};
 
@@ -17,7 +16,7 @@ use crate::capture::ReplyBudget;
 use crate::check::Scope;
 use crate::diagnostic::wording::count;
 use crate::diagnostic::{Failure, Level};
-use crate::listen::{self, Event, HeardCall, Inbox, ListeningSession, Pick, Queue};
+use crate::listen::{self, Event, HeardCall, Inbox, ListeningSession, Pick, Queue, SeenReply};
 use crate::live::INTERRUPTED;
 use crate::output::text::Verbosity;
 use crate::output::{RunReport, printable};
@@ -102,26 +101,36 @@ fn follow(inbox: &Inbox, session: &mut ListeningSession, run: &Run, streams: Str
             Event::Request(request) => session.note_request(&request),
             Event::Problem(line) => streams.aside(printable(&line)),
             Event::Reply(reply) => {
-                let checked = plan_for_one_reply(run).and_then(|mut plan| {
-                    let files = plan.workspace.files();
-                    inbox.set_routes(listen::routes(&files));
-                    let calls = session.take_in(&reply, &files);
-                    let mut unused = Some(plan);
-                    for call in calls {
-                        let plan = unused.take().map_or_else(|| plan_for_one_reply(run), Ok)?;
-                        match call {
-                            Ok(call) => check(call, plan, session, run, streams)?,
-                            Err(line) => streams.aside(printable(&line)),
-                        }
-                    }
-                    Ok(())
-                });
-                if let Err(error) = checked {
+                if let Err(error) = check_reply(&reply, inbox, session, run, streams) {
                     streams.error(format_args!("{error:#}"));
                 }
             }
         }
     }
+}
+
+fn check_reply(
+    reply: &SeenReply,
+    inbox: &Inbox,
+    session: &mut ListeningSession,
+    run: &Run,
+    streams: Streams,
+) -> Result<()> {
+    let mut plan = plan_for_one_reply(run)?;
+    let files = plan.workspace.files();
+    inbox.set_routes(listen::routes(&files));
+    // A check uses up its plan, so each further call of a batch needs a new one.
+    let mut first_plan = Some(plan);
+    for call in session.take_in(reply, &files) {
+        match call {
+            Ok(call) => {
+                let plan = first_plan.take().map_or_else(|| plan_for_one_reply(run), Ok)?;
+                check(call, plan, session, run, streams)?;
+            }
+            Err(line) => streams.aside(printable(&line)),
+        }
+    }
+    Ok(())
 }
 
 fn check(

@@ -150,6 +150,10 @@ impl NextStepChoice<'_> {
         const LEFT_OUT: [&str; 3] = ["--login", "--watch", "--diff"];
         let given = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
         let mut command: Vec<_> = given.filter(|word| !LEFT_OUT.contains(&word.as_str())).collect();
+        if more.iter().any(|word| word == "--call") {
+            // A call from the command line cannot be approved.
+            command.retain(|word| word != "--approve");
+        }
         let end_of_flags = command.iter().position(|word| word == "--").unwrap_or(command.len());
         command.splice(end_of_flags..end_of_flags, more.iter().cloned());
 

@@ -85,10 +85,8 @@ pub fn ensure_nothing_is_overwritten(settings: &Output) -> Result<()> {
     if let (Some(page), Some(log)) = (&settings.html, &settings.sarif)
         && let (Ok(page), Ok(log)) = (read::absolute(page), read::absolute(log))
     {
-        ensure!(
-            page != log || page.exists() && !page.is_file(),
-            "--html and --sarif name the same file"
-        );
+        let is_a_device = page.exists() && !page.is_file();
+        ensure!(page != log || is_a_device, "--html and --sarif name the same file");
     }
     Ok(())
 }

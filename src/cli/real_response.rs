@@ -5,7 +5,7 @@ use crate::project::ProjectFolders;
 use crate::resolve::link;
 use crate::rules::{is_unfilled_address, server_address};
 use crate::schema::Security;
-use crate::source::{Locality, is_a_tunnel, secret};
+use crate::source::{is_a_tunnel, is_on_this_machine, secret};
 
 pub enum Offer {
     /// The author must start this server first.
@@ -37,8 +37,7 @@ impl Offer {
         else {
             return unknown;
         };
-        let is_local =
-            link::parse(url).is_some_and(|url| Locality::of(&url) == Locality::ThisMachine);
+        let is_local = is_on_this_machine(url);
         if is_local { Self::Local(url.clone()) } else { Self::Public(url.clone()) }
     }
 }

@@ -188,15 +188,15 @@ fn filled(text: &str, note: fn(&str, &str)) -> Result<String> {
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let Some((name, rest)) = part.split_once('}') else { bail!("a `${{` is not closed") };
-        // A CI system gives an empty text for a secret that it does not have.
-        let value = env::var(name).ok().filter(|value| !value.is_empty());
-        let value = value.with_context(|| format!("the variable {} is not set", quote(name)))?;
+        let value =
+            variable(name).with_context(|| format!("the variable {} is not set", quote(name)))?;
         note(name, &value);
         filled.extend([&value, rest]);
     }
     Ok(filled)
 }
 
+/// A CI system gives an empty text for a secret that it does not have.
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
 }

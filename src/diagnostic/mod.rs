@@ -2,13 +2,14 @@
 
 mod failure;
 mod fix;
-mod grouping;
 pub mod spelling;
 pub mod wording;
 
 pub use failure::Failure;
 pub use fix::{Edit, Fix, Fixes, Suggestion};
-pub use grouping::grouped;
+
+use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::source::{Origin, Span};
 
@@ -116,7 +117,7 @@ impl Finding {
     }
 
     /// Adds a second label at the place where the author must act.
-    pub fn to_be_fixed_at(self, span: impl Into<Option<Span>>, text: impl Into<String>) -> Self {
+    pub fn also_marked(self, span: impl Into<Option<Span>>, text: impl Into<String>) -> Self {
         Self { marks_its_second_label: true, ..self.also(span, text) }
     }
 
@@ -155,4 +156,20 @@ impl Finding {
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         std::iter::once(&self.primary).chain(&self.secondary)
     }
+}
+
+/// The things that share a key, in the order in which each key first appears. No group is empty.
+pub fn grouped<K: Eq + Hash, T>(
+    things: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
+    let (mut groups, mut indexes) = (Vec::<Vec<T>>::new(), HashMap::new());
+    for thing in things {
+        let index = *indexes.entry(key(&thing)).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some(group) => group.push(thing),
+            None => groups.push(vec![thing]),
+        }
+    }
+    groups
 }

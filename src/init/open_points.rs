@@ -12,9 +12,8 @@ use crate::check::{Gate, Judgement, NextStep, Report, Shortfall, Verdict};
 use crate::diagnostic::wording::{one_line, quote};
 use crate::project::ProjectFolders;
 use crate::project::config::{self, Config};
-use crate::resolve::link;
 use crate::rules::Mark;
-use crate::source::Locality;
+use crate::source::is_on_this_machine;
 
 /// What is added to the config.
 pub struct Written<'r> {
@@ -32,8 +31,10 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
         |it: &&Judgement| it.fails_the_gate() && it.verdict != Verdict::Proved && !is_settled(it);
     let open = || report.judgements.iter().filter(is_open);
     let is_an_unmarked_read = |it: &&Judgement| it.next_step() == Some(&NextStep::CallReads);
-    let needs_a_decision =
-        |it: &&Judgement| !it.is_faulty() && !it.lacks_a_server() && !is_an_unmarked_read(it);
+    let is_unreachable = |it: &&Judgement| matches!(it.gate, Gate::Failed(Shortfall::Plugin(_)));
+    let needs_a_decision = |it: &&Judgement| {
+        !(it.is_faulty() || it.lacks_a_server() || is_an_unmarked_read(it) || is_unreachable(it))
+    };
     let served: Vec<_> = config
         .servers
         .iter()
@@ -47,13 +48,12 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
                 .as_ref()
                 .is_some_and(|own| !served.iter().any(|file| own.is_at(file)))
     };
-    let is_unreachable = |it: &&Judgement| matches!(it.gate, Gate::Failed(Shortfall::Plugin(_)));
     let unmarked = functions(&written.calls).filter(|it| it.facts.role.declared != Mark::ReadOnly);
     let server = written.server.as_ref();
 
     let points: [(&str, Vec<&str>); 10] = [
         (
-            "write an address that Copilot can reach in",
+            "fix `unreachable-server`, which fails the gate, and run --init again for",
             plugins(report.judgements.iter().filter(is_unreachable)),
         ),
         ("fix the findings of", names(open().filter(|it| it.is_faulty()))),
@@ -85,8 +85,7 @@ pub fn of(report: &Report, config: &Config, written: &Written, folder: &Path) ->
     let mut sentences: Vec<_> =
         points.into_iter().filter(|(_, names)| !names.is_empty()).map(sentence).collect();
     if let Some(address) = server.and_then(|it| it.entry["url"].as_str()) {
-        let is_local =
-            link::parse(address).is_some_and(|url| Locality::of(&url) == Locality::ThisMachine);
+        let is_local = is_on_this_machine(address);
         let command = ProjectFolders::above(&folder.join(config::FILE_NAME)).start_command();
         sentences.extend(is_local.then(|| match command {
             Some(command) => format!(

@@ -6,7 +6,6 @@ mod mcp;
 mod operations;
 mod queue;
 mod relay;
-mod route;
 mod session;
 mod tap;
 mod tunnel;
@@ -19,7 +18,7 @@ use std::thread;
 use url::Url;
 
 pub use identify::routes;
-pub use queue::{Event, Inbox, Queue};
+pub use queue::{Event, Inbox, Queue, SeenReply};
 pub use session::{HeardCall, ListeningSession, Pick};
 
 use crate::source::Locality;

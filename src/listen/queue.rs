@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use super::route;
+use super::operations;
 use super::wire::RequestHead;
 use crate::live::{Answer, lock};
 use crate::source::Limit;
@@ -84,7 +84,7 @@ impl Queue {
     pub fn has_a_route_for(&self, head: &RequestHead) -> bool {
         let path = head.target.split('?').next().unwrap_or_default();
         let is_its_own = |(method, template): &(String, String)| {
-            method.eq_ignore_ascii_case(&head.method) && route::ends_with(path, template)
+            method.eq_ignore_ascii_case(&head.method) && operations::ends_with(path, template)
         };
         lock(&self.load.routes).iter().any(is_its_own)
     }

@@ -2,7 +2,6 @@
 
 mod authorizer;
 mod deadline;
-mod endpoint;
 mod error;
 mod header;
 mod http;
@@ -18,9 +17,10 @@ mod mock;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::source::Limit;
+
 pub use authorizer::{Authorizer, Challenge, Reaction};
 pub use deadline::Deadline;
-pub use endpoint::Endpoint;
 pub use error::{CallError, excerpt};
 pub use header::Header;
 pub use http::{HttpRequest, HttpServer, HttpTransport, LONGEST_IDLE, Socket, redirect_target};
@@ -32,8 +32,6 @@ pub use mcp::message::unbatch;
 pub use process::{INTERRUPTED, ServerCommand, output_of};
 pub use rest::{Location, Operation, Parameter, RequestBody, RestClient, Style};
 pub use started::{StartedServer, is_answered};
-
-use crate::source::Limit;
 
 pub const TOKEN_VARIABLE: &str = "CITECHECK_TOKEN";
 pub const CLIENT_SECRET_VARIABLE: &str = "CITECHECK_CLIENT_SECRET";
@@ -57,4 +55,10 @@ impl Answer {
 /// Processes and sessions must still be ended after another thread has panicked.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Clone)]
+pub enum Endpoint {
+    Http(HttpServer),
+    Stdio(ServerCommand),
 }

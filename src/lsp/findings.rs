@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message,
@@ -10,13 +11,12 @@ use gen_lsp_types::{
 };
 
 use super::documents::Documents;
-use super::failure::PlacedFailure;
 use super::transport;
 use super::unit::Unit;
 use crate::check;
-use crate::diagnostic::{Finding, Label, Level};
+use crate::diagnostic::{Failure, Finding, Label, Level};
 use crate::output::printable;
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// What the editor shows. A file without findings has no entry.
 #[derive(Default)]
@@ -140,4 +140,28 @@ fn related(label: &Label, documents: &Documents) -> Option<DiagnosticRelatedInfo
     let uri = documents.uri_of(label.span.source.file()?)?;
     let location = Location { uri, range: documents.range(&label.span) };
     Some(DiagnosticRelatedInformation { location, message: printable(&label.text) })
+}
+
+#[derive(Clone)]
+pub struct PlacedFailure {
+    pub span: Span,
+    pub message: String,
+}
+
+impl PlacedFailure {
+    /// A failure without a place stands at the top of the source that it names, or else of the first.
+    pub fn among(sources: &[Rc<Source>], failure: &Failure) -> Option<Self> {
+        if let Some(location) = &failure.location
+            && let Some(source) = sources.iter().find(|source| source.name == location.source_name)
+        {
+            let span = source.span(location.range.clone()).first_line();
+            return Some(Self { span, message: location.message.clone() });
+        }
+        let message = failure.to_string();
+        let is_named = |source: &&Rc<Source>| {
+            message.strip_prefix(&source.name).is_some_and(|rest| rest.starts_with([':', ' ']))
+        };
+        let source = sources.iter().find(is_named).or(sources.first())?;
+        Some(Self { span: source.whole().first_line(), message })
+    }
 }

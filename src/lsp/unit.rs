@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::documents::Documents;
-use super::failure::PlacedFailure;
+use super::findings::PlacedFailure;
 use super::focus::Focus;
 use super::recordings::PlaceOfRecordings;
 use crate::check::Diagnostic;

@@ -13,7 +13,6 @@ mod reference;
 mod runtime;
 mod semantics;
 pub mod structure;
-mod version;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -27,10 +26,10 @@ pub use kind::{Kind, is_card, is_kiotas_sample};
 pub use mapping::{Mapping, Mode, Path};
 pub use misplaced::{Misplaced, is_semantics_key};
 pub use plugin::Plugin;
+pub use plugin::Version;
 pub use reference::{Reference, files_among_capabilities, inlined_actions};
 pub use runtime::{Description, Runtime, Runtimes, tools_in};
 pub use semantics::{Semantics, UnknownKey};
-pub use version::Version;
 
 use crate::diagnostic::Failure;
 use crate::json::{Document, References, SyntaxError};
@@ -134,10 +133,10 @@ pub struct BrokenReference {
     pub span: Span,
     pub written: String,
     pub kind: Kind,
-    pub breakage: Breakage,
+    pub fault: ReferenceFault,
 }
 
-pub enum Breakage {
+pub enum ReferenceFault {
     /// It holds the reference to a file of a similar name, if there is one.
     NotThere(Option<String>),
     /// It holds the reference as the file spells it.

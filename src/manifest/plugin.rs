@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::Version;
 use super::misplaced::{self, Misplaced};
+use super::structure::{Minor, numbers};
 use super::{Domains, Function, PluginFile, Runtimes, Use};
 use crate::json::{Node, References};
 use crate::source::{Origin, Source};
@@ -67,5 +67,40 @@ impl<'a> Plugin<'a> {
     pub fn discovers_tools(&self) -> bool {
         self.functions.is_empty()
             || self.runtimes.all.iter().any(|runtime| runtime.is_mcp && runtime.takes_any_name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Version {
+    /// Before v2.1. It is not checked.
+    Older,
+    Known(Minor),
+    /// Checked as v2.4, but it may have keys that v2.4 lacks.
+    Newer,
+    /// Missing, a placeholder, or no version at all. Checked like `Newer`.
+    Unstated,
+}
+
+impl Version {
+    pub const NAMES: [&'static str; 4] = ["v2.1", "v2.2", "v2.3", "v2.4"];
+    const LATEST: Minor = Self::NAMES.len() as Minor;
+
+    pub fn of(root: Node) -> Self {
+        match root.text_of("schema_version").and_then(|version| numbers(version.strip_prefix('v')?))
+        {
+            None => Self::Unstated,
+            Some((2, minor @ 1..=Self::LATEST)) => Self::Known(minor),
+            Some((..=1, _) | (2, 0)) => Self::Older,
+            Some(_) => Self::Newer,
+        }
+    }
+
+    /// The version whose tables apply.
+    pub fn minor(self) -> Minor {
+        if let Self::Known(minor) = self { minor } else { Self::LATEST }
+    }
+
+    pub fn allows_unknown_keys(self) -> bool {
+        matches!(self, Self::Newer | Self::Unstated)
     }
 }

@@ -96,7 +96,7 @@ fn approved(report: &Report) -> Vec<String> {
         parts.push(format!("{} new, {gone_records} gone", count(new_records, "record")));
     }
     if unapproved_calls > 0 && report.approval.is_none() {
-        parts.push(format!("{} not approved", count(unapproved_calls, "call")));
+        parts.push(format!("{} without approved citations", count(unapproved_calls, "call")));
     }
     parts
 }
@@ -115,7 +115,10 @@ pub fn gate_line(run: &RunReport) -> Option<String> {
         (run.passes_the_gate()?, run.report.gate?);
     let counts =
         format!("{} passed, {accepted} accepted, {failed} failed", count(passed, "function"));
-    Some(if passes {
+    let unchecked_links = run.report.links.not_checked;
+    Some(if passes && unchecked_links > 0 {
+        format!("gate passed: {counts}; {} could not be checked", count(unchecked_links, "link"))
+    } else if passes {
         format!("gate passed: {counts}")
     } else if !run.failures.is_empty() {
         format!("gate failed: not everything could be checked; {counts}")

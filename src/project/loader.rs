@@ -16,8 +16,8 @@ use crate::diagnostic::Failure;
 use crate::diagnostic::wording::quote;
 use crate::json::{Damage, Document, Node, Text};
 use crate::manifest::{
-    self, AgentFile, Breakage, BrokenReference, Files, Instructions, Kind, PluginFile, Reference,
-    Runtime, Unused, Use,
+    self, AgentFile, BrokenReference, Files, Instructions, Kind, PluginFile, Reference,
+    ReferenceFault, Runtime, Unused, Use,
 };
 use crate::source::placeholder;
 
@@ -198,27 +198,27 @@ impl<'p> Loader<'p> {
             ));
             return;
         }
-        let Located { file, mut breakage } = locate(self.store, &package.folder, folder, reference);
+        let Located { file, mut fault } = locate(self.store, &package.folder, folder, reference);
         let file = file.filter(|file| kind > Kind::Plugin || !self.is_excluded(file));
         match file.map(|file| self.visit(&file, kind, folder, package)) {
             Some(Parsed::Document(tools))
                 if kind == Kind::Tools && manifest::tools_in(tools.root()).is_none() =>
             {
-                breakage = Some(Breakage::NoToolList)
+                fault = Some(ReferenceFault::NoToolList)
             }
             Some(Parsed::Document(document)) => self.loaded.files.references.insert(node, document),
-            Some(Parsed::Unreadable(cause)) => breakage = Some(Breakage::Unreadable(cause)),
+            Some(Parsed::Unreadable(cause)) => fault = Some(ReferenceFault::Unreadable(cause)),
             Some(Parsed::Broken(_)) => self.loaded.files.references.mark(node, Damage::Unparsed),
             Some(Parsed::Refused(_)) | None => {}
         }
-        if let Some(breakage) = breakage {
+        if let Some(fault) = fault {
             let (span, written) = (node.span(), written.to_string());
             self.loaded.files.references.mark(node, Damage::Missing);
             self.loaded.files.broken_references.push(BrokenReference {
                 span,
                 written,
                 kind,
-                breakage,
+                fault,
             });
         }
     }

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use url::Url;
 
 use super::{environment, read};
 use crate::schema::ApiAddress;
-use crate::source::{Locality, placeholder};
+use crate::source::{is_on_this_machine, placeholder};
 
 const MOST_FOLDERS_UP: usize = 4;
 
@@ -35,22 +34,24 @@ impl ProjectFolders {
     ) -> Option<String> {
         let (_, path) = address.parts();
         let path = if is_mcp && path.is_empty() { "/mcp" } else { path };
-        let at = |origin: String| (!placeholder::is_in(path)).then(|| origin + path);
         let written = address.node.written();
         let ports = self.tunnel_ports();
+        let variables: Vec<_> = placeholder::ranges(written)
+            .filter_map(|it| placeholder::name_of(&written[it]))
+            .collect();
         let is_its_variable =
-            |name: &Value| name.as_str().is_some_and(|name| written.contains(name));
+            |name: &Value| name.as_str().is_some_and(|it| variables.contains(&it));
         let its_own =
             ports.iter().find(|port| members(&port["writeToEnvironmentFile"]).any(is_its_variable));
         // A bot's tunnel writes `BOT_ENDPOINT`, and does not lead to a plugin's server.
         let is_a_bots = |port: &&Value| port["writeToEnvironmentFile"].to_string().contains("BOT_");
         let any = only(ports.iter().filter(|port| may_be_any_port && !is_a_bots(port)));
-        its_own
-            .and_then(origin_of)
-            .and_then(at)
-            .or_else(|| self.in_the_local_environment(written))
-            .or_else(|| is_mcp.then(|| self.in_the_editors_servers())?)
-            .or_else(|| at(origin_of(any?)?))
+        let of_the_editor = if is_mcp { self.in_the_editors_servers() } else { None };
+        let at = |port: Option<&Value>| {
+            let origin = origin_of(port?)?;
+            (!placeholder::is_in(path)).then(|| origin + path)
+        };
+        at(its_own).or(self.in_the_local_environment(written)).or(of_the_editor).or(at(any))
     }
 
     /// The command that starts the server, if the project has one script or one task for that.
@@ -113,8 +114,7 @@ fn origin_of(port: &Value) -> Option<String> {
 }
 
 fn is_local(address: &str) -> bool {
-    Url::parse(address).is_ok_and(|url| Locality::of(&url) == Locality::ThisMachine)
-        && !address.contains("${")
+    is_on_this_machine(address) && !address.contains("${")
 }
 
 /// The elements of an array, or the values of an object.

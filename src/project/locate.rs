@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use super::store::Store;
-use crate::manifest::{Breakage, Kind, Reference};
+use crate::manifest::{Kind, Reference, ReferenceFault};
 use crate::source::path;
 
 pub const TEMPLATE_SUFFIX: &str = ".template.json";
 
-/// A file whose name differs only in letter case is both found and a breakage.
+/// A file whose name differs only in letter case is both found and a fault.
 pub struct Located {
     pub file: Option<PathBuf>,
-    pub breakage: Option<Breakage>,
+    pub fault: Option<ReferenceFault>,
 }
 
-impl From<Breakage> for Located {
-    fn from(breakage: Breakage) -> Self {
-        Self { file: None, breakage: Some(breakage) }
+impl From<ReferenceFault> for Located {
+    fn from(fault: ReferenceFault) -> Self {
+        Self { file: None, fault: Some(fault) }
     }
 }
 
@@ -51,7 +51,7 @@ pub fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &s
         &written.split('/').fold(folder.to_owned(), |wanted, name| wanted.join(name)),
     );
     let (Ok(inside), false) = (wanted.strip_prefix(package), is_absolute) else {
-        return Breakage::OutsidePackage.into();
+        return ReferenceFault::OutsidePackage.into();
     };
     let reference_to = |file: &Path| path::with_slashes(&path::relative(folder, file));
     // Names are compared with the folder's listing, so that Windows and Linux give the same answer.
@@ -62,17 +62,17 @@ pub fn locate_from(store: &mut Store, package: &Path, folder: &Path, written: &s
             let similar = folder.nearest(name).map(|similar| {
                 inside.iter().skip(depth + 1).fold(file.join(similar), |path, name| path.join(name))
             });
-            return Breakage::NotThere(similar.as_deref().map(reference_to)).into();
+            return ReferenceFault::NotThere(similar.as_deref().map(reference_to)).into();
         };
         file.push(spelt);
         match store.real_path(&file) {
             Ok(real) if real.starts_with(package) => {}
-            Ok(_) => return Breakage::OutsidePackage.into(),
-            Err(error) => return Breakage::Unreadable(error.to_string()).into(),
+            Ok(_) => return ReferenceFault::OutsidePackage.into(),
+            Err(error) => return ReferenceFault::Unreadable(error.to_string()).into(),
         }
     }
     Located {
-        breakage: (file != wanted).then(|| Breakage::LetterCase(reference_to(&file))),
+        fault: (file != wanted).then(|| ReferenceFault::LetterCase(reference_to(&file))),
         file: Some(file),
     }
 }

@@ -50,16 +50,19 @@ impl<'r> ServerFolders<'r> {
         let name = name.file_name(|_| false).replace(".json", "");
         let numbered = (2..).map(|number| format!("{name}-{number}"));
         let inner = [name.clone()].into_iter().chain(numbered).map(|name| self.root.join(name));
-        let mut free =
+        let mut candidates =
             [self.root.to_owned()].into_iter().chain(inner.filter(|folder| !folder.exists()));
-        free.find(|folder| self.taken.insert(folder.clone())).expect("the numbers do not end")
+        let folder =
+            candidates.find(|it| !self.taken.contains(it)).expect("the numbers do not end");
+        self.taken.insert(folder.clone());
+        folder
     }
 }
 
 pub fn ensure_it_stays_inside(file: &Path, root: &Path) -> Result<(), Failure> {
     let mut inside = file.ancestors().take_while(|path| *path != root);
-    match inside.find(|path| path.is_symlink() || *path == file && path.exists() && !path.is_file())
-    {
+    let is_a_special_file = file.exists() && !file.is_file();
+    match inside.find(|path| is_a_special_file || path.is_symlink()) {
         Some(odd) => Err(Failure::at(
             odd.display(),
             "it is a link or not an ordinary file, so nothing was recorded; remove it",

@@ -11,13 +11,13 @@ pub enum LinkAnswer {
     Page,
     Json,
     Picture,
-    Broken(Breakage),
+    Broken(LinkFault),
     /// It holds why, in words that follow "since".
     NotChecked(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breakage {
+pub enum LinkFault {
     Status(u16),
     NoSuchHost,
     Loop,
@@ -25,7 +25,7 @@ pub enum Breakage {
     Silence,
 }
 
-impl Breakage {
+impl LinkFault {
     /// "answers HTTP 404", to follow the link's name.
     pub fn problem(self) -> String {
         match self {

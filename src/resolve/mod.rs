@@ -10,7 +10,7 @@ mod link_pattern;
 pub use assumption::{Assumption, Assumptions};
 pub use citation::{Citation, FieldOutcome, Status};
 pub use items::{RESULTS_ALIASES, Selection};
-pub use link_answer::{Breakage, LinkAnswer, LinkAnswers};
+pub use link_answer::{LinkAnswer, LinkAnswers, LinkFault};
 pub use link_pattern::{LinkPattern, LinkPatterns, Wildcard};
 
 use crate::json::Node;

@@ -74,7 +74,7 @@ fn whole_call(event: &ApprovedEvent, sink: &mut Sink) {
         let mapping = event.function.and_then(|function| function.value_of(Key::DataPath));
         sink.report(
             Finding::new(message, place, help)
-                .to_be_fixed_at(mapping.map(|it| it.span()), "mapped here"),
+                .also_marked(mapping.map(|it| it.span()), "mapped here"),
         );
     }
 }
@@ -109,7 +109,7 @@ fn report_changes(event: &ApprovedEvent, is_wanted: fn(Part) -> bool, help: &str
         let mapping = event.function.and_then(|function| mapping_of(function, alike.part));
         let finding = Finding::new(message, place, help)
             .labelled("approved")
-            .to_be_fixed_at(mapping, "mapped here");
+            .also_marked(mapping, "mapped here");
         sink.report(Finding { differences, ..finding });
     }
 }

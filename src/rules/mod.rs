@@ -4,7 +4,6 @@ mod advice;
 mod approved;
 mod card;
 mod cause;
-mod choice;
 mod citation;
 mod expectation;
 mod faulty;
@@ -24,12 +23,12 @@ mod tool_schema;
 mod verdict;
 
 pub use advice::link_or_uncited;
-pub use choice::Choice;
 pub use expectation::{Expectation, Expected};
 pub use package::server::{is_unfilled_address, server_address};
+pub use resolved::Choice;
 pub use resolved::ResolvedReply;
 pub use role::{Mark, Purpose, Role};
-pub use rule::{Found, Precedence, Rule};
+pub use rule::{Precedence, Rule, RuleFindings};
 pub use source_evidence::{Basis, NoSource, SourceEvidence};
 pub use stage::{ApprovedEvent, CallEvent, Check, Sink, Stage, UnusedEntry};
 pub use tool::Tool;
@@ -125,7 +124,7 @@ pub fn named(name: &str) -> Result<&'static Rule, String> {
 }
 
 /// The rules that fire in a stage, with their findings.
-pub fn run(stage: Stage) -> Vec<Found> {
+pub fn run(stage: Stage) -> Vec<RuleFindings> {
     let found = ALL.iter().map(|&rule| (rule, stage.findings_of(rule.checks)));
     found.filter(|(_, findings)| !findings.is_empty()).collect()
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::cause::Cause;
 use super::faulty::FaultyCitations;
-use super::{Choice, Expectation, Tool, fixes};
+use super::{Expectation, Tool, fixes};
 use crate::capture::Reply;
 use crate::card::Cards;
 use crate::diagnostic::Fixes;
@@ -111,5 +111,26 @@ impl<'a> ResolvedReply<'a> {
     /// The edits that adopt the best of `proposals`.
     pub fn fixes(&self, proposals: &Proposals) -> Fixes {
         fixes::proved(self.tool, proposals, self.tool.mapping, self.choice.is_guess())
+    }
+}
+
+pub enum Choice {
+    Flag,
+    Request,
+    /// citecheck made the call, or the sample.
+    Own,
+    FileName,
+    Only,
+    /// It holds the names of the other candidates, if they would give another result.
+    BestFit(Vec<String>),
+    /// It holds the other plugins that have a function of this name, and would give another result.
+    BestNamesake(Vec<String>),
+    /// No function is declared.
+    Discovery,
+}
+
+impl Choice {
+    pub fn is_guess(&self) -> bool {
+        matches!(self, Self::BestFit(_) | Self::BestNamesake(_))
     }
 }

@@ -112,8 +112,8 @@ fn looks_like_an_action(name: &ToolName, function: Option<&Function>, schema: &T
 
 /// Whether the result is described, and has no title, text or answer.
 fn is_a_receipt(schema: &ToolSchema) -> bool {
-    const CONTENT: &str = "title text answer answers content body summary response reply output";
     let members = schema.response.names();
-    !members.is_empty() && !members.iter().any(|name| names::ends_in(name, CONTENT))
-        || schema.entry.is_some_and(Entry::returns_nothing)
+    let has_only_other_members =
+        !members.is_empty() && !members.iter().any(|name| names::is_content(name));
+    has_only_other_members || schema.entry.is_some_and(Entry::returns_nothing)
 }

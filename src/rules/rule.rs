@@ -75,4 +75,4 @@ impl PartialEq for Rule {
 }
 
 /// A rule that has fired, with its findings.
-pub type Found = (&'static Rule, Vec<Finding>);
+pub type RuleFindings = (&'static Rule, Vec<Finding>);

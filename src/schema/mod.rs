@@ -9,7 +9,6 @@ mod openapi;
 mod security;
 mod shape;
 mod step;
-mod tool;
 mod unsupported;
 
 pub use address::{ApiAddress, OwnAddress};

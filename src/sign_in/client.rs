@@ -15,7 +15,7 @@ use url::Url;
 use super::discovery::Authority;
 use super::web::Web;
 use crate::diagnostic::Failure;
-use crate::live::{HttpRequest, excerpt};
+use crate::live::{HttpRequest, ServerCommand, excerpt};
 use crate::source::secret;
 
 const IN_THE_BODY: &str = "client_secret_post";
@@ -262,6 +262,23 @@ impl Tokens {
 
     pub fn have_expired(&self) -> bool {
         self.expires_at.is_some_and(|end| Utc::now().timestamp() >= end)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct ClientSettings {
+    pub id: Option<String>,
+    pub secret: Option<String>,
+    pub scope: Option<String>,
+    pub redirect_uri: Option<String>,
+    pub token_command: Option<ServerCommand>,
+    pub may_ask_a_person: bool,
+    pub is_verbose: bool,
+}
+
+impl ClientSettings {
+    pub(super) fn has_client_credentials(&self) -> bool {
+        self.id.is_some() && self.secret.is_some() && !self.may_ask_a_person
     }
 }
 

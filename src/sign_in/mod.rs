@@ -8,7 +8,6 @@ mod browser;
 mod client;
 mod discovery;
 mod entra;
-mod settings;
 mod store;
 mod web;
 
@@ -18,7 +17,7 @@ use std::time::Duration;
 use url::Url;
 
 pub use browser::Person;
-pub use settings::ClientSettings;
+pub use client::ClientSettings;
 
 use crate::diagnostic::Failure;
 use crate::live::{

@@ -59,6 +59,10 @@ fn is_shared(address: Ipv4Addr) -> bool {
     matches!(address.octets(), [100, 64..=127, ..])
 }
 
+pub fn is_on_this_machine(address: &str) -> bool {
+    Url::parse(address).is_ok_and(|url| Locality::of(&url) == Locality::ThisMachine)
+}
+
 /// Whether it is the address of a tunnel to a developer's machine, which Copilot reaches while the tunnel runs.
 pub fn is_a_tunnel(url: &Url) -> bool {
     const SERVICES: [&str; 11] = [

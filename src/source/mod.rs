@@ -6,7 +6,7 @@ pub mod path;
 pub mod placeholder;
 mod position;
 pub mod secret;
-pub mod words;
+mod vocabulary;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -14,9 +14,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use host::{Locality, is_a_tunnel};
+pub use host::{Locality, is_a_tunnel, is_on_this_machine};
 pub use limit::{Limit, Refusal};
 pub use position::{Position, character_at, character_start};
+pub use vocabulary::{Vocabulary, words};
 
 /// Where a text was read from.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! What an address looks like: a page, a picture, an API endpoint.
 
-use super::names::{has_word, is_among, is_data};
+use super::names::is_data;
+use crate::source::{Vocabulary, words};
 
 /// The parts of an absolute URL. It is cut by hand, since each link of a response passes here.
 struct Address<'u> {
@@ -20,54 +21,56 @@ impl<'u> Address<'u> {
         self.path.split('/').filter(|segment| !segment.is_empty())
     }
 
-    fn has_label(&self, vocabulary: &str) -> bool {
-        self.host.split(['.', '-']).any(|label| is_among(label, vocabulary))
+    fn has_label(&self, vocabulary: Vocabulary) -> bool {
+        self.host.split(['.', '-']).any(|label| vocabulary.has(label))
     }
 
-    fn has_segment(&self, vocabulary: &str) -> bool {
-        self.segments().any(|segment| is_among(segment, vocabulary))
+    fn has_segment(&self, vocabulary: Vocabulary) -> bool {
+        self.segments().any(|segment| vocabulary.has(segment))
     }
 
-    fn has_extension(&self, vocabulary: &str) -> bool {
+    fn has_extension(&self, vocabulary: Vocabulary) -> bool {
         let extension = self.path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        vocabulary.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+        vocabulary.has_in_any_case(extension)
     }
 
     /// How many of the marks of an API it has.
     fn marks_of_an_api(&self) -> usize {
         let marks = [
-            self.has_label("api apis graph googleapis"),
-            self.has_segment("api _api _apis odata graphql wp-json $metadata"),
+            self.has_label(Vocabulary("api apis graph googleapis")),
+            self.has_segment(Vocabulary("api _api _apis odata graphql wp-json $metadata")),
             self.segments().find(|segment| *segment != "rest").is_some_and(is_version),
-            self.has_extension("json"),
+            self.has_extension(Vocabulary("json")),
         ];
         marks.into_iter().filter(|is_there| *is_there).count()
     }
 
     /// A manual and a stored document are for people, although they may live under `/api/`.
     fn is_for_reading(&self) -> bool {
-        const MANUALS: &str = "docs doc documentation reference guide guides manual tutorials blob tree swagger developer developers learn";
+        const MANUALS: Vocabulary = Vocabulary(
+            "docs doc documentation reference guide guides manual tutorials blob tree swagger developer developers learn",
+        );
         // A help desk, a wiki and a blog have pages about APIs, and have an API of their own too.
-        const PRODUCTS: &str = "help support wiki blog";
+        const PRODUCTS: Vocabulary = Vocabulary("help support wiki blog");
         let first_label = self.host.split('.').next().unwrap_or_default();
         // Under a version, `/docs/12` is a collection of records.
         let before_version = || self.segments().take_while(|segment| !is_version(segment));
-        let is_under = |names| {
-            is_among(first_label, names) || before_version().any(|segment| is_among(segment, names))
+        let is_under = |names: Vocabulary| {
+            names.has(first_label) || before_version().any(|segment| names.has(segment))
         };
         let is_a_file_of_records = self.asks_for_a_record()
-            && self.has_extension("json")
-            && !self.has_segment("blob tree");
+            && self.has_extension(Vocabulary("json"))
+            && !self.has_segment(Vocabulary("blob tree"));
         let is_in_a_manual = is_under(MANUALS) && !is_a_file_of_records;
         let is_in_a_product = is_under(PRODUCTS) && !self.asks_for_a_record();
         // `/api/v1/files/a.md` answers with data about that document.
         let is_in_a_versioned_api =
             self.segments().skip_while(|it| *it != "api").nth(1).is_some_and(is_version);
         let is_a_stored_document =
-            self.has_extension("md pdf docx pptx xlsx") && !is_in_a_versioned_api;
+            self.has_extension(Vocabulary("md pdf docx pptx xlsx")) && !is_in_a_versioned_api;
         is_in_a_manual
             || is_in_a_product
-            || self.has_extension("html htm aspx")
+            || self.has_extension(Vocabulary("html htm aspx"))
             || is_a_stored_document
     }
 
@@ -75,7 +78,7 @@ impl<'u> Address<'u> {
     fn asks_for_a_record(&self) -> bool {
         let mut after = self
             .segments()
-            .skip_while(|segment| !is_among(segment, "api _api _apis odata wp-json"));
+            .skip_while(|segment| !Vocabulary("api _api _apis odata wp-json").has(segment));
         let is_an_id = |segment: &str| {
             let stem = segment.strip_suffix(".json").unwrap_or(segment);
             stem.contains(char::is_numeric)
@@ -92,7 +95,7 @@ fn is_version(segment: &str) -> bool {
 }
 
 pub fn is_picture(url: &str) -> bool {
-    Address::of(url).has_extension("png jpg jpeg gif webp svg avif bmp ico")
+    Address::of(url).has_extension(Vocabulary("png jpg jpeg gif webp svg avif bmp ico"))
 }
 
 /// Whether an address has a mark of an API, and none of a page about one.
@@ -110,19 +113,26 @@ pub fn is_an_endpoint(url: &str) -> bool {
     }
     let names_a_record = address.segments().any(|segment| !is_version(segment) && is_data(segment));
     let after_version = address.segments().skip_while(|segment| !is_version(segment)).count();
+    let is_deep_in_a_version = address.has_segment(Vocabulary("api")) && after_version > 2;
     marks > 1
         || names_a_record
         || address.asks_for_a_record()
-        || address.has_segment("_api _apis odata graphql wp-json $metadata")
-        || address.has_segment("api") && after_version > 2
+        || address.has_segment(Vocabulary("_api _apis odata graphql wp-json $metadata"))
+        || is_deep_in_a_version
+}
+
+/// `/login`, `/auth/sign-in.aspx`.
+pub fn is_named_a_sign_in(path: &str) -> bool {
+    path.split(['/', '.']).any(|part| Vocabulary("login logon signin").has(&words(part).concat()))
 }
 
 /// Whether an address is that of a page of results, such as the next one.
 pub fn is_a_listing(url: &str) -> bool {
-    const PARAMETERS: &str = "page offset cursor skip skiptoken start after q query search";
+    const PARAMETERS: Vocabulary =
+        Vocabulary("page offset cursor skip skiptoken start after q query search");
     let query = url.split_once('?').map_or("", |(_, query)| query);
     let mut names = query.split('&').filter_map(|parameter| parameter.split('=').next());
-    names.any(|name| has_word(name, PARAMETERS))
+    names.any(|name| PARAMETERS.has_a_word_of(name))
         || Address::of(url).segments().last() == Some("search")
 }
 

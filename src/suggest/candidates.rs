@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::names;
 use crate::json::Node;
 use crate::json::path::{JsonPath, Selector, member};
+use crate::source::Vocabulary;
 
 const MOST_NODES: usize = 50;
 const MOST_MEMBERS: usize = 200;
@@ -59,8 +59,9 @@ impl<'a> NodeGroup<'a> {
         let first = cells.first()?;
         let key = ["Key", "key", "Name", "name"].into_iter().find(|key| first.has(key))?;
         let value = ["Value", "value"].into_iter().find(|value| first.has(value))?;
-        let is_of_a_cell =
-            |name: &str| name == key || name == value || names::ends_in(name, "type");
+        let is_of_a_cell = |name: &str| {
+            name == key || name == value || Vocabulary("type").has_the_last_word_of(name)
+        };
         if !first.keys().all(is_of_a_cell) {
             return None;
         }

@@ -15,6 +15,7 @@ use crate::json::path::{JsonPath, Segment, Selector};
 use crate::manifest::{Field, Key, Mapping};
 use crate::resolve::{Citation, Resolution};
 use crate::source::Limit;
+use crate::source::Vocabulary;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
@@ -318,8 +319,8 @@ impl MappingChange<'_> {
 /// Whether a count of 0 stands anywhere in a payload, outside its lists.
 fn counts_no_hits(holder: Node) -> bool {
     holder.members().take(LOOKED_AT).any(|(name, member)| {
-        let is_a_count = names::has_word(name, "count total hits found")
-            && !names::has_word(name, "error errors failed warning");
+        let is_a_count = Vocabulary("count total hits found").has_a_word_of(name)
+            && !Vocabulary("error errors failed warning").has_a_word_of(name);
         let is_none = *member.value == 0 || *member.value == "0";
         let is_a_total = is_a_count && (is_none || member.value["value"] == 0);
         is_a_total || counts_no_hits(member)

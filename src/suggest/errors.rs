@@ -6,6 +6,7 @@ use super::names;
 use crate::json::Node;
 use crate::manifest::Field;
 use crate::resolve::{Citation, Resolution};
+use crate::source::Vocabulary;
 
 const ERROR_MEMBERS: [&str; 5] = ["error", "errors", "odata.error", "fault", "errormessages"];
 const STATUS_MEMBERS: [&str; 5] = ["status", "statuscode", "status_code", "code", "httpstatus"];
@@ -34,9 +35,11 @@ pub fn error_body<'a>(resolution: &Resolution, payloads: &[Node<'a>]) -> Option<
 
 /// Whether a line of prose tells of a failure.
 pub fn reads_like_an_error(line: &str) -> bool {
-    const WORDS: &str = "error failed failure exception traceback unauthorized unauthorised \
+    const WORDS: Vocabulary = Vocabulary(
+        "error failed failure exception traceback unauthorized unauthorised \
         unauthenticated forbidden denied invalid unable cannot unavailable timeout expired refused \
-        required missing unreachable wrong down bad maintenance offline disconnected undefined null";
+        required missing unreachable wrong down bad maintenance offline disconnected undefined null",
+    );
     const PHRASES: [&str; 11] = [
         "[object ",
         "try again",
@@ -55,9 +58,7 @@ pub fn reads_like_an_error(line: &str) -> bool {
         .iter()
         .any(|code| line.contains(code));
     let line = line.to_lowercase();
-    has_a_code
-        || names::has_word(&line, WORDS)
-        || PHRASES.iter().any(|phrase| line.contains(phrase))
+    has_a_code || WORDS.has_a_word_of(&line) || PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 /// Whether a line of prose says that nothing was found.
@@ -65,7 +66,9 @@ pub fn reads_like_no_hits(line: &str) -> bool {
     let line = line.to_lowercase();
     // In "Found 0 notes" a noun follows the number. In "exit status 0" none does.
     let counts_none = line.split_whitespace().rev().skip(1).any(|word| word == "0");
-    names::has_word(&line, "no nothing none empty") || line.contains("not found") || counts_none
+    Vocabulary("no nothing none empty").has_a_word_of(&line)
+        || line.contains("not found")
+        || counts_none
 }
 
 /// The members that have one of these names, in any letter case.

@@ -8,6 +8,7 @@ mod candidates;
 mod doubt;
 mod errors;
 mod exemption;
+pub mod identifier;
 pub mod names;
 mod proposals;
 mod records;

@@ -7,6 +7,7 @@ use crate::json::Node;
 use crate::json::path::{JsonPath, Selector};
 use crate::manifest::{Field, Mapping};
 use crate::resolve::{Citation, Resolution, link};
+use crate::source::Vocabulary;
 
 pub struct MissedRecords<'a> {
     pub gap: Gap,
@@ -130,7 +131,7 @@ fn hits_in_a_wrapper<'a>(resolution: &Resolution<'a>) -> Option<(Node<'a>, Node<
     let signs = [
         addresses::is_a_listing(url),
         wrapper.keys().any(names::is_paging),
-        title.is_none_or(|title| names::has_word(title, "search results")),
+        title.is_none_or(|title| Vocabulary("search results").has_a_word_of(title)),
     ];
     let signs = signs.into_iter().filter(|is_there| *is_there).count();
     let holds_hits = |&(name, list): &(&str, Node)| {

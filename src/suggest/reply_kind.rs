@@ -9,10 +9,10 @@ use crate::json::path::JsonPath;
 use crate::json::{Node, starts_like_json};
 use crate::manifest::Mapping;
 use crate::resolve::{RESULTS_ALIASES, Resolution};
+use crate::source::Vocabulary;
 
 /// A longer text is prose, and not a status or a message.
 const LONGEST_LINE: usize = 200;
-const TEXTS: &str = "text body content snippet excerpt abstract answer markdown passage chunk";
 
 /// A recording's note stores it by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -110,12 +110,12 @@ impl ReplyKind {
         let Some(first) = lines.next() else { return Self::Empty };
         let is_one_line = lines.next().is_none() && first.len() <= LONGEST_LINE;
         // In a longer text only the first words count, since a hit may be about errors.
-        let start = first.split_whitespace().take(if is_one_line { usize::MAX } else { 2 });
-        let start = start.collect::<Vec<_>>().join(" ");
+        let words_that_count = if is_one_line { usize::MAX } else { 2 };
+        let start = first.split_whitespace().take(words_that_count).collect::<Vec<_>>().join(" ");
         let opens_with_a_count_of_none = !is_one_line && start.ends_with(" 0");
-        if first.to_lowercase().starts_with("<html")
-            || first.to_lowercase().starts_with("<!doctype")
-        {
+        let is_a_page =
+            ["<html", "<!doctype"].iter().any(|tag| first.to_lowercase().starts_with(tag));
+        if is_a_page {
             // A proxy or a sign-in page has answered in the place of the service.
             if reads_like_an_error(text.get(..500).unwrap_or(text)) {
                 Self::ErrorText
@@ -151,7 +151,7 @@ impl ReplyKind {
             lists.is_empty()
                 || payload
                     .keys()
-                    .any(|key| names::is_an_id(key) || names::ends_in(key, TEXTS) || key == "title")
+                    .any(|key| names::is_an_id(key) || names::is_a_text(key) || key == "title")
         };
         let records = lists.iter().flat_map(|list| list.elements().take(LOOKED_AT));
         let records: Vec<_> = payloads.iter().filter(is_a_record).copied().chain(records).collect();
@@ -176,20 +176,23 @@ impl ReplyKind {
     }
 
     fn of_single_value(value: Node) -> Self {
-        const STATUSES: &str = "status state health result message msg version time timestamp date \
-            now uptime timezone service";
+        const STATUSES: Vocabulary = Vocabulary(
+            "status state health result message msg version time timestamp date \
+            now uptime timezone service",
+        );
         if has_an_error_status(value) {
             return Self::ErrorText;
         }
         let mut kind = Self::Status;
         for (name, member) in value.members() {
-            let is_a_status = names::ends_in(name, STATUSES);
+            let is_a_status = STATUSES.has_the_last_word_of(name);
             let own = match member.as_str() {
                 Some(text) if is_a_status => Self::of_text(text),
                 None if names::is_paging(name) && *member.value == 0 => Self::Empty,
                 None if member.value.is_null() && RESULTS_ALIASES.contains(&name) => Self::Empty,
                 None if *member.value == false
-                    && names::ends_in(name, "healthy ready connected authenticated") =>
+                    && Vocabulary("healthy ready connected authenticated")
+                        .has_the_last_word_of(name) =>
                 {
                     Self::ErrorText
                 }
@@ -226,13 +229,12 @@ fn main_lists<'a>(payloads: &[Node<'a>]) -> Vec<Node<'a>> {
     Vec::new()
 }
 
-/// A mere `name` is not one, since people, labels and types have that too.
 fn is_a_title(name: &str, text: &str) -> bool {
-    names::ends_in(name, "title subject heading headline summary") && !text.trim().is_empty()
+    names::is_the_title_of_a_source(name) && !text.trim().is_empty()
 }
 
 fn is_a_text(name: &str, text: &str) -> bool {
-    names::ends_in(name, TEXTS) && !text.trim().is_empty()
+    names::is_a_text(name) && !text.trim().is_empty()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use crate::json::Node;
 use crate::json::path::{self, JsonPath};
 use crate::manifest::{Field, Key, Mapping, Mode, Path};
 use crate::resolve::{Citation, Resolution, link};
+use crate::source::Vocabulary;
 
 /// Other values for `data_path`, each with the properties changed as far as it needs.
 pub fn data_paths(mapping: &Mapping, payloads: &[Node]) -> Proposals {
@@ -106,7 +107,8 @@ pub fn rival_link(url: &JsonPath, item: Node) -> Option<JsonPath> {
 /// The address that a record or a payload says its relative links start from.
 pub fn base_address(holder: Node<'_>) -> Option<Node<'_>> {
     let is_a_base = |name: &str, text: &str| {
-        names::has_word(name, "base") && link::parse(text).is_some_and(|_| addresses::is_page(text))
+        Vocabulary("base").has_a_word_of(name)
+            && link::parse(text).is_some_and(|_| addresses::is_page(text))
     };
     let paths = candidates::to_values([holder].into_iter(), is_a_base);
     paths.iter().find(|path| path.is_only_names())?.select(holder).next()

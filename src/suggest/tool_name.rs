@@ -1,24 +1,30 @@
 //! What the name of a tool says that it does, and to what.
 
-use super::names::{has_word, is_among, words};
+use crate::source::{Vocabulary, words};
 
-const SEARCHES: &str = "search find query lookup ask";
-const READS: &str = "list get fetch read retrieve browse show describe view";
-const EXPORTS: &str = "export dump backup";
-const CHANGES: &str = "create add delete remove send submit assign unassign cancel approve reject \
+const SEARCHES: Vocabulary = Vocabulary("search find query lookup ask");
+const READS: Vocabulary = Vocabulary("list get fetch read retrieve browse show describe view");
+const EXPORTS: Vocabulary = Vocabulary("export dump backup");
+const CHANGES: Vocabulary = Vocabulary(
+    "create add delete remove send submit assign unassign cancel approve reject \
     save insert register publish unpublish invite write modify rename destroy purge erase append \
-    enable disable restore revoke upsert subscribe unsubscribe unarchive unlink apply replace";
+    enable disable restore revoke upsert subscribe unsubscribe unarchive unlink apply replace",
+);
 /// These are verbs at the start of a name, and often nouns elsewhere, as in `status_update`.
-const USUAL_CHANGES: &str = "update set edit upload move close mark reset clear merge put patch \
-    start stop restart deploy import copy toggle transition complete";
+const USUAL_CHANGES: Vocabulary = Vocabulary(
+    "update set edit upload move close mark reset clear merge put patch \
+    start stop restart deploy import copy toggle transition complete",
+);
 /// These are as often nouns, as in `release_notes`.
-const POSSIBLE_CHANGES: &str = "post book order place release schedule reply share archive comment \
-    link pay log report request";
+const POSSIBLE_CHANGES: Vocabulary = Vocabulary(
+    "post book order place release schedule reply share archive comment \
+    link pay log report request",
+);
 /// These leave open what happens, as in `run_query`.
-const RUNS: &str = "run execute exec invoke trigger call";
+const RUNS: Vocabulary = Vocabulary("run execute exec invoke trigger call");
 /// A name that ends in one of these asks for something, whatever stands before it.
-const ANSWERS: &str = "info details summary history list search";
-const JOINERS: &str = "and or then";
+const ANSWERS: Vocabulary = Vocabulary("info details summary history list search");
+const JOINERS: Vocabulary = Vocabulary("and or then");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -47,7 +53,7 @@ impl ToolName {
             (0..words.len().min(3)).find_map(|index| Some((index, verb_at(&words, index)?)));
         let last = || Some((words.len().checked_sub(1)?, verb_at(&words, words.len() - 1)?));
         let Some((index, verb)) = found.or_else(last) else {
-            let may_change = words.first().is_some_and(|word| is_among(word, POSSIBLE_CHANGES));
+            let may_change = words.first().is_some_and(|word| POSSIBLE_CHANGES.has(word));
             let verb = if may_change { Verb::PossibleChange } else { Verb::Unknown };
             return Self { verb, prefix: None, noun: noun_in(&words) };
         };
@@ -62,16 +68,16 @@ impl ToolName {
 
 /// Whether a word of reading stands anywhere in a name, as in `risk_register_search`.
 pub fn has_a_word_of_reading(name: &str) -> bool {
-    [SEARCHES, READS, ANSWERS].iter().any(|vocabulary| has_word(name, vocabulary))
+    [SEARCHES, READS, ANSWERS].iter().any(|vocabulary| vocabulary.has_a_word_of(name))
 }
 
 fn verb_at(words: &[String], index: usize) -> Option<Verb> {
     let (word, after) = (&words[index], &words[index + 1..]);
-    let is_a_search = is_among(word, SEARCHES);
-    if is_a_search || is_among(word, READS) {
+    let is_a_search = SEARCHES.has(word);
+    if is_a_search || READS.has(word) {
         return Some(if has_a_change(after) {
             Verb::ReadAndChange
-        } else if words.iter().any(|word| is_among(word, JOINERS)) {
+        } else if words.iter().any(|word| JOINERS.has(word)) {
             // No list holds every verb, and `get_and_drop_table` has a second one.
             Verb::Unknown
         } else if is_a_search {
@@ -80,13 +86,13 @@ fn verb_at(words: &[String], index: usize) -> Option<Verb> {
             Verb::Read
         });
     }
-    let is_surely_a_verb = index == 0 || after.last().is_some_and(|last| !is_among(last, ANSWERS));
-    if is_among(word, CHANGES) || is_among(word, USUAL_CHANGES) && is_surely_a_verb {
+    let is_surely_a_verb = index == 0 || after.last().is_some_and(|last| !ANSWERS.has(last));
+    if CHANGES.has(word) || USUAL_CHANGES.has(word) && is_surely_a_verb {
         Some(Verb::Change)
-    } else if is_among(word, EXPORTS) {
+    } else if EXPORTS.has(word) {
         Some(Verb::Export)
     } else {
-        (is_among(word, RUNS) && index == 0).then_some(Verb::Unknown)
+        (RUNS.has(word) && index == 0).then_some(Verb::Unknown)
     }
 }
 
@@ -94,16 +100,17 @@ fn verb_at(words: &[String], index: usize) -> Option<Verb> {
 fn has_a_change(words: &[String]) -> bool {
     let is_joined = |pair: &[String]| {
         let vocabularies = [USUAL_CHANGES, POSSIBLE_CHANGES, EXPORTS, RUNS];
-        is_among(&pair[0], JOINERS) && vocabularies.iter().any(|it| is_among(&pair[1], it))
+        JOINERS.has(&pair[0]) && vocabularies.iter().any(|it| it.has(&pair[1]))
     };
-    words.iter().any(|word| is_among(word, CHANGES)) || words.windows(2).any(is_joined)
+    words.iter().any(|word| CHANGES.has(word)) || words.windows(2).any(is_joined)
 }
 
 /// The last word before `by`, `for` and the like.
 fn noun_in(words: &[String]) -> Option<String> {
-    let subject = words.iter().take_while(|word| !is_among(word, "by for of in from with about"));
+    let subject =
+        words.iter().take_while(|word| !Vocabulary("by for of in from with about").has(word));
     subject
-        .filter(|word| !is_among(word, "api post details info"))
+        .filter(|word| !Vocabulary("api post details info").has(word))
         .last()
         .map(|word| singular(word))
 }

@@ -1,6 +1,7 @@
 //! Links and titles in which a value is missing.
 
 use super::addresses;
+use crate::source::Vocabulary;
 
 const WORDS_FOR_NOTHING: [&str; 4] = ["undefined", "null", "None", "NaN"];
 
@@ -112,9 +113,10 @@ pub fn unfilled_in_title(title: &str) -> Option<&str> {
 /// The values that pick a record, and the steps of a route in the fragment. An option such as
 /// `?sort=null` leaves the page as it is.
 fn values(parameters: &str) -> impl Iterator<Item = &str> {
-    const OPTIONS: &str = "utm ref sort order filter cursor lang language locale theme tab view";
+    const OPTIONS: Vocabulary =
+        Vocabulary("utm ref sort order filter cursor lang language locale theme tab view");
     parameters.split(['?', '#', '&', '/']).filter_map(|part| match part.split_once('=') {
-        Some((name, _)) if super::names::has_word(name, OPTIONS) => None,
+        Some((name, _)) if OPTIONS.has_a_word_of(name) => None,
         Some((_, value)) => Some(value),
         None => Some(part),
     })

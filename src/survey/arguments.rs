@@ -10,9 +10,9 @@ use super::records::{FieldKey, Owner, Record, RecordPool};
 use crate::diagnostic::spelling::letters;
 use crate::rules::Purpose;
 use crate::schema::{Input, Shape};
+use crate::source::words;
+use crate::suggest::identifier::{self, Identifier};
 use crate::suggest::{names, singular};
-
-const IDENTIFIERS: &str = "id iid uid uuid guid key number slug path name url uri";
 
 /// How far citecheck goes to find a value. It goes further only when no other tool can be called.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,12 +44,9 @@ pub struct Refused {
 impl Refused {
     /// If the server's message names some of the arguments, only those were refused.
     pub fn add(&mut self, arguments: &Map<String, Value>, error: Option<&str>) {
-        let tokens: Vec<_> = error
-            .unwrap_or_default()
-            .split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))
-            .collect();
+        let message = error.unwrap_or_default();
         let is_named = |(name, value): &(&String, &Value)| {
-            tokens.contains(&name.as_str()) || tokens.contains(&value.to_string().trim_matches('"'))
+            mentions(message, name) || mentions(message, value.to_string().trim_matches('"'))
         };
         let names_any = arguments.iter().any(|it| is_named(&it));
         let blamed = arguments.iter().filter(|it| !names_any || is_named(it));
@@ -60,6 +57,11 @@ impl Refused {
     fn has(&self, input: &str, value: &Value) -> bool {
         self.values.iter().any(|(name, other)| name == input && other == value)
     }
+}
+
+/// Whether a server's message has a name or a value as a whole word.
+pub fn mentions(message: &str, word: &str) -> bool {
+    message.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it)).any(|it| it == word)
 }
 
 impl FilledArguments {
@@ -80,10 +82,10 @@ impl FilledArguments {
             let value = if let Some((_, text)) = given {
                 Some(as_its_type(text, &input.shape))
             } else if let Some(query) = query {
-                // A `topic` or a `text` of a tool that is not a search may take only certain words.
-                let is_plain = tool.role.guessed == Purpose::Search
-                    || !names::ends_in(input.name, "text prompt topic");
-                arguments.has_a_guess |= !(names::is_a_search_text(input.name) && is_plain);
+                let is_of_a_search =
+                    tool.role.guessed == Purpose::Search && names::is_a_search_text(input.name);
+                arguments.has_a_guess |=
+                    !(is_of_a_search || names::is_plainly_a_search_text(input.name));
                 Some(query.into())
             } else if input.is_required || names_the_record(tool, input) {
                 arguments.has_a_guess = true;
@@ -97,7 +99,9 @@ impl FilledArguments {
                 continue;
             };
             match value {
-                Some(value) => drop(arguments.values.insert(input.name.to_owned(), value)),
+                Some(value) => {
+                    arguments.values.insert(input.name.to_owned(), value);
+                }
                 None if !input.is_required && leniency == Leniency::Examples => {}
                 None => {
                     arguments.lacks_only_a_query =
@@ -124,20 +128,18 @@ fn from_one_record(tool: &Callable, pool: &RecordPool, refused: &Refused) -> Map
     let required = || tool.inputs.iter().filter(|input| input.is_required);
     let values_in = |noun: &str, record: &Record| -> Map<String, Value> {
         let value_for = |input: &Input| {
-            let (owner, field) = identifier(input.name)?;
-            let own_field = || {
-                record
-                    .get(&field)
-                    .filter(|_| owner.as_deref().or(tool.words.noun.as_deref()) == Some(noun))
-            };
-            let value =
-                record.get(&letters(input.name)).filter(|_| owner.is_some()).or_else(own_field)?;
+            let Identifier { noun: owner, field } = Identifier::of(input.name)?;
+            let is_of_this_record = owner.as_deref().or(tool.words.noun.as_deref()) == Some(noun);
+            let under_its_whole_name = record.get(&letters(input.name)).filter(|_| owner.is_some());
+            let own_field = record.get(&field).filter(|_| is_of_this_record);
+            let value = under_its_whole_name.or(own_field)?;
             Some((input.name.to_owned(), fitted(value, &input.shape)?))
         };
         required().filter_map(value_for).collect()
     };
-    let nouns =
-        required().filter_map(|input| identifier(input.name)?.0).chain(tool.words.noun.clone());
+    let nouns = required()
+        .filter_map(|input| Identifier::of(input.name)?.noun)
+        .chain(tool.words.noun.clone());
     let mut choices = Vec::new();
     for noun in nouns {
         choices.extend(pool.records_of(&noun).iter().map(|record| values_in(&noun, record)));
@@ -161,7 +163,7 @@ fn guess(
     leniency: Leniency,
     refused: &Refused,
 ) -> Option<Value> {
-    let is_an_identifier = identifier(input.name).is_some();
+    let is_an_identifier = Identifier::of(input.name).is_some();
     if !is_an_identifier && let Some(example) = input.example() {
         return Some(example.clone());
     }
@@ -185,7 +187,8 @@ fn guess(
     let may_use_an_example = leniency == Leniency::Examples || !forms.is_empty();
     let mut candidates =
         forms.iter().flatten().chain(input.example().filter(|_| may_use_an_example));
-    candidates.clone().find(|value| !refused.has(input.name, value)).or(candidates.next()).cloned()
+    let untried = candidates.clone().find(|value| !refused.has(input.name, value));
+    untried.or(candidates.next()).cloned()
 }
 
 /// The fields that may hold the value of an input, the likeliest first.
@@ -195,7 +198,7 @@ pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
     let mut add = |owner: Option<Owner>, field: &str, leniency| {
         sources.extend(owner.map(|it| ((it, field.to_owned()), leniency)))
     };
-    let Some((noun, field)) = identifier(input.name) else {
+    let Some(identifier) = Identifier::of(input.name) else {
         // `project` is the key or the name of a project.
         for field in [&whole, "key", "slug", "login", "name", "id"] {
             add(Some(Owner::Noun(whole.clone())), field, Leniency::RightKind);
@@ -203,6 +206,8 @@ pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
         add(Some(Owner::Any), &whole, Leniency::AnyRecord);
         return sources;
     };
+    let may_be_called_id = identifier.may_be_called_id();
+    let Identifier { noun, field } = identifier;
     let is_bare = noun.is_none();
     let noun = noun.or(tool.words.noun.clone()).map(Owner::Noun);
     add(noun.clone(), &whole, Leniency::RightKind);
@@ -216,12 +221,12 @@ pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
     if let Some(Owner::Noun(kind)) = &noun {
         add(Some(Owner::Any), &format!("{kind}{field}"), Leniency::AnyRecord);
     }
-    add(Some(Owner::Any).filter(|_| !is_bare), &whole, Leniency::AnyRecord);
-    add(
-        noun.filter(|_| matches!(&*field, "uid" | "uuid" | "guid" | "key")),
-        "id",
-        Leniency::AnyRecord,
-    );
+    if !is_bare {
+        add(Some(Owner::Any), &whole, Leniency::AnyRecord);
+    }
+    if may_be_called_id {
+        add(noun, "id", Leniency::AnyRecord);
+    }
     // A record of an unknown kind stands only for the thing that the tool itself is about.
     if is_bare || is_about(tool, input) {
         for owner in [
@@ -235,26 +240,20 @@ pub fn sources(tool: &Callable, input: &Input) -> Vec<(FieldKey, Leniency)> {
     sources
 }
 
-/// `page_id` is the `id` of a `page`, and a bare `id` has no noun.
-fn identifier(name: &str) -> Option<(Option<String>, String)> {
-    let words: Vec<_> = names::words(name).iter().map(|word| singular(word)).collect();
-    let index = words.iter().position(|word| names::is_among(word, IDENTIFIERS))?;
-    Some((index.checked_sub(1).map(|before| words[before].clone()), words[index].clone()))
-}
-
 /// Whether the tool has the noun of the input in its name, as `get_page_history` has that of `page_id`.
 fn is_about(tool: &Callable, input: &Input) -> bool {
-    let Some((Some(noun), _)) = identifier(input.name) else { return false };
-    names::is_among(&noun, "parent content item record object entity resource")
+    let Some(noun) = Identifier::of(input.name).and_then(|it| it.noun) else { return false };
+    identifier::is_any_record(&noun)
         || tool.words.noun.is_none()
-        || names::words(tool.name).iter().any(|word| singular(word) == noun)
+        || words(tool.name).iter().any(|word| singular(word) == noun)
 }
 
 /// A tool that takes an id or a title marks neither as required, and still needs one.
 fn names_the_record(tool: &Callable, input: &Input) -> bool {
-    let is_its_id = matches!(identifier(input.name), Some((noun, field)) if field == "id" && (noun.is_none() || noun == tool.words.noun));
+    let is_its_id = Identifier::of(input.name)
+        .is_some_and(|it| it.field == "id" && (it.noun.is_none() || it.noun == tool.words.noun));
     let is_about_one =
-        tool.words.noun.as_ref().is_some_and(|noun| names::words(tool.name).last() == Some(noun));
+        tool.words.noun.as_ref().is_some_and(|noun| words(tool.name).last() == Some(noun));
     is_its_id
         && is_about_one
         && tool.role.guessed == Purpose::Read
@@ -272,12 +271,13 @@ fn search_text<'a>(tool: &Callable<'_, 'a>) -> Option<&'a str> {
         return Some(input.name);
     }
     let is_free = |input: &&Input| {
-        input.is_required && input.example().is_none() && identifier(input.name).is_none()
+        input.is_required && input.example().is_none() && Identifier::of(input.name).is_none()
     };
-    let mut free = texts().filter(is_free);
-    free.next()
-        .filter(|_| tool.role.guessed == Purpose::Search && free.next().is_none())
-        .map(|only| only.name)
+    let free: Vec<_> = texts().filter(is_free).collect();
+    match free[..] {
+        [only] if tool.role.guessed == Purpose::Search => Some(only.name),
+        _ => None,
+    }
 }
 
 /// A value of a record, as the type that an input takes.

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::Settings;
+use super::arguments::mentions;
 use super::callable::Callable;
 use super::client::Client;
 use super::paging::SecondPage;
 use super::records::{FieldKey, RecordPool};
+use super::{ServerToCall, Settings};
 use crate::capture::{CallName, Reply, ReplyBudget, Response, recording};
 use crate::check::{Call, CallRecord, ChosenBy, NotCalled, SkipReason};
 use crate::diagnostic::Failure;
@@ -28,8 +29,7 @@ pub struct History {
 
 pub struct Caller<'s> {
     pub client: Client,
-    /// It names the server in the progress line and in the history.
-    label: &'s str,
+    server: &'s ServerToCall,
     history: &'s mut History,
     pub settings: &'s Settings<'s>,
     pub pool: RecordPool,
@@ -65,13 +65,13 @@ pub enum CallOutcome {
 impl<'s> Caller<'s> {
     pub fn new(
         client: Client,
-        label: &'s str,
+        server: &'s ServerToCall,
         settings: &'s Settings,
         history: &'s mut History,
     ) -> Self {
         Self {
             client,
-            label,
+            server,
             history,
             settings,
             pool: RecordPool::default(),
@@ -173,14 +173,14 @@ impl<'s> Caller<'s> {
         record: &mut CallRecord,
     ) -> Result<Option<Rc<Source>>, Failure> {
         let is_safe = record.is_safe;
-        let key = format!("{} {} {}", self.label, record.name, record.arguments);
+        let key = format!("{} {} {}", self.server.identity(), record.name, record.arguments);
         if let Some(earlier) = self.history.unrepeatable.get(&key) {
             return Ok(Some(earlier.clone()));
         }
         self.calls_left = self.calls_left.max(1);
         (self.settings.progress)(&format!(
             "{}: waiting for {}, {} to go",
-            self.label, tool.name, self.calls_left
+            self.server.label, tool.name, self.calls_left
         ));
         self.calls_left -= 1;
         let outcome = if self.client.wait_until_free()? {
@@ -221,10 +221,8 @@ impl<'s> Caller<'s> {
 /// Whether an error names an input that the call left out.
 fn asks_for_an_input(tool: &Callable, record: &CallRecord, reply: &Reply) -> bool {
     let message = reply.body.error_message().unwrap_or_default();
-    let mut words = message.split(|it: char| !it.is_alphanumeric() && it != '_');
-    words.any(|word| {
-        record.arguments.get(word).is_none() && tool.inputs.iter().any(|it| it.name == word)
-    })
+    let is_left_out = |name: &str| record.arguments.get(name).is_none();
+    tool.inputs.iter().any(|input| is_left_out(input.name) && mentions(&message, input.name))
 }
 
 /// The body as it came. Only a status that matters stands before it.

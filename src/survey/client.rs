@@ -118,10 +118,14 @@ impl Protocol {
         let operation = operation::of(entry).expect("an API's catalog has only operations");
         let answer = client.call(&operation, arguments)?;
         let is_not_found = |answer: &Answer| answer.status == Some(404);
-        let takes_the_base = |_: &mut String| operation.base_path.is_none();
-        let Some(path) = base_path.take_if(takes_the_base).filter(|_| is_not_found(&answer)) else {
+        if operation.base_path.is_some() {
             return Ok(answer);
-        };
+        }
+        // Any other answer than 404 settles which base is right.
+        let Some(path) = base_path.take() else { return Ok(answer) };
+        if !is_not_found(&answer) {
+            return Ok(answer);
+        }
         client.base.set_path(&path);
         let second = client.call(&operation, arguments)?;
         // The record may be what is missing, so the next call tries both bases again.

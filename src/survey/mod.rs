@@ -9,26 +9,28 @@ mod paging;
 mod planner;
 mod records;
 mod runtime;
-mod settings;
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::time::Duration;
 
-pub use caller::{History, reply_source};
-pub use client::tool_list_source;
-pub use runtime::{candidates, choose};
-pub use settings::{ServerToCall, Settings};
+use arguments::{FilledArguments, Leniency, Refused};
+use callable::Callable;
+use caller::{Caller, Request};
+use client::Client;
+use serde_json::Value;
 
 use crate::capture::{Capture, Response};
-use crate::check::{CallRecord, ChosenBy, Inventory, Server, ServerOrigin};
+use crate::check::{CallRecord, ChosenBy, Inventory, Policy, Server, ServerOrigin};
 use crate::diagnostic::Failure;
 use crate::diagnostic::wording::{hint, quote};
 use crate::live::{CallError, Endpoint, HttpServer, RestClient};
 use crate::manifest::{Description, Files, Plugin};
 use crate::schema::{ApiAddress, Security};
-use arguments::{FilledArguments, Leniency, Refused};
-use callable::Callable;
-use caller::{Caller, Request};
-use client::Client;
+
+pub use caller::{History, reply_source};
+pub use client::tool_list_source;
+pub use runtime::{candidates, choose};
 
 pub struct Survey {
     pub server: Server,
@@ -56,7 +58,7 @@ pub fn survey(
     let tools =
         inventory.tools_of(0).filter_map(|tool| Callable::of(&inventory, tool, headers, settings));
     let tools: Vec<_> = tools.collect();
-    let mut caller = Caller::new(client, &to_call.label, settings, history);
+    let mut caller = Caller::new(client, to_call, settings, history);
     if settings.asked.is_empty() {
         call_all(&mut caller, &tools)?;
     } else {
@@ -198,4 +200,46 @@ fn no_such_tool(name: &str, tools: &[Callable]) -> String {
     }
     let hint = hint(name, tools.iter().map(|tool| tool.name));
     format!("{} is not a tool that can be called here; {hint}", quote(name))
+}
+
+#[derive(Clone)]
+pub struct ServerToCall {
+    /// What messages call it. It holds no secret.
+    pub label: String,
+    pub endpoint: Endpoint,
+    /// The real path of its plugin, if the config names that.
+    pub plugin: Option<PathBuf>,
+}
+
+impl ServerToCall {
+    /// Two servers may have one label. This tells them apart, and may hold a secret.
+    fn identity(&self) -> String {
+        match &self.endpoint {
+            Endpoint::Http(server) => format!("{} {:?}", server.url, self.plugin),
+            Endpoint::Stdio(command) => format!("{command:?} {:?}", self.plugin),
+        }
+    }
+}
+
+pub struct Settings<'s> {
+    pub timeout: Duration,
+    /// If there are any, nothing else is called. Without arguments, they are filled in.
+    pub asked: &'s [(String, Option<Value>)],
+    /// Another server may have a tool that is asked for.
+    pub has_several_servers: bool,
+    pub policy: &'s Policy,
+    /// No other function is called.
+    pub function: Option<&'s str>,
+    pub query: Option<&'s str>,
+    /// Each is the name of an input, with its value as the user wrote it.
+    pub arguments: &'s [(String, String)],
+    /// A tool that is named like a read is called without a mark.
+    pub calls_reads: bool,
+    pub progress: &'s dyn Fn(&str),
+}
+
+impl Settings<'_> {
+    pub(super) fn named_functions(&self) -> Vec<&str> {
+        self.asked.iter().map(|(name, _)| name.as_str()).chain(self.function).collect()
+    }
 }

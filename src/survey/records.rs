@@ -11,8 +11,8 @@ use crate::capture::Reply;
 use crate::diagnostic::spelling::letters;
 use crate::json::Node;
 use crate::rules::Purpose;
-use crate::source::secret;
-use crate::suggest::{names, singular};
+use crate::source::{secret, words};
+use crate::suggest::{identifier, names, singular};
 
 /// A tool is tried with no more records than this.
 pub const MOST_TRIES: usize = 3;
@@ -60,9 +60,7 @@ impl RecordPool {
         let noun = tool.words.noun.clone();
         let mut owners = Vec::from_iter(noun.clone().map(Owner::Noun));
         // The id of a person is never what a tool for something else is asking for.
-        if !noun
-            .is_some_and(|noun| names::is_among(&noun, "user people person member account self me"))
-        {
+        if !noun.is_some_and(|noun| identifier::is_a_person(&noun)) {
             owners.push(Owner::MainRecord);
             owners.extend(tool.words.prefix.clone().map(Owner::Product));
             owners.extend((tool.role.guessed == Purpose::Search).then_some(Owner::SearchHit));
@@ -156,5 +154,5 @@ fn can_be_sent(value: &Value) -> bool {
 }
 
 fn noun(name: &str) -> Option<Owner> {
-    Some(Owner::Noun(singular(names::words(name).last()?)))
+    Some(Owner::Noun(singular(words(name).last()?)))
 }

@@ -36,7 +36,7 @@ fn next(sandbox: &Sandbox) -> String {
 fn the_next_step_is_the_projects_own_server_by_its_files() {
     let tasks = r#"// The toolkit writes comments.
         {"tasks": [{"args": {"ports": [
-            {"portNumber": 3978, "writeToEnvironmentFile": {"endpoint": "BOT_ENDPOINT"}},
+            {"portNumber": 3978, "writeToEnvironmentFile": {"endpoint": "BOT_ENDPOINT", "domain": "URL"}},
             {"portNumber": 7071, "writeToEnvironmentFile": {"endpoint": "API_URL"}},
         ]}}]}"#;
     let servers = json!({"servers": {"a": {"url": "http://localhost:8000/mcp"}, "b": {"url": "https://example.org/mcp"}}}).to_string();

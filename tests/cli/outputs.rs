@@ -59,6 +59,7 @@ fn braces_in_a_sarif_message_are_no_placeholder() {
 #[test]
 fn help_ends_with_examples() {
     insta::assert_snapshot!(Sandbox::new().run("--help").stdout.replace(".exe", ""));
+    insta::assert_snapshot!("short_help", Sandbox::new().run("-h").stdout.replace(".exe", ""));
 }
 
 #[test]

@@ -204,6 +204,18 @@ fn init_gives_each_server_its_own_variables_and_its_own_entries() {
     }
 }
 
+#[test]
+fn a_server_is_never_judged_on_the_reply_of_another_at_its_host() {
+    let server = crate::server::mcp(json!([{"name": "run_report"}]), |request, _, _| {
+        let hits = if request.target == "/a" { results() } else { json!([{"title": "A"}]) };
+        crate::server::answer(request, hits)
+    });
+    let servers = json!([{"url": server.url("/a")}, {"url": server.url("/b")}]);
+    let config = json!({"servers": servers, "calls": [{"function": "run_report"}]});
+    let report = Sandbox::new().with_json("citecheck.json", &config).report("--live");
+    assert_eq!(report.verdicts(), ["proved", "dead"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_variable_that_the_config_names_is_masked_in_what_a_server_prints() {

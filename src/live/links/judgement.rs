@@ -6,7 +6,7 @@ use url::Url;
 
 use super::site::{self, Content, DOES_NOT_ANSWER, Outcome, Sites};
 use super::visit::{Ending, Visit};
-use crate::resolve::{Breakage, LinkAnswer};
+use crate::resolve::{LinkAnswer, LinkFault};
 use crate::source::Locality;
 
 /// The name tells the owner of a site, who finds it in the log, what it was for.
@@ -68,27 +68,27 @@ impl<'s> Visits<'s> {
         let Visit { end, ending } = &self.real[address];
         let outcome = match ending {
             Ending::Outcome(outcome) => outcome,
-            Ending::Loop => return LinkAnswer::Broken(Breakage::Loop),
+            Ending::Loop => return LinkAnswer::Broken(LinkFault::Loop),
             Ending::SignIn => return not_checked("it leads to a sign-in"),
         };
         let is_redirected = end != address;
         let has_left_its_site = site::name_of(end) != site::name_of(address);
         match outcome {
             Outcome::Answer { status: status @ (404 | 410 | 500..), .. } => {
-                LinkAnswer::Broken(Breakage::Status(*status))
+                LinkAnswer::Broken(LinkFault::Status(*status))
             }
             Outcome::Unknown(why) => not_checked(why),
             _ if has_left_its_site => not_checked("it redirects to another host"),
             _ if is_a_home_page(end) && !is_a_home_page(address) => {
-                LinkAnswer::Broken(Breakage::HomePage)
+                LinkAnswer::Broken(LinkFault::HomePage)
             }
             Outcome::NoSuchHost if self.sites.has_found_a_host() => {
-                LinkAnswer::Broken(Breakage::NoSuchHost)
+                LinkAnswer::Broken(LinkFault::NoSuchHost)
             }
             Outcome::NoSuchHost => {
                 not_checked("no host name could be found, so there may be no network")
             }
-            Outcome::Silence if self.is_within_reach(end) => LinkAnswer::Broken(Breakage::Silence),
+            Outcome::Silence if self.is_within_reach(end) => LinkAnswer::Broken(LinkFault::Silence),
             Outcome::Silence | Outcome::Redirect(_) => not_checked(DOES_NOT_ANSWER),
             Outcome::Answer { status: status @ (..200 | 300..), .. } => {
                 not_checked(&format!("it answers HTTP {status}"))

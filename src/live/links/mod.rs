@@ -113,7 +113,7 @@ fn visit_all(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::resolve::Breakage;
+    use crate::resolve::LinkFault;
 
     const GONE: &str = "http://gone.example.com/1";
     const INSIDE: &str = "http://inside.example.com/1";
@@ -136,7 +136,7 @@ mod tests {
         assert!(alone.failure.unwrap().to_string().contains("could not reach `gone.example.com`"));
 
         let beside = open(&[GONE, INSIDE]);
-        assert_eq!(beside.answers[GONE], LinkAnswer::Broken(Breakage::NoSuchHost));
+        assert_eq!(beside.answers[GONE], LinkAnswer::Broken(LinkFault::NoSuchHost));
         assert!(beside.failure.is_none());
     }
 

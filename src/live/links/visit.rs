@@ -4,7 +4,7 @@ use url::Url;
 
 use super::site::{Outcome, Sites};
 use crate::resolve::link;
-use crate::source::words::words;
+use crate::suggest::addresses::is_named_a_sign_in;
 
 const MOST_REDIRECTS: usize = 20;
 
@@ -51,16 +51,7 @@ fn is_a_sign_in(target: &Url, start: &Url) -> bool {
     let keeps_the_way_back = target.path() != start.path()
         && start.path() != "/"
         && target.query_pairs().any(|(_, value)| value.contains(start.path()));
-    is_oauth
-        || is_saml_or_ws_federation
-        || keeps_the_way_back
-        || (is_named_a_sign_in(target) && !is_named_a_sign_in(start))
-}
-
-/// A name is the only sign where one link leads to a plain `/login`. It makes the check only more careful.
-fn is_named_a_sign_in(address: &Url) -> bool {
-    address
-        .path()
-        .split(['/', '.'])
-        .any(|part| matches!(words(part).concat().as_str(), "login" | "logon" | "signin"))
+    // A name is the only sign where one link leads to a plain `/login`. It makes the check only more careful.
+    let is_named_so = is_named_a_sign_in(target.path()) && !is_named_a_sign_in(start.path());
+    is_oauth || is_saml_or_ws_federation || keeps_the_way_back || is_named_so
 }

@@ -6,6 +6,7 @@ mod card;
 mod card_style;
 mod markdown;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -24,7 +25,7 @@ use crate::resolve::{Citation, Status};
 
 /// Four times what Microsoft documents as the limit; a page of a million would not open.
 const MOST_CITATIONS: usize = 100;
-const MOST_CAUSES: usize = 10;
+const MOST_FIRST_FINDINGS: usize = 10;
 
 /// Functions, each with the number of its section.
 type NumberedNames = Vec<(usize, String)>;
@@ -35,10 +36,10 @@ struct Page {
     summary: String,
     /// It says whether the gate is passed, and has its line.
     gate: Option<(bool, String)>,
-    next_step: Option<(String, Option<Vec<String>>)>,
+    next_step: Option<NextStep>,
     failures: Vec<Vec<String>>,
     /// These lead to the findings, which may be screens away.
-    causes: Vec<Cause>,
+    first_findings: Vec<FindingLink>,
     /// There are none if only one tool was checked.
     rows: Vec<PageRow>,
     functions: Vec<FunctionSection>,
@@ -46,11 +47,17 @@ struct Page {
     findings: Vec<PageFinding>,
 }
 
-struct Cause {
+/// A finding in one line, which leads to the whole.
+struct FindingLink {
     number: usize,
     level: &'static str,
     message: Vec<String>,
     place: String,
+}
+
+struct NextStep {
+    purpose: Vec<String>,
+    command: Option<Vec<String>>,
 }
 
 struct PageRow {
@@ -69,7 +76,7 @@ struct FunctionSection {
     responses: Vec<ResponseSection>,
     findings: Vec<PageFinding>,
     /// These stand in full with another function.
-    shared_findings: Vec<Cause>,
+    shared_findings: Vec<FindingLink>,
     /// Samples were asked for, and it has none.
     lacks_a_sample: bool,
 }
@@ -116,7 +123,7 @@ struct PageFinding {
 
 pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
     let (report, mut groups) = (run.report, FindingGroup::all(run));
-    groups.sort_by_key(|group| std::cmp::Reverse(group.first.level));
+    groups.sort_by_key(|group| Reverse((group.first.level, group.first.rule.impact)));
     let names_plugins = report.manifests > 1;
     let mut functions: Vec<_> = report
         .judgements
@@ -151,7 +158,7 @@ pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
         functions[home].findings.push(finding(number, group));
         for found in &group.others {
             if let Some(other) = number_of(found).filter(|other| *other != home) {
-                functions[other].shared_findings.push(cause(number, found));
+                functions[other].shared_findings.push(link_to(number, found));
             }
         }
     }
@@ -169,17 +176,18 @@ pub fn write(mut output: impl Write, run: &RunReport) -> io::Result<()> {
             summary::line(run, &groups)
         },
         gate: run.passes_the_gate().zip(summary::gate_line(run)),
-        next_step: summary::next_step(run),
+        next_step: summary::next_step(run)
+            .map(|(purpose, command)| NextStep { purpose: pieces(&purpose), command }),
         failures: run
             .failures
             .iter()
             .map(|failure| pieces(&as_sent(&failure.to_string())))
             .collect(),
-        causes: groups
+        first_findings: groups
             .iter()
             .enumerate()
-            .take(if rows.is_empty() { 0 } else { MOST_CAUSES })
-            .map(|(number, it)| cause(number, it.first))
+            .take(if rows.is_empty() { 0 } else { MOST_FIRST_FINDINGS })
+            .map(|(number, it)| link_to(number, it.first))
             .collect(),
         rows: rows.iter().map(|it| row(it, names_plugins)).collect(),
         functions,
@@ -222,10 +230,10 @@ fn function(
     }
 }
 
-fn cause(number: usize, Diagnostic { level, finding, .. }: &Diagnostic) -> Cause {
+fn link_to(number: usize, Diagnostic { level, finding, .. }: &Diagnostic) -> FindingLink {
     let (message, place) =
         (pieces(&as_sent(&finding.message)), as_sent(&finding.primary.span.to_string()));
-    Cause { number, level: level.name(), message, place }
+    FindingLink { number, level: level.name(), message, place }
 }
 
 /// Every second piece stood between backticks.

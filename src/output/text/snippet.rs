@@ -160,8 +160,8 @@ fn changed_lines(fix: &Fix) -> String {
         rest = &rest[together..];
         let after = Edit::apply_all(&before.text, &edits).replace('\t', "    ");
         // The line before a new member only gains a comma.
-        let changed: Vec<_> =
-            after.lines().skip(usize::from(edit.text.lines().next() == Some(","))).collect();
+        let starts_with_a_lone_comma = edit.text.lines().next() == Some(",");
+        let changed: Vec<_> = after.lines().skip(usize::from(starts_with_a_lone_comma)).collect();
         let indentation = changed
             .iter()
             .map(|line| line.len() - line.trim_start_matches(' ').len())

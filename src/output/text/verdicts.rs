@@ -64,13 +64,13 @@ fn table_that_fits(
     if is_verbose {
         return table(&all, Detail::Everything);
     }
-    let fuller = [&all, &rows].into_iter().flat_map(|rows| {
-        [Detail::SixLinesOfNames, Detail::OneLineOfNames].map(|detail| (rows, detail))
-    });
-    if let Some(lines) =
-        fuller.map(|(rows, detail)| table(rows, detail)).find(|lines| lines.len() <= MOST_LINES)
-    {
-        return lines;
+    for rows in [&all, &rows] {
+        for detail in [Detail::SixLinesOfNames, Detail::OneLineOfNames] {
+            let lines = table(rows, detail);
+            if lines.len() <= MOST_LINES {
+                return lines;
+            }
+        }
     }
 
     let mut lines = table(&rows, Detail::OneLine);

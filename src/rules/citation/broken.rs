@@ -3,7 +3,7 @@
 use super::mark_link;
 use crate::card::{CardContent, ItemCard};
 use crate::diagnostic::wording::quote;
-use crate::resolve::{Breakage, Citation, LinkAnswer, MOST_RESULTS};
+use crate::resolve::{Citation, LinkAnswer, LinkFault, MOST_RESULTS};
 use crate::rules::faulty::FaultyCitations;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
@@ -24,11 +24,11 @@ fn links(resolved: &ResolvedReply, sink: &mut Sink) {
     if resolved.tool.link_answers.is_empty() {
         return;
     }
-    let breakage = |citation: &Citation| breakage_of(citation.clickable_url()?, resolved);
-    let Some(faulty) = resolved.faulty(|citation| breakage(citation).is_some()) else { return };
-    let Some(first) = breakage(faulty.first()) else { return };
+    let fault = |citation: &Citation| fault_of(citation.clickable_url()?, resolved);
+    let Some(faulty) = resolved.faulty(|citation| fault(citation).is_some()) else { return };
+    let Some(first) = fault(faulty.first()) else { return };
     let message = faulty.share("link", ["leads to no page", "lead to no page"]);
-    let mark = |citation: &_| mark_link(citation, &breakage(citation).unwrap_or(first).problem());
+    let mark = |citation: &_| mark_link(citation, &fault(citation).unwrap_or(first).problem());
     sink.report(
         faulty.finding(message, help(first), mark).caused_by(format!("a link {}", first.problem())),
     );
@@ -45,49 +45,50 @@ fn buttons(resolved: &ResolvedReply, sink: &mut Sink) {
             .into_iter()
             .filter_map(|button| button.link)
             .filter(|it| Some(&**it) != citation.url());
-        links.find_map(|link| Some((breakage_of(&link, resolved)?, link)))
+        links.find_map(|link| Some((fault_of(&link, resolved)?, link)))
     };
     let cards = resolved.citations().iter().zip(&resolved.cards.by_item).take(MOST_RESULTS);
     let (citations, buttons): (Vec<_>, Vec<_>) = cards
         .filter_map(|(citation, card)| Some((citation, broken_button(citation, card)?)))
         .unzip();
     let Some(faulty) = FaultyCitations::new(citations, resolved.citations().len()) else { return };
-    let (breakage, link) = &buttons[0];
+    let (fault, link) = &buttons[0];
     let share = faulty.share(
         "card",
         ["has a button that leads to no page", "have a button that leads to no page"],
     );
-    let message = format!("{share}: {} {}", quote(link), breakage.problem());
-    let finding = faulty.finding(message, help(*breakage), |citation| {
-        (citation.item, "has such a card".to_owned())
-    });
+    let message = format!("{share}: {} {}", quote(link), fault.problem());
+    let finding = faulty
+        .finding(message, help(*fault), |citation| (citation.item, "has such a card".to_owned()));
     let card = resolved.tool.template.map(|it| it.node.span().first_line());
     sink.report(
-        finding.also(card, "the card").caused_by(format!("a card's button {}", breakage.problem())),
+        finding.also(card, "the card").caused_by(format!("a card's button {}", fault.problem())),
     );
 }
 
-fn breakage_of(link: &str, resolved: &ResolvedReply) -> Option<Breakage> {
+fn fault_of(link: &str, resolved: &ResolvedReply) -> Option<LinkFault> {
     match resolved.tool.link_answers.get(link)? {
-        LinkAnswer::Broken(breakage) => Some(*breakage),
+        LinkAnswer::Broken(fault) => Some(*fault),
         _ => None,
     }
 }
 
-fn help(breakage: Breakage) -> &'static str {
-    match breakage {
-        Breakage::Status(500..) => "the site fails on this page; its log says why",
-        Breakage::Status(_) => {
+fn help(fault: LinkFault) -> &'static str {
+    match fault {
+        LinkFault::Status(500..) => "the site fails on this page; its log says why",
+        LinkFault::Status(_) => {
             "build links to pages that exist; some sites answer 404 to anyone who is not signed in, so open one in your browser first"
         }
-        Breakage::NoSuchHost => "correct the host in the code or the setting that builds the links",
-        Breakage::Loop => {
+        LinkFault::NoSuchHost => {
+            "correct the host in the code or the setting that builds the links"
+        }
+        LinkFault::Loop => {
             "fix the site's redirects; some sites need a cookie to end them, so open one in your browser first"
         }
-        Breakage::HomePage => {
+        LinkFault::HomePage => {
             "build links to pages that exist; some sites send anyone who is not signed in to the home page, so open one in your browser first"
         }
-        Breakage::Silence => {
+        LinkFault::Silence => {
             "start the site that serves these pages, or correct the port or the route in the links"
         }
     }

@@ -17,7 +17,7 @@ pub static NON_PUBLIC_URL: Rule = Rule {
 };
 
 fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
-    const PUBLIC: &str = "make the server build links from the site's public address; for a test server or an intranet, name the host under `links` in citecheck.json";
+    const PUBLIC: &str = "make the server build links from the site's public address";
     let kinds = [
         (Privacy::Localhost, ["goes to localhost", "go to localhost"], PUBLIC),
         (Privacy::PrivateAddress, ["goes to a private address", "go to a private address"], PUBLIC),
@@ -48,6 +48,13 @@ fn non_public(resolved: &ResolvedReply, sink: &mut Sink) {
         };
         if let Some(faulty) = resolved.faulty(has_it) {
             let message = faulty.share("link", verbs);
+            let help = match faulty.first().url().and_then(link::parse) {
+                Some(link) if is_about_the_host => format!(
+                    "{help}; for a test server or an intranet, add `\"{}/*\"` to `links` in citecheck.json",
+                    link.origin().ascii_serialization()
+                ),
+                _ => help.to_owned(),
+            };
             let finding = faulty.finding(message, help, |citation| mark_link(citation, verbs[0]));
             sink.report(finding.caused_by(format!("the link {} on {}", verbs[0], faulty.extent())));
         }

@@ -5,6 +5,7 @@ use crate::json::path::without_root;
 use crate::manifest::{Field, Key, Mode};
 use crate::resolve::Citation;
 use crate::rules::{Check, ResolvedReply, Rule, Sink, advice};
+use crate::source::Vocabulary;
 use crate::suggest;
 
 pub static MARKUP_IN_TITLE: Rule = Rule {
@@ -20,7 +21,8 @@ pub static MARKUP_IN_TITLE: Rule = Rule {
 };
 
 /// SharePoint numbers its tags, from `c0`.
-const TAGS: &str = "em b strong mark i u span font a hi highlight sup sub c0 c1 c2";
+const TAGS: Vocabulary =
+    Vocabulary("em b strong mark i u span font a hi highlight sup sub c0 c1 c2");
 /// Confluence writes the first pair, and Slack the second.
 const MARKS: [[&str; 2]; 2] = [["@@@hl@@@", "@@@endhl@@@"], ["\u{e000}", "\u{e001}"]];
 
@@ -57,7 +59,7 @@ fn without_markup(title: &str) -> Option<String> {
     for [start, end] in MARKS.into_iter().filter(|[start, _]| title.contains(start)) {
         plain = plain.replace(start, "").replace(end, "");
     }
-    for tag in TAGS.split(' ').filter(|tag| title.contains(&format!("</{tag}>"))) {
+    for tag in TAGS.iter().filter(|tag| title.contains(&format!("</{tag}>"))) {
         plain = without_tag(&plain, tag);
     }
     (plain != title).then_some(plain)

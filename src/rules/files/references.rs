@@ -3,7 +3,7 @@
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::quote;
 use crate::json::Damage;
-use crate::manifest::{Breakage, BrokenReference, Files};
+use crate::manifest::{BrokenReference, Files, ReferenceFault};
 use crate::rules::{Check, Rule, Sink};
 
 pub static MISSING_FILE: Rule = Rule {
@@ -25,31 +25,31 @@ fn check(files: &Files, sink: &mut Sink) {
 }
 
 fn finding(reference: &BrokenReference) -> Finding {
-    let (problem, help) = match &reference.breakage {
-        Breakage::NotThere(Some(similar)) => {
+    let (problem, help) = match &reference.fault {
+        ReferenceFault::NotThere(Some(similar)) => {
             ("is not there".to_owned(), format!("did you mean {}?", quote(similar)))
         }
-        Breakage::NotThere(None) => (
+        ReferenceFault::NotThere(None) => (
             "is not there".to_owned(),
             "add the file, or give its path relative to this file".to_owned(),
         ),
-        Breakage::LetterCase(spelt) => (
+        ReferenceFault::LetterCase(spelt) => (
             "differs from the file's name in letter case".to_owned(),
             format!(
                 "write {}: the other spelling works on Windows and fails on Linux, as in CI",
                 quote(spelt)
             ),
         ),
-        Breakage::OutsidePackage => (
+        ReferenceFault::OutsidePackage => (
             "lies outside the app package".to_owned(),
             "move the file into the package, and give its relative path".to_owned(),
         ),
-        Breakage::NoToolList => (
+        ReferenceFault::NoToolList => (
             "has no list of `tools`".to_owned(),
             "save the server's result of `tools/list` in it, which is `{\"tools\": […]}`"
                 .to_owned(),
         ),
-        Breakage::Unreadable(cause) => {
+        ReferenceFault::Unreadable(cause) => {
             (format!("cannot be read: {cause}"), "make it an ordinary, readable file".to_owned())
         }
     };

@@ -36,7 +36,7 @@ fn check(plugin: &Plugin, sink: &mut Sink) {
             let help = if node.has_a_placeholder() {
                 "the environment fills in this address; change its variable, or name another environment with --env"
             } else {
-                "write the server's public HTTPS address, or a placeholder such as `${{SERVER_URL}}`"
+                "write the server's public HTTPS address, or a placeholder such as `${{SERVER_URL}}`; until then, the release gate fails"
             };
             sink.report(Finding::new(
                 format!("Copilot cannot reach {}: {problem}", quote(&url)),

@@ -50,7 +50,7 @@ fn check(plugin: &Plugin, sink: &mut Sink) {
         plugin.root.non_null_member(&["name_for_human"]).unwrap_or(plugin.root).span().first_line();
     let finding =
         Finding::new(format!("Copilot never calls this plugin, because {cause}"), name, help);
-    let finding = finding.to_be_fixed_at(place.clone(), "the way to the plugin ends here");
+    let finding = finding.also_marked(place.clone(), "the way to the plugin ends here");
     // A plugin that is merely left over has no line that is wrong.
     sink.report(if matches!(why, Unused::NotInActions(_)) {
         finding.without_snippet()

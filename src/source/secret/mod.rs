@@ -123,66 +123,64 @@ fn web_token(text: &str, start: usize) -> Option<Range<usize>> {
     Some(if is_one { start..end } else { end..end })
 }
 
+/// Gathers each text that stands below a member with a wanted name.
+fn texts_under<'v>(
+    value: &'v Value,
+    is_below_one: bool,
+    is_wanted: &impl Fn(&str) -> bool,
+    texts: &mut Vec<&'v str>,
+) {
+    match value {
+        Value::String(text) if is_below_one => texts.push(text),
+        Value::Array(elements) => {
+            for element in elements {
+                texts_under(element, is_below_one, is_wanted, texts);
+            }
+        }
+        Value::Object(members) => {
+            for (name, member) in members {
+                texts_under(member, is_below_one || is_wanted(name), is_wanted, texts);
+            }
+        }
+        _ => {}
+    }
+}
+
 /// The values of an item's secret members. A mapping or a card can show them without their names.
 pub struct ItemSecrets<'v>(Vec<&'v str>);
 
 impl<'v> ItemSecrets<'v> {
     pub fn within(items: impl IntoIterator<Item = &'v Value>) -> Self {
-        let mut known = Self(Vec::new());
-        items.into_iter().for_each(|item| known.collect(item, false));
-        // The longer of two that overlap must go first.
-        known.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        known
+        const MOST: usize = 200;
+        let mut secrets = Vec::new();
+        for item in items {
+            texts_under(item, false, &names::is_a_secret_member, &mut secrets);
+        }
+        // A short word, as in `"token": "USDC"`, is masked only where it stands as that member.
+        secrets.retain(|text| {
+            let is_a_word = text.chars().all(char::is_alphabetic);
+            let shortest = if is_a_word { 12 } else { 6 };
+            text.len() >= shortest
+        });
+        secrets.truncate(MOST);
+        Self::longest_first(secrets)
     }
 
     /// The values of the members that the config's `redact` names. The author wants these hidden,
     /// however short they are, but one or two letters stand in every text.
     pub fn of_members(item: &'v Value, names: &[String]) -> Self {
-        fn collect<'v>(
-            value: &'v Value,
-            is_named: bool,
-            names: &[String],
-            found: &mut Vec<&'v str>,
-        ) {
-            match value {
-                Value::String(text) if is_named && text.len() > 2 => found.push(text),
-                Value::Array(elements) => {
-                    elements.iter().for_each(|it| collect(it, is_named, names, found))
-                }
-                Value::Object(members) => {
-                    for (name, member) in members {
-                        collect(member, is_named || redact::is_among(name, names), names, found);
-                    }
-                }
-                _ => {}
-            }
-        }
-        let mut found = Vec::new();
+        let mut secrets = Vec::new();
         if !names.is_empty() {
-            collect(item, false, names, &mut found);
+            texts_under(item, false, &|name| redact::is_among(name, names), &mut secrets);
         }
-        found.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Self(found)
+        secrets.retain(|text| text.len() > 2);
+        Self::longest_first(secrets)
     }
 
-    fn collect(&mut self, value: &'v Value, is_secret: bool) {
-        // A short word, as in `"token": "USDC"`, is masked only where it stands as that member.
-        let is_telling = |text: &str| {
-            text.len() >= 12 || text.len() >= 6 && !text.chars().all(char::is_alphabetic)
-        };
-        const MOST: usize = 200;
-        match value {
-            Value::String(text) if is_secret && is_telling(text) && self.0.len() < MOST => {
-                self.0.push(text);
-            }
-            Value::Array(elements) => elements.iter().for_each(|it| self.collect(it, is_secret)),
-            Value::Object(members) => {
-                for (name, member) in members {
-                    self.collect(member, is_secret || names::is_a_secret_member(name));
-                }
-            }
-            _ => {}
-        }
+    /// The longer of two that overlap must be masked first.
+    fn longest_first(mut secrets: Vec<&'v str>) -> Self {
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Self(secrets)
     }
 
     pub fn mask<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {

@@ -1,6 +1,6 @@
 //! The names under which secrets travel.
 
-use crate::source::words::words;
+use crate::source::{Vocabulary, words};
 
 /// Only the letters at the end of a name count, so that an escape before it, such as `\u0026`, does no harm.
 fn has_an_ending(name: &str, endings: &[&str]) -> bool {
@@ -27,10 +27,11 @@ fn has_an_ending(name: &str, endings: &[&str]) -> bool {
     endings.iter().any(is_its_end) && !POSITIONS.iter().any(is_its_end)
 }
 
-fn is(name: &str, names: &str) -> bool {
+/// What is left of an escape before the name, such as `%26`, does not count.
+fn is(name: &str, names: &'static str) -> bool {
     let name =
         ["u0026", "26", "3F", "3f"].iter().fold(name, |it, escape| it.trim_start_matches(escape));
-    names.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+    Vocabulary(names).has_in_any_case(name)
 }
 
 pub fn is_a_secret_member(name: &str) -> bool {
