@@ -262,7 +262,7 @@ impl ListeningSession {
     ) -> Result<HeardCall, Failure> {
         let credentials = Credentials::of(&request.head, call.api_key.as_deref());
         self.note(credentials.clone());
-        if let Some(status @ (304 | 401 | 403)) = answer.status {
+        if let Some(status @ (300..=399 | 401 | 403)) = answer.status {
             return Err(Failure::new(format!("the server answered HTTP {status}")));
         }
         let name = CallName { function: call.name.clone(), label: None };

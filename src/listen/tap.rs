@@ -136,6 +136,10 @@ impl<'t> ReplyTap<'t> {
     }
 
     fn offer(&self, body: Result<Vec<u8>, String>) {
+        // After these redirects the client sends the same call again, and that reply counts.
+        if matches!(self.status, 307 | 308) {
+            return;
+        }
         let answer = body.map(|body| Answer { status: Some(self.status), body });
         self.queue.offer(Event::Reply(SeenReply {
             request: self.request.clone(),

@@ -65,6 +65,14 @@ impl LinkPatterns {
             || secret::is_masked(&link[..Position::AfterPath])
     }
 
+    /// The pattern that starts most like a link.
+    pub fn nearest(&self, link: &str) -> Option<&str> {
+        let shared_start =
+            |pattern: &str| pattern.bytes().zip(link.bytes()).take_while(|(a, b)| a == b).count();
+        let written = self.groups.iter().flatten().map(|pattern| pattern.written.as_str());
+        written.max_by_key(|pattern| (shared_start(pattern), *pattern))
+    }
+
     pub fn names_the_host_of(&self, link: &Url) -> bool {
         let host = host_and_port(link);
         self.exact_hosts.contains(host) || self.wild_hosts.iter().any(|it| it.matches(host))
@@ -73,6 +81,7 @@ impl LinkPatterns {
 
 #[derive(Clone)]
 pub struct LinkPattern {
+    written: String,
     scheme: Wildcard,
     /// It is matched apart from the rest, so that a `*` in it stays within the host.
     host: Wildcard,
@@ -85,6 +94,7 @@ impl LinkPattern {
         let (scheme, address) = written.split_once("://")?;
         let (host, rest) = address.split_at(address.find('/').unwrap_or(address.len()));
         Some(Self {
+            written: written.to_owned(),
             scheme: Wildcard::new_case_insensitive(scheme),
             host: Wildcard::new_case_insensitive(host),
             rest: Wildcard::new(if rest.is_empty() { "/" } else { rest }),

@@ -381,3 +381,17 @@ fn a_mode_that_checks_nothing_refuses_the_flags_of_a_check() {
     }
     assert_eq!(Sandbox::new().report("--list-rules").json[0]["name"], "invalid-json");
 }
+
+#[test]
+fn a_call_that_gives_only_records_without_a_page_says_what_to_expect() {
+    let drafts = json!([{"title": "A", "status": "draft"}]);
+    let server = scripted(json!({"search": reading(&[], drafts)}));
+    let run = |calls: Value| {
+        let uncited = json!([{"function": "search", "items": "@.status == 'draft'"}]);
+        let config = json!({"calls": calls, "uncited": uncited});
+        Sandbox::new().with_json("citecheck.json", &config).run(&at(&server, "--format json"))
+    };
+    let call = json!({"function": "search", "expect": 1});
+    run(json!([call])).report().assert_only("unexpected-result", r#"write `"expect": 0`"#);
+    run(json!([call, call])).assert_refused("needs a name of its own");
+}

@@ -121,6 +121,14 @@ fn what_tells_nothing_is_counted_with_its_reason_and_is_not_broken() {
 }
 
 #[test]
+fn a_passed_gate_says_how_many_links_it_could_not_check() {
+    let site = site();
+    let run = project(&site, &["/anything/1"]).run(&format!("{PAIR} --check-links -D unproved"));
+    let line = "gate passed: 1 function passed, 0 accepted, 0 failed; 1 link could not be checked";
+    assert!(run.stdout.contains(line), "{run:?}");
+}
+
+#[test]
 fn a_page_that_tells_nothing_does_not_overrule_how_a_link_looks() {
     let site = site();
     for path in ["/anything/api/v2/articles/31.json", "/oauth/api/v2/articles/31.json"] {

@@ -160,6 +160,23 @@ fn only_a_redirect_to_the_servers_own_origin_is_made_relative() {
 }
 
 #[test]
+fn a_redirect_is_not_taken_for_the_reply_of_a_call() {
+    for status in [302, 307, 308] {
+        let server =
+            mcp(json!([]), move |request, _, arguments| match arguments["query"].as_str() {
+                Some("first") => Response::new(status, "").header("location", "/mcp/"),
+                _ => answer(request, crate::samples::results()),
+            });
+        let sandbox = Sandbox::new();
+        let listener = Listener::start(&sandbox, &server.url("/mcp"), "-D unproved");
+        listener.call("search", "first");
+        listener.call("search", "again");
+        let run = listener.stop();
+        assert!(run.status == 0 && !run.stdout.contains("unknown"), "{run:?}");
+    }
+}
+
+#[test]
 fn a_client_that_half_closes_gets_its_slow_reply() {
     let server = Mock::start(|_| {
         thread::sleep(std::time::Duration::from_millis(1200));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::mock::{Mock, Response};
 use crate::samples::{mcp_plugin, notes, plugin, plugin_of, results, semantics};
-use crate::sandbox::{PAIR, Run, Sandbox, text};
+use crate::sandbox::{PAIR, Sandbox, text};
 use crate::script::{at, calls, reading, scripted, tool_name};
 
 fn drawn<S: Strategy>(strategy: S) -> S::Value {
@@ -141,8 +141,9 @@ fn a_replay_gives_the_live_verdicts_whatever_is_in_the_environment() {
         json!({"servers": [entry], "links": ["https://wiki.example.com/projects/HANDBOOK/*"]});
     for variables in drawn(vec(variables, 25)) {
         let sandbox = Sandbox::new().with_json("citecheck.json", &config);
-        let live =
-            Run::of(sandbox.command("--live --record saved --format json").envs(variables.clone()));
+        let live = crate::sandbox::Run::of(
+            sandbox.command("--live --record saved --format json").envs(variables.clone()),
+        );
         assert_eq!(live.report().verdicts(), ["proved", "dead"], "{variables:?}");
         assert_eq!(
             sandbox.report("--responses saved").verdicts(),
@@ -224,7 +225,8 @@ fn a_variable_that_the_config_names_is_masked_in_what_a_server_prints() {
         Sandbox::new().with_json("citecheck.json", &json!({"servers": [{"stdio": command}]}));
     let variables =
         [("SERVER_SECRET_2", "first-one"), ("HIVE", "second-one"), ("SITE_NAME_ENV", "staging")];
-    Run::of(sandbox.command("--live").envs(variables)).assert_refused("| *** *** staging");
+    crate::sandbox::Run::of(sandbox.command("--live").envs(variables))
+        .assert_refused("| *** *** staging");
 }
 
 #[cfg(unix)]

@@ -258,7 +258,14 @@ fn calls(entries: Vec<CallEntry>, root: Node, folder: &Path) -> Result<Vec<Call>
         let name = CallName { function: entry.function, label: entry.name };
         let plugin = plugin(entry.plugin, node, folder)?;
         if !names.insert((plugin.clone(), name.clone())) {
-            let message = "an earlier call of this function has the same `name`; give each its own";
+            let message = match name.label {
+                Some(_) => {
+                    "an earlier call of this function has the same `name`; give each its own"
+                }
+                None => {
+                    "a second call of a function needs a name of its own, such as `\"name\": \"drafts\"`"
+                }
+            };
             return Err(Failure::in_source(node.span(), message));
         }
         let span_of = |key| node.get(key).unwrap_or(node).span();

@@ -1,6 +1,7 @@
 //! Links that go to another place than they should.
 
 use super::mark_link;
+use crate::diagnostic::wording::quote;
 use crate::resolve::Citation;
 use crate::resolve::link::{self, Link, Privacy};
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
@@ -84,7 +85,12 @@ fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
     if let Some(faulty) = resolved.faulty(is_unexpected) {
         let message =
             faulty.share("link", ["matches no pattern of `links`", "match no pattern of `links`"]);
-        let help = "change the server if this link is wrong; if it is right, add a pattern for it to `links` in citecheck.json";
+        let nearest =
+            patterns.nearest(faulty.first().url().unwrap_or_default()).unwrap_or_default();
+        let help = format!(
+            "the nearest pattern is {}; change the server if this link is wrong, or else add a pattern for it to `links` in citecheck.json",
+            quote(nearest)
+        );
         sink.report(
             faulty.finding(message, help, |citation| mark_link(citation, "is not expected")),
         );

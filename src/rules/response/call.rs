@@ -30,13 +30,19 @@ fn unexpected(resolved: &ResolvedReply, sink: &mut Sink) {
         Expected::Empty => "no results".to_owned(),
         Expected::Error => "an error".to_owned(),
     };
+    let has_only_exempt_items =
+        resolved.resolution.citations.is_empty() && !resolved.resolution.exempt.is_empty();
     let given = match resolved.kind {
+        _ if has_only_exempt_items => "only items that `uncited` names".to_owned(),
         ReplyKind::Cited => count(resolved.resolution.clickable(), "clickable citation"),
         kind => kind.in_words().to_owned(),
     };
     let message = format!("expected {wanted}, but {} has {given}", resolved.reply.source.name);
     let has_results = matches!(resolved.kind, ReplyKind::Cited | ReplyKind::Empty);
     let help = match expected {
+        Expected::Citations(_) if has_only_exempt_items => {
+            "if that is right, write `\"expect\": 0`"
+        }
         // No other `expect` would make a failed call or a dead citation right.
         Expected::Citations(_) if !has_results => "fix the server or the mapping",
         _ => "fix the server or the mapping, or change `expect`",
