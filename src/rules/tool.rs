@@ -7,7 +7,7 @@ use crate::json::{Damage, Node};
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin, is_kiotas_sample};
 use crate::resolve::{LinkAnswers, LinkPatterns};
 use crate::source::Span;
-use crate::suggest::Evidence;
+use crate::suggest::{Evidence, ToolName, Verb};
 
 pub struct Tool<'a> {
     /// There is none when no manifest is checked.
@@ -59,9 +59,12 @@ impl<'a> Tool<'a> {
 
     /// Its card, if that should show the item and does not. An action's card may be a fixed message.
     pub fn constant_card(&self) -> Option<&'a Template<'a>> {
-        self.template.filter(|it| {
-            it.is_constant() && (self.no_source.is_none() || is_kiotas_sample(it.node))
-        })
+        let may_be_an_action = || {
+            let verb = self.name.map(|name| ToolName::of(name).verb);
+            self.no_source.is_some() || verb == Some(Verb::PossibleChange)
+        };
+        self.template
+            .filter(|it| it.is_constant() && (is_kiotas_sample(it.node) || !may_be_an_action()))
     }
 
     pub fn has_a_response(&self) -> bool {

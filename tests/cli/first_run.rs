@@ -157,6 +157,11 @@ fn an_action_may_have_a_card_that_binds_nothing() {
         Sandbox::new().with_json("ai-plugin.json", &manifest).report("").rules(),
         ["nothing-to-cite"]
     );
+    for (name, is_blank) in [("placeOrder", false), ("listOrders", true), ("orders", true)] {
+        manifest["functions"][0]["name"] = name.into();
+        let report = Sandbox::new().with_json("ai-plugin.json", &manifest).report("");
+        assert_eq!(report.rules().contains(&"card-blank"), is_blank, "{name}");
+    }
 }
 
 #[test]
