@@ -1,7 +1,7 @@
 //! The citations of one reply, and how they came about.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -13,7 +13,8 @@ use crate::json::Node;
 use crate::manifest::{Field, Key, Mapping, Mode, Path, PerField};
 use crate::resolve::link::{self, Link};
 use crate::resolve::{
-    Assumption, Assumptions, Citation, FieldOutcome, LinkPatterns, MOST_RESULTS, Resolution, Status,
+    Assumption, Assumptions, Citation, FieldOutcome, LinkFault, LinkPatterns, MOST_RESULTS,
+    Resolution, Status,
 };
 use crate::rules::{Choice, Tool};
 use crate::source::secret::{self, ItemSecrets};
@@ -38,6 +39,8 @@ pub struct Preview<'r> {
     pub citations: Vec<Citation<'r>>,
     /// These are the identities of the items that need no link.
     exempt: HashSet<usize>,
+    /// The keys are the identities of the items whose links were opened and led to no page.
+    broken: HashMap<usize, LinkFault>,
     /// It is empty if the function has no cards.
     cards: Vec<Option<Value>>,
     /// The budget for all cards was spent before its last one.
@@ -63,6 +66,8 @@ impl<'r> Preview<'r> {
         let (mode, selection) = (resolution.mode, selection(&mapping, pairing, &resolution));
         let assumptions = assumptions(tool, pairing, &resolution, &cards);
         let exempt = resolution.exempt.iter().map(|it| it.item.identity()).collect();
+        let fault = |it: &Citation| Some((it.item.identity(), tool.fault_of(it.clickable_url()?)?));
+        let broken = resolution.citations.iter().take(MOST_RESULTS).filter_map(fault).collect();
         let [own, others] = [cards.by_item, exempt_cards.by_item]
             .map(|all| all.into_iter().map(|card| card.expansion.card).collect());
         let (citations, expanded) = in_the_order_of_the_reply(resolution, own, others);
@@ -92,6 +97,7 @@ impl<'r> Preview<'r> {
             assumptions,
             citations,
             exempt,
+            broken,
             cards: expanded,
             lacks_cards: cards.past_budget > 0,
             bound: cards.bound,
@@ -163,6 +169,11 @@ impl<'r> Preview<'r> {
         self.exempt.contains(&citation.item.identity())
     }
 
+    /// What went wrong when the link of one of these citations was opened.
+    pub fn link_fault(&self, citation: &Citation) -> Option<LinkFault> {
+        self.broken.get(&citation.item.identity()).copied()
+    }
+
     /// "$.url is null": how a field of one of these citations came about.
     pub fn account(&self, citation: &Citation, field: Field) -> String {
         let outcome = citation.fields[field];
@@ -180,11 +191,13 @@ impl<'r> Preview<'r> {
             .map_or_else(|| format!("{source} {}", outcome.problem()), |_| source.to_owned())
     }
 
-    /// Why one of these citations is not clickable.
+    /// Why one of these citations takes its reader to no page.
     pub fn obstacle(&self, citation: &Citation) -> Option<String> {
         let account = || self.account(citation, Field::Url);
         match (citation.status, citation.link) {
-            (Status::Clickable, _) => None,
+            (Status::Clickable, _) => self
+                .link_fault(citation)
+                .map(|fault| format!("no page: the link {}", fault.problem())),
             _ if self.is_exempt(citation) => {
                 Some("needs no link: the config lists it under `uncited`".to_owned())
             }

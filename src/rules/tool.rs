@@ -5,7 +5,7 @@ use crate::card::Template;
 use crate::json::path::JsonPath;
 use crate::json::{Damage, Node};
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin, is_kiotas_sample};
-use crate::resolve::{LinkAnswers, LinkPatterns};
+use crate::resolve::{LinkAnswer, LinkAnswers, LinkFault, LinkPatterns};
 use crate::source::Span;
 use crate::suggest::{Evidence, ToolName, Verb};
 
@@ -65,6 +65,14 @@ impl<'a> Tool<'a> {
         };
         self.template
             .filter(|it| it.is_constant() && (is_kiotas_sample(it.node) || !may_be_an_action()))
+    }
+
+    /// There is a fault only if the link was opened and led to no page.
+    pub fn fault_of(&self, link: &str) -> Option<LinkFault> {
+        match self.link_answers.get(link)? {
+            LinkAnswer::Broken(fault) => Some(*fault),
+            _ => None,
+        }
     }
 
     pub fn has_a_response(&self) -> bool {

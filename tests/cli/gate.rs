@@ -315,6 +315,15 @@ fn a_filter_is_offered_only_where_one_member_tells_the_records_apart() {
 }
 
 #[test]
+fn a_reply_without_any_link_is_told_of_filters_only_if_another_reply_has_links() {
+    let drafts = json!({"results": [{"title": "Tides", "url": null, "status": "draft"}]});
+    let project = Sandbox::pair(&plugin(&semantics()), drafts).with_json("other.json", &results());
+    let hint = "an `items` filter";
+    assert!(project.report(&format!("{PAIR} other.json")).words().contains(hint));
+    assert!(!project.report(PAIR).words().contains(hint));
+}
+
+#[test]
 fn an_ignore_of_unproved_hides_no_fault_and_opens_no_gate_for_all() {
     let gate = format!("{PAIR} -D unproved");
     for entry in [json!({"rule": "unproved"}), json!({"rule": "unproved", "function": "search"})] {

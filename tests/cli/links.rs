@@ -95,6 +95,18 @@ fn each_answer_has_its_result() {
 }
 
 #[test]
+fn the_preview_marks_the_citation_whose_link_is_broken_and_no_other() {
+    let site = site();
+    let project = project(&site, &["/pages/1", "/gone/1", "/private/1"]);
+    let run = project.run(&format!("{PAIR} --check-links --html page.html"));
+    let marked = format!("{}\n      no page: the link answers HTTP 404\n", site.url("/gone/1"));
+    assert!(run.stdout.contains(&marked), "{run:?}");
+    assert_eq!(run.stdout.matches("no page: ").count(), 1, "{run:?}");
+    let page = project.text("page.html");
+    assert!(page.contains("Citation 2, broken") && page.contains("Citation 3, clickable"));
+}
+
+#[test]
 fn what_tells_nothing_is_counted_with_its_reason_and_is_not_broken() {
     let site = site();
     for (paths, reason) in [

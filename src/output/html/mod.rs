@@ -258,9 +258,9 @@ fn response(preview: &Preview) -> ResponseSection {
     }
 }
 
-/// Where there are too many, those that are not clickable are drawn before any other is.
+/// Where there are too many, those that lead to no page are drawn before any other is.
 fn flyouts(preview: &Preview) -> Vec<Flyout> {
-    let is_sound = |it: &Citation| it.status == Status::Clickable || preview.is_exempt(it);
+    let is_sound = |it: &Citation| preview.is_exempt(it) || preview.obstacle(it).is_none();
     let mut drawn: Vec<_> = (0..preview.citations.len()).collect();
     drawn.sort_by_key(|index| is_sound(&preview.citations[*index]));
     drawn.truncate(MOST_CITATIONS);
@@ -273,6 +273,7 @@ fn flyout(preview: &Preview, number: usize, Shown { citation, texts, card }: &Sh
     Flyout {
         number,
         status: match citation.status {
+            Status::Clickable if preview.link_fault(citation).is_some() => "broken",
             Status::Clickable => "clickable",
             _ if preview.is_exempt(citation) => "uncited",
             Status::Unlinked => "dead",

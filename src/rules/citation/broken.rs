@@ -3,7 +3,7 @@
 use super::mark_link;
 use crate::card::{CardContent, ItemCard};
 use crate::diagnostic::wording::quote;
-use crate::resolve::{Citation, LinkAnswer, LinkFault, MOST_RESULTS};
+use crate::resolve::{Citation, LinkFault, MOST_RESULTS};
 use crate::rules::faulty::FaultyCitations;
 use crate::rules::{Check, ResolvedReply, Rule, Sink};
 
@@ -24,7 +24,7 @@ fn links(resolved: &ResolvedReply, sink: &mut Sink) {
     if resolved.tool.link_answers.is_empty() {
         return;
     }
-    let fault = |citation: &Citation| fault_of(citation.clickable_url()?, resolved);
+    let fault = |citation: &Citation| resolved.tool.fault_of(citation.clickable_url()?);
     let Some(faulty) = resolved.faulty(|citation| fault(citation).is_some()) else { return };
     let Some(first) = fault(faulty.first()) else { return };
     let message = faulty.share("link", ["leads to no page", "lead to no page"]);
@@ -45,7 +45,7 @@ fn buttons(resolved: &ResolvedReply, sink: &mut Sink) {
             .into_iter()
             .filter_map(|button| button.link)
             .filter(|it| Some(&**it) != citation.url());
-        links.find_map(|link| Some((fault_of(&link, resolved)?, link)))
+        links.find_map(|link| Some((resolved.tool.fault_of(&link)?, link)))
     };
     let cards = resolved.citations().iter().zip(&resolved.cards.by_item).take(MOST_RESULTS);
     let (citations, buttons): (Vec<_>, Vec<_>) = cards
@@ -64,13 +64,6 @@ fn buttons(resolved: &ResolvedReply, sink: &mut Sink) {
     sink.report(
         finding.also(card, "the card").caused_by(format!("a card's button {}", fault.problem())),
     );
-}
-
-fn fault_of(link: &str, resolved: &ResolvedReply) -> Option<LinkFault> {
-    match resolved.tool.link_answers.get(link)? {
-        LinkAnswer::Broken(fault) => Some(*fault),
-        _ => None,
-    }
 }
 
 fn help(fault: LinkFault) -> &'static str {

@@ -109,13 +109,6 @@ fn ask_the_server(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<
             quote(without_root(template.as_str()))
         ));
     }
-    let to_exempt = || {
-        let entry = json!({"function": resolved.tool.name?, "items": suggest::filter_for(resolved.citations())?});
-        Some(format!(
-            "; if these records have no page, add `{}` to `uncited` in citecheck.json",
-            one_line(&entry)
-        ))
-    };
     let order = match (&resolved.tool.mapping.fields[Field::Url], resolved.resolution.mode) {
         (Path::Valid(path), _) => format!("an absolute URL at {} for every item", quote(path)),
         (_, Mode::Inferred) => "an absolute `url` for every item".to_owned(),
@@ -139,7 +132,23 @@ fn ask_the_server(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<
     } else {
         String::new()
     };
-    Some(format!("{present}make the server return {order}{}", to_exempt().unwrap_or_default()))
+    Some(format!(
+        "{present}make the server return {order}{}",
+        how_to_exempt(resolved, faulty).unwrap_or_default()
+    ))
+}
+
+/// The end of a help, for when other records of the function do have links.
+fn how_to_exempt(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<String> {
+    let function = resolved.tool.name?;
+    // Only a reply with records of both kinds shows what tells them apart.
+    let entry = if faulty.is_all() && resolved.tool.has_a_proof {
+        "an entry with `function` and an `items` filter".to_owned()
+    } else {
+        let filter = suggest::filter_for(resolved.citations())?;
+        format!("`{}`", one_line(&json!({"function": function, "items": filter})))
+    };
+    Some(format!("; if these records have no page, add {entry} to `uncited` in citecheck.json"))
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.
