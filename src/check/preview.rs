@@ -160,6 +160,12 @@ impl<'r> Preview<'r> {
         links
     }
 
+    /// The links that a reader can click, although the config says that their records need none.
+    pub fn exempt_links(&self) -> impl Iterator<Item = &str> {
+        let exempt = self.citations.iter().take(MOST_RESULTS).filter(|it| self.is_exempt(it));
+        exempt.filter_map(Citation::clickable_url)
+    }
+
     pub fn clickable(&self) -> usize {
         self.citations.iter().filter(|citation| citation.status == Status::Clickable).count()
     }
@@ -191,10 +197,13 @@ impl<'r> Preview<'r> {
             .map_or_else(|| format!("{source} {}", outcome.problem()), |_| source.to_owned())
     }
 
-    /// Why one of these citations takes its reader to no page.
+    /// Why one of these citations may take its reader to no page.
     pub fn obstacle(&self, citation: &Citation) -> Option<String> {
         let account = || self.account(citation, Field::Url);
         match (citation.status, citation.link) {
+            (Status::Clickable, _) if self.is_exempt(citation) => {
+                Some("not checked: the config lists it under `uncited`".to_owned())
+            }
             (Status::Clickable, _) => self
                 .link_fault(citation)
                 .map(|fault| format!("no page: the link {}", fault.problem())),

@@ -10,11 +10,12 @@ use super::run::{Fixing, Run};
 use super::streams::{Streams, show_progress};
 use super::{fixing, publish, remarks};
 use crate::capture::ReplyBudget;
-use crate::check::Diagnostic;
+use crate::check::{Diagnostic, Preview};
 use crate::diagnostic::Failure;
 use crate::live::{OpenedLinks, open_links};
 use crate::output::text::Verbosity;
 use crate::output::{RunReport, printable};
+use crate::resolve::LinkAnswer;
 use crate::survey::History;
 use crate::workspace::Workspace;
 
@@ -132,8 +133,14 @@ fn fix(
 /// Gives a failure if no host could be reached.
 fn check_links(run: &Run, workspace: &mut Workspace) -> Result<Option<Failure>> {
     let patterns = workspace.policy().links.clone();
-    let links = workspace.check()?.responses().flat_map(|it| it.links_to_open(&patterns)).collect();
-    let OpenedLinks { answers, failure } = open_links(links, &patterns, run.timeout, show_progress);
+    let report = workspace.check()?;
+    let links = report.responses().flat_map(|it| it.links_to_open(&patterns)).collect();
+    let OpenedLinks { mut answers, failure } =
+        open_links(links, &patterns, run.timeout, show_progress);
+    for link in report.responses().flat_map(Preview::exempt_links) {
+        let why = "the config lists its record under `uncited`";
+        answers.entry(link.to_owned()).or_insert_with(|| LinkAnswer::NotChecked(why.to_owned()));
+    }
     workspace.set_link_answers(answers);
     Ok(failure)
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::citation::are_wrong_items;
 use super::{ResolvedReply, Tool, ToolSchema};
 use crate::approved::{Approvals, Comparison};
 use crate::card::Template;
@@ -26,6 +27,8 @@ pub enum Check {
     Reply(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each reply, unless a cause has left nothing clickable.
     Citations(fn(&ResolvedReply, &mut Sink)),
+    /// It runs with [`Check::Citations`], unless the cards were filled from the wrong items.
+    Cards(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each call that a server has answered, and each recording that a call replaces.
     Call(fn(&CallEvent, &mut Sink)),
     /// It runs for each approved call that the run has made, or should have.
@@ -36,7 +39,7 @@ pub enum Check {
 
 impl Check {
     pub(super) fn is_about_replies(&self) -> bool {
-        matches!(self, Self::Reply(_) | Self::Citations(_) | Self::Call(_))
+        matches!(self, Self::Reply(_) | Self::Citations(_) | Self::Cards(_) | Self::Call(_))
     }
 }
 
@@ -111,6 +114,14 @@ impl Stage<'_, '_> {
             }
             (Check::Reply(check), Self::Reply(resolved))
             | (Check::Citations(check), Self::Citations(resolved)) => check(resolved, sink),
+            (Check::Cards(check), Self::Citations(resolved)) => {
+                // Only a source gets the `missing-url` that names the right `data_path`.
+                let has_another_cause =
+                    resolved.tool.no_source.is_none() && are_wrong_items(resolved);
+                if !has_another_cause {
+                    check(resolved, sink);
+                }
+            }
             (Check::Call(check), Self::Call(event)) => check(event, sink),
             (Check::Approved(check), Self::Approved(event)) => check(event, sink),
             (Check::UnusedEntry(check), Self::UnusedEntry(entry)) => check(entry, sink),

@@ -92,6 +92,18 @@ fn a_card_does_not_repeat_that_the_link_is_missing() {
 }
 
 #[test]
+fn a_card_is_judged_only_once_data_path_selects_the_records() {
+    let mut semantics = semantics();
+    semantics["data_path"] = json!("$");
+    semantics["static_template"] = card(&json!([{"type": "TextBlock", "text": "${owner}"}]));
+    let rules = |reply: Value| Sandbox::pair(&plugin(&semantics), reply).check().rules().join(" ");
+    let note = json!({"title": "Bees", "url": "https://example.com/1"});
+    assert_eq!(rules(json!({"note": note})), "missing-url");
+    assert_eq!(rules(note), "card-unbound-field");
+    assert_eq!(rules(json!({"title": "Bees"})), "card-unbound-field missing-url");
+}
+
+#[test]
 fn a_guarded_field_may_be_absent_and_a_real_function_is_not_checked() {
     let body = json!([
         {"type": "TextBlock", "text": "${if(exists(owner), owner.name, 'nobody')} ${utcNow()}"},

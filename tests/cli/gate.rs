@@ -279,7 +279,9 @@ fn an_exempt_record_counts_neither_for_nor_against_its_function() {
     report.assert_clean();
     assert_eq!(report.each("title"), ["Bees", "Tides", "Bees"]);
     assert_eq!(report.json["functions"][0]["items"], 2);
-    assert_eq!(listing("@.title").report(&gate).rules(), ["unproved", "empty-results"]);
+    let all_exempt = listing("@.title").report(&gate);
+    assert_eq!(all_exempt.rules(), ["unproved", "empty-results"]);
+    assert!(all_exempt.words().contains("with its name alone"));
     assert!(listing("@.status == 'gone'").report(PAIR).rules().contains(&"unused-ignore"));
     listing("status = draft")
         .run(PAIR)
@@ -315,12 +317,16 @@ fn a_filter_is_offered_only_where_one_member_tells_the_records_apart() {
 }
 
 #[test]
-fn a_reply_without_any_link_is_told_of_filters_only_if_another_reply_has_links() {
+fn a_reply_without_any_link_is_offered_the_entry_that_fits_the_other_replies() {
     let drafts = json!({"results": [{"title": "Tides", "url": null, "status": "draft"}]});
     let project = Sandbox::pair(&plugin(&semantics()), drafts).with_json("other.json", &results());
     let hint = "an `items` filter";
     assert!(project.report(&format!("{PAIR} other.json")).words().contains(hint));
-    assert!(!project.report(PAIR).words().contains(hint));
+    let alone = project.report(PAIR).words();
+    assert!(!alone.contains(hint) && alone.contains("add its name to `uncited`"), "{alone}");
+    // A member that is missing is more likely a wrong path than a record without a page.
+    let untold = Sandbox::pair(&plugin(&semantics()), json!({"results": [{"title": "Tides"}]}));
+    assert!(!untold.check().words().contains("uncited"));
 }
 
 #[test]

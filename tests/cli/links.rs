@@ -141,6 +141,22 @@ fn a_passed_gate_says_how_many_links_it_could_not_check() {
 }
 
 #[test]
+fn the_link_of_a_record_that_needs_none_is_not_opened_and_the_report_says_so() {
+    let site = site();
+    let uncited = json!([{"function": "search", "items": "search(@.url, 'gone')"}]);
+    let run = project(&site, &["/pages/1", "/gone/1"])
+        .with_json("citecheck.json", &json!({"links": [site.url("/*")], "uncited": uncited}))
+        .run(&format!("{PAIR} --check-links -D unproved"));
+    for words in [
+        "not checked: the config lists it under `uncited`",
+        "1 link checked, 1 not checked",
+        "gate passed: 1 function passed, 0 accepted, 0 failed; 1 link could not be checked",
+    ] {
+        assert!(run.stdout.contains(words), "{words}: {run:?}");
+    }
+}
+
+#[test]
 fn a_page_that_tells_nothing_does_not_overrule_how_a_link_looks() {
     let site = site();
     for path in ["/anything/api/v2/articles/31.json", "/oauth/api/v2/articles/31.json"] {

@@ -16,7 +16,7 @@ pub static CARD_UNSUPPORTED: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, unsupported, sink)
         }),
-        Check::Citations(|resolved, sink| element_faults::on_items(resolved, unsupported, sink)),
+        Check::Cards(|resolved, sink| element_faults::on_items(resolved, unsupported, sink)),
     ],
     ..Rule::WARNING
 };

@@ -17,7 +17,7 @@ pub static CARD_DOMAIN_NOT_LISTED: Rule = Rule {
         posters count as images. `*` is exactly one segment: `*.example.com` covers \
         `a.example.com`, but neither `example.com` nor `a.b.example.com`. This is checked when \
         citecheck finds the app manifest, and no placeholder in the list could be the host.",
-    checks: &[Check::Template(written_hosts), Check::Citations(bound_hosts)],
+    checks: &[Check::Template(written_hosts), Check::Cards(bound_hosts)],
     ..Rule::WARNING
 };
 

@@ -16,7 +16,7 @@ pub static CARD_EXPRESSION_FAILS: Rule = Rule {
         unless the item simply has no such data. The usual causes are a null inside text, a number sent as a \
         string, `length` for the `count` of a list, and a function that does not exist. `$when` keeps its \
         element only for `true`, so `\"$when\": \"${title}\"` always drops it; write `${exists(title)}`.",
-    checks: &[Check::Template(always_fail), Check::Citations(fail_on_items)],
+    checks: &[Check::Template(always_fail), Check::Cards(fail_on_items)],
     ..Rule::WARNING
 };
 

@@ -20,7 +20,7 @@ pub static CARD_UNBOUND_FIELD: Rule = Rule {
         Guard an optional field with `${if(x, x, '')}`, or its element with `\"$when\": \
         \"${exists(x)}\"`; `coalesce` is not a guard. If no item has any name that a card \
         binds, that is reported although each is guarded, since the card shows only its fallbacks.",
-    checks: &[Check::Template(strays), Check::Citations(unbound), Check::Citations(only_fallbacks)],
+    checks: &[Check::Template(strays), Check::Cards(unbound), Check::Cards(only_fallbacks)],
     ..Rule::WARNING
 };
 
@@ -140,7 +140,7 @@ pub static CARD_FIELD_DIFFERS: Rule = Rule {
         page on cards binds the item's own fields. Where the two differ, the card may show either; \
         the preview assumes the item's. Bind the mapped field by the name that it has in the item. \
         `${$root.url}` is taken to mean the item's own, and is not reported.",
-    checks: &[Check::Citations(differs)],
+    checks: &[Check::Cards(differs)],
     ..Rule::WARNING
 };
 

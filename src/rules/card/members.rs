@@ -21,7 +21,7 @@ pub static CARD_INCOMPLETE: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, incomplete, sink)
         }),
-        Check::Citations(|resolved, sink| element_faults::on_items(resolved, incomplete, sink)),
+        Check::Cards(|resolved, sink| element_faults::on_items(resolved, incomplete, sink)),
     ],
     ..Rule::WARNING
 };

@@ -23,11 +23,7 @@ pub static CARD_BLANK: Rule = Rule {
         Keep one element that always shows, such as the title. A source's card that binds nothing, as a \
         generator's sample does, shows nothing of the item either. That finding stands in the place \
         of the card's other warnings.",
-    checks: &[
-        Check::Template(always_blank),
-        Check::Tool(constant),
-        Check::Citations(blank_on_items),
-    ],
+    checks: &[Check::Template(always_blank), Check::Tool(constant), Check::Cards(blank_on_items)],
     ..Rule::WARNING
 };
 
@@ -72,7 +68,7 @@ pub static TEMPLATE_SELECTOR_NO_MATCH: Rule = Rule {
     explanation: "`template_selector` picks a string from the item. That string is a JSONPath into \
         the payload, such as `$.templates.note`, and must lead to an Adaptive Card. Correct the \
         server, or add a `static_template` as the default.",
-    checks: &[Check::Citations(selector_no_match)],
+    checks: &[Check::Cards(selector_no_match)],
     ..Rule::WARNING
 };
 

@@ -76,7 +76,7 @@ pub static CARD_UNKNOWN_TYPE: Rule = Rule {
         Check::Template(|template, _, sink| {
             element_faults::in_template(template, unknown_type, sink)
         }),
-        Check::Citations(|resolved, sink| element_faults::on_items(resolved, unknown_type, sink)),
+        Check::Cards(|resolved, sink| element_faults::on_items(resolved, unknown_type, sink)),
     ],
     ..Rule::WARNING
 };

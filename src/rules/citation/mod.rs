@@ -39,9 +39,8 @@ fn is_explained(resolved: &ResolvedReply, field: Field) -> bool {
 
 /// Whether the items are so unlike the mapping that `data_path` is the likelier fault.
 pub(super) fn are_wrong_items(resolved: &ResolvedReply) -> bool {
-    if resolved.resolution.resolved_fields() > 0
-        || Field::ALL.into_iter().any(|field| root::is_from_root(resolved, field))
-    {
+    let has_a_field = resolved.citations().iter().any(|citation| citation.resolved_fields() > 0);
+    if has_a_field || Field::ALL.into_iter().any(|field| root::is_from_root(resolved, field)) {
         return false;
     }
     let best = resolved.better_data_paths().best();

@@ -1,6 +1,6 @@
 //! Citations that cannot be clicked.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::diagnostic::Finding;
 use crate::diagnostic::wording::{count, one_line, quote, quote_all};
@@ -138,17 +138,24 @@ fn ask_the_server(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<
     ))
 }
 
-/// The end of a help, for when other records of the function do have links.
+/// The end of a help, which gives the way out for records that are meant to have no link.
 fn how_to_exempt(resolved: &ResolvedReply, faulty: &FaultyCitations) -> Option<String> {
     let function = resolved.tool.name?;
+    let says_null =
+        matches!(faulty.first().fields[Field::Url], FieldOutcome::Unusable(Value::Null, _));
     // Only a reply with records of both kinds shows what tells them apart.
-    let entry = if faulty.is_all() && resolved.tool.has_a_proof {
-        "an entry with `function` and an `items` filter".to_owned()
+    let (case, entry) = if !faulty.is_all() {
+        let entry =
+            json!({"function": function, "items": suggest::filter_for(resolved.citations())?});
+        ("these records have no page", format!("`{}`", one_line(&entry)))
+    } else if resolved.tool.has_a_proof {
+        ("these records have no page", "an entry with `function` and an `items` filter".to_owned())
+    } else if says_null {
+        ("no record of this function has a page", "its name".to_owned())
     } else {
-        let filter = suggest::filter_for(resolved.citations())?;
-        format!("`{}`", one_line(&json!({"function": function, "items": filter})))
+        return None;
     };
-    Some(format!("; if these records have no page, add {entry} to `uncited` in citecheck.json"))
+    Some(format!("; if {case}, add {entry} to `uncited` in citecheck.json"))
 }
 
 /// The advice for when other fields hold more links, or better ones, than the present one.

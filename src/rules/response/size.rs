@@ -11,8 +11,9 @@ pub static EMPTY_RESULTS: Rule = Rule {
     name: "empty-results",
     summary: "The list is there and empty, so nothing was proved",
     explanation: "A response without hits is valid, but it tests none of the properties. \
-        The link of a search's own wrapper proves nothing either. Capture a call that finds something. Beside a response that proves the function, an empty \
-        one is not a finding.",
+        The link of a search's own wrapper proves nothing either, and neither do records that the \
+        config lists under `uncited`. Capture a call that finds something. Beside a response that \
+        proves the function, an empty one is not a finding.",
     checks: &[Check::Reply(empty)],
     is_only_for_sources: true,
     ..Rule::WARNING
@@ -27,19 +28,19 @@ fn empty(resolved: &ResolvedReply, sink: &mut Sink) {
         return;
     }
     let name = payload.map_or("`content`".to_owned(), |payload| place(list, payload));
-    let state = if !resolved.resolution.exempt.is_empty() {
-        "has only records that the config lists under `uncited`"
-    } else if list.value.is_null() {
-        "is null"
+    let finding = if resolved.resolution.exempt.is_empty() {
+        let state = if list.value.is_null() { "is null" } else { "is empty" };
+        let message = "the response has no items, so nothing was proved";
+        Finding::new(message, list.span(), "capture a call that finds something")
+            .labelled(format!("{name} {state}"))
     } else {
-        "is empty"
+        let message = "no item of the response needs a link, so nothing was proved";
+        let help = "capture a call that finds a record with a page; if this function never returns one, \
+            replace its entry in `uncited` with its name alone";
+        Finding::new(message, list.span(), help)
+            .labelled(format!("{name} has only records that the config lists under `uncited`"))
     };
-    let finding = Finding::new(
-        "the response has no items, so nothing was proved",
-        list.span(),
-        "capture a call that finds something",
-    );
-    sink.report(finding.labelled(format!("{name} {state}")));
+    sink.report(finding);
 }
 
 pub static TOO_MANY_RESULTS: Rule = Rule {

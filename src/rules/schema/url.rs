@@ -103,6 +103,8 @@ fn nullable(tool: &Tool, schema: &ToolSchema, sink: &mut Sink) {
     };
     let message =
         format!("by the schema, {} may be null, so some records may have no link", quote(field));
-    let finding = Finding::new(message, span, "give every record a link, and say so in the schema");
+    let help = "give every record a link, and say so in the schema; or name the records that have no \
+        page with an `items` filter under `uncited` in citecheck.json";
+    let finding = Finding::new(message, span, help);
     sink.report(finding.also(link.span_of_null().or_else(|| link.span()), "it may be null"));
 }
