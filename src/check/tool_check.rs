@@ -226,6 +226,8 @@ impl<'r> ToolCheck<'_, '_, 'r> {
         }
         self.gathered.findings.add_found(found, &subject);
         self.gathered.unchecked.extend(unchecked::in_cards(&cards, pairing));
+        let citations = &reading.resolution.citations;
+        self.gathered.unchecked.extend(unchecked::on_a_test_host(tool, citations, &cards));
         self.gathered.cards_past_budget += cards.past_budget;
         if reading.is_conclusive {
             self.preview(tool, pairing, reading.resolution, cards);

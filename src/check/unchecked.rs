@@ -10,7 +10,7 @@ use crate::diagnostic::wording::{count, quote, quote_all};
 use crate::json::Node;
 
 use crate::manifest::{Description, Domains, Files, Path, Plugin, Use, Version};
-use crate::resolve::{LinkAnswer, LinkAnswers};
+use crate::resolve::{Citation, LinkAnswer, LinkAnswers};
 use crate::rules::{Tool, ToolSchema};
 use crate::source::{Limit, placeholder};
 
@@ -179,6 +179,19 @@ pub fn in_cards(cards: &Cards, pairing: &Pairing) -> Vec<String> {
         notes.push(format!("{file}: the last {rest}, since {}", Limit::AllCards.excess()));
     }
     notes
+}
+
+/// A test server's replies do not show which host the real cards will have.
+pub fn on_a_test_host(tool: &Tool, citations: &[Citation], cards: &Cards) -> Vec<String> {
+    let (Some(plugin), Some(_)) = (tool.plugin, tool.domains()) else { return Vec::new() };
+    let Some(host) = tool.test_host(citations) else { return Vec::new() };
+    let mut addresses = cards.by_item.iter().flat_map(|card| &card.expansion.addresses);
+    if !addresses.any(|address| address.host == host) {
+        return Vec::new();
+    }
+    let note =
+        format!("the host that its cards have in place of {} on the real server", quote(host));
+    about(plugin, vec![note])
 }
 
 fn is_not_evaluated(fault: &CardFault) -> bool {

@@ -49,6 +49,10 @@ impl<'a> Domains<'a> {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     pub fn has_a_placeholder(&self) -> bool {
         self.patterns.iter().any(|pattern| matches!(pattern, Pattern::WithPlaceholder(_)))
     }

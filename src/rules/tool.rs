@@ -5,7 +5,8 @@ use crate::card::Template;
 use crate::json::path::JsonPath;
 use crate::json::{Damage, Node};
 use crate::manifest::{Domains, Function, Key, Mapping, Plugin, is_kiotas_sample};
-use crate::resolve::{LinkAnswer, LinkAnswers, LinkFault, LinkPatterns};
+use crate::resolve::link::{self, Link, Privacy};
+use crate::resolve::{Citation, LinkAnswer, LinkAnswers, LinkFault, LinkPatterns};
 use crate::source::Span;
 use crate::suggest::{Evidence, ToolName, Verb};
 
@@ -73,6 +74,14 @@ impl<'a> Tool<'a> {
             LinkAnswer::Broken(fault) => Some(*fault),
             _ => None,
         }
+    }
+
+    /// The host of links to this machine that the config allows. The real server sends another host.
+    pub fn test_host(&self, citations: &[Citation]) -> Option<String> {
+        let is_local = |it: &&Citation| it.link == Some(Link::Private(Privacy::Localhost));
+        let link = link::parse(citations.iter().find(is_local)?.url()?)?;
+        let host = link.host_str()?;
+        self.links.names_the_host_of(&link).then(|| host.to_owned())
     }
 
     pub fn has_a_response(&self) -> bool {

@@ -233,6 +233,30 @@ fn every_address_needs_its_host_listed() {
 }
 
 #[test]
+fn a_test_server_that_the_config_names_is_not_asked_for_in_valid_domains() {
+    let project = |host: &str, links: Value, domains: &[&str]| {
+        let sandbox = Sandbox::new().with_copy("fixtures/rules/card-domain-not-listed/good", "");
+        let app = serde_json::from_str(&sandbox.text("manifest.json")).unwrap();
+        let item = json!({"title": "Bees", "url": format!("http://{host}/notes/1")});
+        sandbox
+            .with_json("manifest.json", &with(app, json!({"validDomains": domains})))
+            .with_json("ai-plugin.json", &plugin_with_card(&titled(&button("${url}"))))
+            .with_json("response.json", &json!({"results": [item]}))
+            .with_json("citecheck.json", &json!({"links": links}))
+    };
+    let (rule, check) = ("card-domain-not-listed", ". response.json");
+    let (local, links, listed) = ("localhost:7071", json!(["http://localhost:7071/*"]), ["a.net"]);
+    let allowed = project(local, links.clone(), &listed);
+    allowed.report(check).assert_clean();
+    assert!(allowed.run(&format!("{check} -v")).stdout.contains("in place of `localhost`"));
+    project(local, links, &[]).report(check).assert_only(rule, "that the real server sends");
+    assert!(project(local, json!([]), &listed).report(check).rules().contains(&rule));
+    project("wiki.lan", json!(["http://wiki.lan/*"]), &listed)
+        .report(check)
+        .assert_only(rule, "add `\"wiki.lan\"`");
+}
+
+#[test]
 fn what_is_not_loaded_needs_no_host_listed() {
     for element in [
         text("${picture}"),

@@ -16,7 +16,8 @@ pub static CARD_DOMAIN_NOT_LISTED: Rule = Rule {
         it opens such a link, and that a dialog needs its domain listed. Backgrounds, icons and \
         posters count as images. `*` is exactly one segment: `*.example.com` covers \
         `a.example.com`, but neither `example.com` nor `a.b.example.com`. This is checked when \
-        citecheck finds the app manifest, and no placeholder in the list could be the host.",
+        citecheck finds the app manifest, and no placeholder in the list could be the host. \
+        A test server on your machine that the config's `links` names need not be listed.",
     checks: &[Check::Template(written_hosts), Check::Cards(bound_hosts)],
     ..Rule::WARNING
 };
@@ -41,7 +42,18 @@ fn bound_hosts(resolved: &ResolvedReply, sink: &mut Sink) {
         seen.insert(host) && domains.listing(host) == Listing::NotListed
     });
     for address in unlisted.take(MOST) {
-        sink.report(not_listed(address, domains));
+        let mut finding = not_listed(address, domains);
+        if resolved.tool.test_host(resolved.citations()).as_ref() == Some(&address.host) {
+            // Only an empty list is sure to lack the real server's host.
+            if !domains.is_empty() {
+                continue;
+            }
+            finding.help = format!(
+                "this is your test server; add the host that the real server sends to `validDomains` in {}",
+                domains.file_name()
+            );
+        }
+        sink.report(finding);
     }
 }
 
