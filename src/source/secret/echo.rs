@@ -1,8 +1,9 @@
 //! Finds known texts in any spelling: as they are, in a URL, and in JSON that may itself be in a JSON string.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 /// One search finds all secrets at once, so its time does not grow with their number.
 pub struct EchoFinder(AhoCorasick);
@@ -10,9 +11,13 @@ pub struct EchoFinder(AhoCorasick);
 impl EchoFinder {
     pub fn new<'s>(secrets: impl Iterator<Item = &'s String>) -> Self {
         let spellings = secrets.flat_map(|it| [it.clone().into_bytes(), Unescaped::of(it).bytes]);
-        let long_enough = spellings.filter(|spelling| spelling.len() >= super::known::SHORTEST);
-        let finder =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(long_enough);
+        let long_enough: BTreeSet<_> =
+            spellings.filter(|spelling| spelling.len() >= super::known::SHORTEST).collect();
+        // A listener builds a finder for each new token, and the default, a DFA, is slow to build.
+        let finder = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(long_enough);
         Self(finder.expect("the secrets are far below the limits of the automaton"))
     }
 

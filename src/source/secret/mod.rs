@@ -11,8 +11,9 @@ mod value;
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use serde_json::Value;
 
 pub use command::{masked_command, note_command};
@@ -25,6 +26,10 @@ pub const MASK: &str = "***";
 /// Where the secrets stand, in order and apart from each other. The text may be JSON inside JSON,
 /// a Python repr, an HTTP head or a command line, and may be cut off anywhere.
 pub fn ranges(text: &str) -> Vec<Range<usize>> {
+    // To build a finder takes longer than to search a title with it.
+    static FINDERS: LazyLock<[Finder; 3]> =
+        LazyLock::new(|| ["earer ", "eyJ", " -"].map(Finder::new));
+    let [bearers, web_tokens, flags] = &*FINDERS;
     let mut found = known::ranges(text);
     let mut scan = |starts: &mut dyn Iterator<Item = usize>,
                     read: fn(&str, usize) -> Option<Range<usize>>| {
@@ -41,9 +46,9 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
     scan(&mut memchr::memchr_iter(b':', bytes), user::after_scheme);
     scan(&mut memchr::memchr3_iter(b':', b'=', b'%', bytes), member::after_separator);
-    scan(&mut memmem::find_iter(bytes, "earer "), bearer_token);
-    scan(&mut memmem::find_iter(bytes, "eyJ"), web_token);
-    scan(&mut memmem::find_iter(bytes, " -"), member::after_curl_flag);
+    scan(&mut bearers.find_iter(bytes), bearer_token);
+    scan(&mut web_tokens.find_iter(bytes), web_token);
+    scan(&mut flags.find_iter(bytes), member::after_curl_flag);
     in_order_and_apart(found)
 }
 

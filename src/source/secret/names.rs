@@ -3,6 +3,7 @@
 use crate::source::{Vocabulary, words};
 
 /// Only the letters at the end of a name count, so that an escape before it, such as `\u0026`, does no harm.
+#[inline(always)]
 fn has_an_ending(name: &str, endings: &[&str]) -> bool {
     // These tokens only say where a list goes on.
     const POSITIONS: [&str; 8] = [
@@ -15,15 +16,14 @@ fn has_an_ending(name: &str, endings: &[&str]) -> bool {
         "synctoken",
         "progresstoken",
     ];
-    // Every key of a large reply comes here, so its letters are gathered without an allocation.
-    let (mut buffer, mut start) = ([0; 20], 20);
-    for byte in name.bytes().rev().filter(|byte| !b"_-.".contains(byte)).take(buffer.len()) {
-        start -= 1;
-        buffer[start] = byte.to_ascii_lowercase();
+    // Every key of a large reply comes here. So its letters are gathered without an allocation, and
+    // this function is inlined, which turns each ending into a comparison with a constant.
+    let mut tail = [0; 20];
+    let letters = name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b'.'));
+    for (place, letter) in tail.iter_mut().rev().zip(letters.rev()) {
+        *place = letter.to_ascii_lowercase();
     }
-    let is_its_end = |ending: &&str| {
-        ending.as_bytes().last() == buffer.last() && buffer[start..].ends_with(ending.as_bytes())
-    };
+    let is_its_end = |ending: &&str| tail.ends_with(ending.as_bytes());
     endings.iter().any(is_its_end) && !POSITIONS.iter().any(is_its_end)
 }
 

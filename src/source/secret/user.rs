@@ -13,6 +13,9 @@ pub fn after_scheme(text: &str, colon: usize) -> Option<Range<usize>> {
         return None;
     }
     let rest = &rest[..crate::source::character_start(rest, LONGEST)];
+    if !authority(rest).contains([':', '@']) {
+        return None;
+    }
     let ends_it = |character: char| character.is_whitespace() || "\"`<>".contains(character);
     let address = rest.split(ends_it).next()?.trim_end_matches('\\');
     let length = if has_a_password(address) {
