@@ -9,13 +9,21 @@ use super::wire::RequestHead;
 use crate::live::{Answer, lock};
 use crate::source::Limit;
 
-const MOST_EVENTS: usize = 2048;
+/// A call is a request and a reply, so a burst of 5,000 calls can wait for the check.
+const MOST_EVENTS: usize = 10_000;
 
 pub struct SeenRequest {
     pub head: RequestHead,
     /// It is decoded, and is empty if it could not be read.
     pub body: Vec<u8>,
     pub started: Instant,
+}
+
+impl SeenRequest {
+    fn bytes(&self) -> usize {
+        let headers = self.head.headers.0.iter().map(|(name, value)| name.len() + value.len());
+        self.head.target.len() + headers.sum::<usize>() + self.body.len()
+    }
 }
 
 /// A whole body, or one message of an event stream.
@@ -60,10 +68,9 @@ pub fn new() -> (Queue, Inbox) {
 impl Event {
     fn bytes(&self) -> usize {
         match self {
-            Self::Request(request) => request.body.len(),
+            Self::Request(request) => request.bytes(),
             Self::Reply(reply) => {
-                reply.request.body.len()
-                    + reply.answer.as_ref().map_or(0, |answer| answer.body.len())
+                reply.request.bytes() + reply.answer.as_ref().map_or(0, |answer| answer.body.len())
             }
             Self::Problem(_) | Self::Stop => 0,
         }
@@ -108,5 +115,26 @@ impl Inbox {
 
     pub fn dropped_replies(&self) -> usize {
         self.load.dropped_replies.load(Ordering::Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_waits_for_the_check_and_each_reply_past_it_is_counted() {
+        let head = RequestHead::parse(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+        let request = Arc::new(SeenRequest { head, body: Vec::new(), started: Instant::now() });
+        let (queue, inbox) = new();
+        let call = || {
+            let (answer, duration) = (Err(String::new()), Duration::ZERO);
+            queue.offer(Event::Request(request.clone()));
+            queue.offer(Event::Reply(SeenReply { request: request.clone(), answer, duration }));
+        };
+        (0..5000).for_each(|_| call());
+        assert_eq!(inbox.dropped_replies(), 0);
+        call();
+        assert_eq!(inbox.dropped_replies(), 1);
     }
 }
