@@ -293,6 +293,9 @@ fn judge(resolved: &ResolvedReply) -> Vec<rules::RuleFindings> {
     let secrets =
         ItemSecrets::within(faulty.take(LOOKED_AT).map(|(citation, _)| citation.item.value));
     found.extend(rules::run(Stage::Citations(resolved)));
+    if resolved.has_cards_to_judge() {
+        found.extend(rules::run(Stage::Cards(resolved)));
+    }
     for finding in found.iter_mut().flat_map(|(_, findings)| findings) {
         finding.message = secrets.mask(finding.message.as_str().into()).into_owned();
     }

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::cause::Cause;
+use super::citation::are_wrong_items;
 use super::faulty::FaultyCitations;
 use super::{Expectation, Tool, fixes};
 use crate::capture::Reply;
@@ -59,6 +60,12 @@ impl<'a> ResolvedReply<'a> {
             Some(_) => false,
             None => !self.tool.is_unreadable(Key::DataPath),
         }
+    }
+
+    /// A card that is filled from the wrong items fails because of `data_path`. Only a source
+    /// gets the `missing-url` that says so.
+    pub fn has_cards_to_judge(&self) -> bool {
+        self.tool.no_source.is_some() || !are_wrong_items(self)
     }
 
     pub fn citations(&self) -> &'a [Citation<'a>] {

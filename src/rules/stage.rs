@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::citation::are_wrong_items;
 use super::{ResolvedReply, Tool, ToolSchema};
 use crate::approved::{Approvals, Comparison};
 use crate::card::Template;
@@ -27,7 +26,7 @@ pub enum Check {
     Reply(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each reply, unless a cause has left nothing clickable.
     Citations(fn(&ResolvedReply, &mut Sink)),
-    /// It runs with [`Check::Citations`], unless the cards were filled from the wrong items.
+    /// It runs after [`Check::Citations`], unless the cards were filled from the wrong items.
     Cards(fn(&ResolvedReply, &mut Sink)),
     /// It runs for each call that a server has answered, and each recording that a call replaces.
     Call(fn(&CallEvent, &mut Sink)),
@@ -53,6 +52,7 @@ pub enum Stage<'s, 'a> {
     Template(&'s Template<'s>, Option<&'s Domains<'s>>),
     Reply(&'s ResolvedReply<'s>),
     Citations(&'s ResolvedReply<'s>),
+    Cards(&'s ResolvedReply<'s>),
     Call(&'s CallEvent<'s>),
     Approved(&'s ApprovedEvent<'s>),
     UnusedEntry(&'s UnusedEntry<'s>),
@@ -113,15 +113,8 @@ impl Stage<'_, '_> {
                 check(template, domains, sink);
             }
             (Check::Reply(check), Self::Reply(resolved))
-            | (Check::Citations(check), Self::Citations(resolved)) => check(resolved, sink),
-            (Check::Cards(check), Self::Citations(resolved)) => {
-                // Only a source gets the `missing-url` that names the right `data_path`.
-                let has_another_cause =
-                    resolved.tool.no_source.is_none() && are_wrong_items(resolved);
-                if !has_another_cause {
-                    check(resolved, sink);
-                }
-            }
+            | (Check::Citations(check), Self::Citations(resolved))
+            | (Check::Cards(check), Self::Cards(resolved)) => check(resolved, sink),
             (Check::Call(check), Self::Call(event)) => check(event, sink),
             (Check::Approved(check), Self::Approved(event)) => check(event, sink),
             (Check::UnusedEntry(check), Self::UnusedEntry(entry)) => check(entry, sink),

@@ -48,14 +48,16 @@ fn check(element: &Value) -> Report {
     Sandbox::pair(&plugin_with_card(&titled(element)), response()).check()
 }
 
-fn check_in_app(element: &Value, domains: &[&str]) -> Report {
+fn in_app(element: &Value, domains: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new().with_copy("fixtures/rules/card-domain-not-listed/good", "");
     let app = serde_json::from_str(&sandbox.text("manifest.json")).unwrap();
     sandbox
         .with_json("manifest.json", &with(app, json!({"validDomains": domains})))
         .with_json("ai-plugin.json", &plugin_with_card(&titled(element)))
-        .with_json("response.json", &response())
-        .report(". response.json")
+}
+
+fn check_in_app(element: &Value, domains: &[&str]) -> Report {
+    in_app(element, domains).with_json("response.json", &response()).report(". response.json")
 }
 
 fn check_mapped(properties: Value, element: &Value, items: Value) -> Report {
@@ -235,12 +237,8 @@ fn every_address_needs_its_host_listed() {
 #[test]
 fn a_test_server_that_the_config_names_is_not_asked_for_in_valid_domains() {
     let project = |host: &str, links: Value, domains: &[&str]| {
-        let sandbox = Sandbox::new().with_copy("fixtures/rules/card-domain-not-listed/good", "");
-        let app = serde_json::from_str(&sandbox.text("manifest.json")).unwrap();
         let item = json!({"title": "Bees", "url": format!("http://{host}/notes/1")});
-        sandbox
-            .with_json("manifest.json", &with(app, json!({"validDomains": domains})))
-            .with_json("ai-plugin.json", &plugin_with_card(&titled(&button("${url}"))))
+        in_app(&button("${url}"), domains)
             .with_json("response.json", &json!({"results": [item]}))
             .with_json("citecheck.json", &json!({"links": links}))
     };

@@ -260,7 +260,10 @@ fn response(preview: &Preview) -> ResponseSection {
 
 /// Where there are too many, those that lead to no page are drawn before any other is.
 fn flyouts(preview: &Preview) -> Vec<Flyout> {
-    let is_sound = |it: &Citation| preview.is_exempt(it) || preview.obstacle(it).is_none();
+    let is_sound = |it: &Citation| {
+        let leads_to_a_page = it.status == Status::Clickable && preview.link_fault(it).is_none();
+        leads_to_a_page || preview.is_exempt(it)
+    };
     let mut drawn: Vec<_> = (0..preview.citations.len()).collect();
     drawn.sort_by_key(|index| is_sound(&preview.citations[*index]));
     drawn.truncate(MOST_CITATIONS);

@@ -41,9 +41,10 @@ fn bound_hosts(resolved: &ResolvedReply, sink: &mut Sink) {
     let unlisted = addresses.filter(|CardAddress { host, .. }| {
         seen.insert(host) && domains.listing(host) == Listing::NotListed
     });
+    let test_host = resolved.tool.test_host(resolved.citations());
     for address in unlisted.take(MOST) {
         let mut finding = not_listed(address, domains);
-        if resolved.tool.test_host(resolved.citations()).as_ref() == Some(&address.host) {
+        if test_host.as_ref() == Some(&address.host) {
             // Only an empty list is sure to lack the real server's host.
             if !domains.is_empty() {
                 continue;

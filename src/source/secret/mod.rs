@@ -71,7 +71,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 
 /// Whether a text has lost a part to a mask, as a link in a recording may have.
 pub fn is_masked(text: &str) -> bool {
-    // Every link comes here, and the search for one character is ten times as fast.
+    // Every link comes here, and the search for one character is much faster.
     text.contains('*') && text.contains(MASK)
 }
 
